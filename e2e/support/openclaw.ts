@@ -1,0 +1,86 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+
+const OPENCLAW_BIN = join(import.meta.dirname, "../node_modules/.bin");
+const OPENCLAW = join(import.meta.dirname, "../node_modules/openclaw/openclaw.mjs");
+const CLAWMEND = join(import.meta.dirname, "../../dist/cli/main.js");
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** A real OpenClaw in a home of its own. `config` is laid over the top level of a minimal `openclaw.json`. */
+export async function createInstall(config, extraEnv = {}) {
+  const home = mkdtempSync(join(tmpdir(), "clawmend-e2e-"));
+  const port = await freePort();
+  const configFile = join(home, ".openclaw/openclaw.json");
+  const outputFile = join(home, "gateway.out");
+  const env = {
+    HOME: home,
+    PATH: [dirname(process.execPath), OPENCLAW_BIN, process.env.PATH].join(delimiter),
+    OPENCLAW_NO_AUTO_UPDATE: "1",
+    OPENCLAW_DISABLE_BONJOUR: "1",
+    ...extraEnv,
+  };
+  mkdirSync(dirname(configFile), { mode: 0o700 });
+  const minimal = {
+    gateway: { mode: "local", port, bind: "loopback", auth: { mode: "token", token: "test" } },
+    update: { checkOnStart: false },
+    logging: { file: join(home, "openclaw.log") },
+  };
+  const models = { catalogRefresh: { enabled: false }, ...config.models };
+  writeFileSync(configFile, JSON.stringify({ ...minimal, ...config, models }, null, 2), { mode: 0o600 });
+
+  const command = (script) => (args, options) =>
+    execa(process.execPath, [script, ...args], { env, extendEnv: false, reject: false, all: true, ...options });
+  let gateway = null;
+
+  async function startGateway() {
+    const output = openSync(outputFile, "a");
+    gateway = spawn(process.execPath, [OPENCLAW, "gateway", "run"], {
+      env,
+      detached: true,
+      stdio: ["ignore", output, output],
+    });
+    for (const end = Date.now() + 240_000; Date.now() < end && gateway.exitCode === null; await sleep(250)) {
+      if ((await fetch(`http://127.0.0.1:${port}/readyz`).catch(() => undefined))?.ok) return;
+    }
+    throw new Error(`The gateway did not start:\n${readFileSync(outputFile, "utf8")}`);
+  }
+
+  /** Signals the whole process group, since the gateway may be a re-executed child. */
+  async function stopGateway() {
+    if (!gateway || gateway.exitCode !== null || gateway.signalCode !== null) return;
+    const exited = once(gateway, "exit");
+    process.kill(-gateway.pid, "SIGTERM");
+    const force = setTimeout(() => process.kill(-gateway.pid, "SIGKILL"), 20_000);
+    await exited;
+    clearTimeout(force);
+  }
+
+  return {
+    home,
+    port,
+    env,
+    configFile,
+    openclaw: command(OPENCLAW),
+    clawmend: command(CLAWMEND),
+    gatewayOutput: () => readFileSync(outputFile, "utf8"),
+    startGateway,
+    stopGateway,
+    async remove() {
+      await stopGateway();
+      rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}

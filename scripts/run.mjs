@@ -1,0 +1,97 @@
+// Behind every npm script: installs and builds what is missing, then runs the task.
+// It runs on an old Node and before any install, so it uses built-in modules only.
+import { spawn, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const windows = process.platform === "win32";
+const [task, ...args] = process.argv.slice(2);
+const node = findNode();
+const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** The versions that OpenClaw accepts. */
+function isSupported(version) {
+  const [major, minor] = version.replace("v", "").split(".").map(Number);
+  return (major === 24 && minor >= 16) || (major === 26 && minor >= 1) || major > 26;
+}
+
+function findNode() {
+  if (isSupported(process.version)) return process.execPath;
+  const prefix = join(root, ".node");
+  const own = join(prefix, windows ? "node.exe" : "bin/node");
+  if (existsSync(own)) return own;
+  const create = ["create", "-q", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", "nodejs>=24.16,<25"];
+  if (spawnSync("micromamba", create, { stdio: ["ignore", 2, 2] }).status === 0) return own;
+  fail(`clawmend needs Node 24.16 or a later 24.x, or 26.1 or newer; this is ${process.version}. See nodejs.org.`);
+}
+
+/** Set-up output goes to stderr, so that a task's stdout is its own. */
+function prepare(command, commandArgs, cwd = root) {
+  const shell = windows && command === "npm";
+  const { status } = spawnSync(command, commandArgs, { cwd, env, shell, stdio: ["ignore", 2, 2] });
+  if (status !== 0) fail(`Failed: ${command} ${commandArgs.join(" ")}`);
+}
+
+function changedAt(path) {
+  if (!existsSync(path)) return 0;
+  const stats = statSync(path);
+  const children = stats.isDirectory() ? readdirSync(path).map((name) => changedAt(join(path, name))) : [];
+  return Math.max(stats.mtimeMs, ...children);
+}
+
+function install(folder = root) {
+  if (changedAt(join(folder, "node_modules/.package-lock.json")) >= changedAt(join(folder, "package-lock.json")))
+    return;
+  prepare("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], folder);
+}
+
+function build() {
+  install();
+  const stamp = join(root, "dist/.built");
+  if (changedAt(stamp) > Math.max(changedAt(join(root, "src")), changedAt(join(root, "tsconfig.json")))) return;
+  rmSync(join(root, "dist"), { recursive: true, force: true });
+  prepare(node, ["node_modules/typescript/bin/tsc"]);
+  if (!windows) prepare("chmod", ["+x", "dist/cli/main.js"]);
+  writeFileSync(stamp, "");
+}
+
+/** OpenClaw calls home, so on Linux it runs in a network namespace that has only loopback. */
+function offline(command) {
+  const wrapper = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  return spawnSync("unshare", [...wrapper, "true"]).status === 0 ? ["unshare", ...wrapper, ...command] : command;
+}
+
+function run([command, ...commandArgs]) {
+  const child = spawn(command, commandArgs, { cwd: root, env, stdio: "inherit" });
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
+  child.on("exit", (code) => process.exit(code ?? 1));
+}
+
+function withOpenClaw(...command) {
+  build();
+  install(join(root, "e2e"));
+  run(offline([node, ...command, ...args]));
+}
+
+function after(step, ...command) {
+  step();
+  run([node, ...command, ...args]);
+}
+
+const tasks = {
+  build,
+  start: () => after(build, "dist/cli/main.js", "serve"),
+  lint: () => after(install, "node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
+  typecheck: () => after(install, "node_modules/typescript/bin/tsc", "--noEmit"),
+  test: () => withOpenClaw("node_modules/vitest/vitest.mjs", "run"),
+  bench: () => after(build, "bench/cpu.ts"),
+  "bench:faults": () => withOpenClaw("bench/faults.ts"),
+};
+(tasks[task] ?? (() => fail(`Unknown task "${task}". Tasks: ${Object.keys(tasks).join(", ")}.`)))();

@@ -1,0 +1,19 @@
+import ms from "ms";
+
+/** Node's timers overflow at 24.8 days. */
+const LONGEST_MS = 24 * 86_400_000;
+
+export const DURATION_HINT = "expected a duration with its unit, such as 500ms, 2s or 10m, and at most 24d";
+
+/** A bare number is refused: it could mean seconds or milliseconds. */
+export function parseDurationMs(text: string): number | undefined {
+  const typed = text.normalize("NFKC").trim();
+  const value: number | undefined = /[a-z]$/i.test(typed) ? ms(typed as ms.StringValue) : undefined;
+  return value !== undefined && value >= 0 && value <= LONGEST_MS ? value : undefined;
+}
+
+export function formatDuration(durationMs: number): string {
+  if (durationMs < 1000) return `${Math.round(durationMs)} ms`;
+  if (durationMs < 120_000) return `${Number((durationMs / 1000).toFixed(1))} s`;
+  return `${Number((durationMs / 60_000).toFixed(1))} min`;
+}

@@ -1,0 +1,67 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { ensureHome } from "./home.ts";
+import { UsageError } from "./usage-error.ts";
+
+const routeSchema = z.object({
+  /** The path segment after `/r/`. */
+  id: z.string().regex(/^[\w.-]+$/),
+  /** The provider's id in OpenClaw. */
+  provider: z.string(),
+  /** The provider's own base URL. */
+  upstream: z.url({ protocol: /^https?$/ }),
+  /** How long the user let this provider stay silent before setup. The relay never cuts it off sooner. */
+  patienceMs: z.number().optional(),
+  /** Models that had an OpenClaw fallback at setup. Used only for requests that the plugin has not described. */
+  modelsWithFallback: z.array(z.string()).optional(),
+});
+
+const routesFileSchema = z.object({ version: z.literal(1), routes: z.array(routeSchema) });
+
+/** One provider that `setup` pointed at the relay. */
+export type Route = z.output<typeof routeSchema>;
+
+/** Routes are a file, not a table, so that turns flow while the database is broken. */
+export function routesPath(home: string): string {
+  return join(home, "routes.json");
+}
+
+export function readRoutes(home: string): Route[] {
+  const file = routesPath(home);
+  if (!existsSync(file)) return [];
+  try {
+    return routesFileSchema.parse(JSON.parse(readFileSync(file, "utf8"))).routes;
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new UsageError(`${file} cannot be read: ${reason}`);
+  }
+}
+
+export function writeRoutes(home: string, routes: Route[]): void {
+  ensureHome(home);
+  writeFileAtomic.sync(routesPath(home), `${JSON.stringify({ version: 1, routes }, null, 2)}\n`, { mode: 0o600 });
+}
+
+export const HEALTH_PATH = "/_clawmend/health";
+
+/** The body of `GET HEALTH_PATH`. */
+export interface RelayHealth {
+  service: "clawmend";
+  version: string;
+  pid: number;
+  /** The ids of the routes that it serves. */
+  routes: string[];
+  /** Why the journal cannot be written, while it cannot. */
+  journalError?: string;
+}
+
+export function relayOrigin(port: number): string {
+  return `http://127.0.0.1:${port}`;
+}
+
+/** Keeps the upstream's own path, because OpenClaw decides from it whether to add `/v1`. */
+export function routeBaseUrl(route: Route, port: number): string {
+  return `${relayOrigin(port)}/r/${route.id}${new URL(route.upstream).pathname.replace(/\/+$/, "")}`;
+}

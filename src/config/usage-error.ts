@@ -1,0 +1,4 @@
+/** Bad usage or bad config. The command prints the message alone and exits with 2. */
+export class UsageError extends Error {
+  override name = "UsageError";
+}

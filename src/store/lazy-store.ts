@@ -1,0 +1,28 @@
+import { openStore, type Store } from "./store.ts";
+
+/** Short, because SQLite's wait for a lock stops every turn in the process. */
+const BUSY_MS = 25;
+
+/** A store for processes that must outlive a broken database: it opens on first use, and again after a failure. */
+export interface LazyStore {
+  get(): Promise<Store>;
+  close(): Promise<void>;
+}
+
+export function createLazyStore(home: string): LazyStore {
+  let opening: Promise<Store> | undefined;
+  return {
+    get() {
+      opening ??= openStore(home, BUSY_MS).catch((error: unknown) => {
+        opening = undefined;
+        throw error;
+      });
+      return opening;
+    },
+    async close() {
+      const store = await opening?.catch(() => undefined);
+      opening = undefined;
+      await store?.destroy();
+    },
+  };
+}
