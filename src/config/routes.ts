@@ -16,6 +16,12 @@ const routeSchema = z.object({
   patienceMs: z.number().optional(),
   /** Models that had an OpenClaw fallback at setup. Used only for requests that the plugin has not described. */
   modelsWithFallback: z.array(z.string()).optional(),
+  /** The `openclaw.json` that it was made for. */
+  install: z.string().optional(),
+  /** The `timeoutSeconds` that setup wrote. */
+  timeoutSeconds: z.number().optional(),
+  /** No config points here any more. It is still served, since a running gateway may not have reloaded. */
+  retired: z.boolean().optional(),
 });
 
 const routesFileSchema = z.object({ version: z.literal(1), routes: z.array(routeSchema) });

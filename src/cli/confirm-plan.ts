@@ -1,0 +1,44 @@
+import { createInterface } from "node:readline/promises";
+import { findHome } from "../config/home.ts";
+import { findInstall } from "../openclaw/install.ts";
+import { applyPlan } from "../openclaw/setup/apply.ts";
+import type { Plan, Target } from "../openclaw/setup/plan.ts";
+
+export interface PlanOptions {
+  profile?: string;
+  yes?: boolean;
+  json?: boolean;
+}
+
+export interface Outcome {
+  result: "applied" | "unchanged" | "declined" | "needs_yes";
+  configFile: string;
+  diff: string;
+  backup?: string;
+}
+
+export const NOT_APPLIED = {
+  declined: "Nothing was changed.",
+  needs_yes: "Nothing was changed, since there is no terminal to ask on. Run this again with --yes.",
+};
+
+export function findTarget(profile: string | undefined): Target {
+  return { home: findHome(), install: findInstall(profile), env: process.env };
+}
+
+/** Shows the diff, and applies the plan if the user agrees. With `--json` nobody is asked. */
+export async function confirmPlan(target: Target, plan: Plan, { yes, json }: PlanOptions): Promise<Outcome> {
+  const shown = { configFile: target.install.configFile, diff: plan.diff };
+  if (!plan.pending) return { result: "unchanged", ...shown };
+  if (!json) console.log(plan.diff || "Only clawmend's own list of routes changes.\n");
+  if (!yes && (json || !process.stdin.isTTY)) return { result: "needs_yes", ...shown };
+  if (!yes && !(await ask("Make these changes? [y/N] "))) return { result: "declined", ...shown };
+  return { result: "applied", ...shown, backup: applyPlan(target, plan) };
+}
+
+async function ask(question: string): Promise<boolean> {
+  using terminal = createInterface({ input: process.stdin, output: process.stdout });
+  // Ctrl+D and Ctrl+C reject.
+  const answer = await terminal.question(question).catch(() => "");
+  return /^y(es)?$/i.test(answer.normalize("NFKC").trim());
+}

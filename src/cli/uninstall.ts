@@ -1,0 +1,15 @@
+import { planUninstall } from "../openclaw/setup/plan.ts";
+import { confirmPlan, findTarget, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
+
+export async function uninstall(options: PlanOptions): Promise<void> {
+  const target = findTarget(options.profile);
+  const outcome = await confirmPlan(target, planUninstall(target), options);
+  if (options.json) return console.log(JSON.stringify(outcome, null, 2));
+  const applied = [
+    `clawmend is out of ${outcome.configFile}.`,
+    ...(outcome.backup ? [`The file as it was is in ${outcome.backup}.`] : []),
+    `Restart the gateway to stop the relay. Until then it still serves the old routes, so keep ${target.home}.`,
+  ].join("\n");
+  const unchanged = `${outcome.configFile} holds nothing of clawmend's. Nothing was changed.`;
+  console.log({ ...NOT_APPLIED, applied, unchanged }[outcome.result]);
+}

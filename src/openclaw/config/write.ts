@@ -1,0 +1,53 @@
+import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { readText, type Texts } from "./document.ts";
+
+export interface FileChange {
+  file: string;
+  before: string;
+  after: string;
+}
+
+export function changedFiles(before: Texts, after: Texts): FileChange[] {
+  return [...after]
+    .map(([file, text]) => ({ file, before: before.get(file) as string, after: text }))
+    .filter((change) => change.before !== change.after);
+}
+
+/** A rename would replace even a read-only file, and a file may have been edited while the user read the diff. */
+export function assertWritable(changes: FileChange[]): void {
+  for (const { file, before } of changes) {
+    if (readText(file) !== before)
+      throw new Error(`${file} was edited meanwhile. Nothing was changed. Run this again.`);
+    try {
+      for (const path of [file, dirname(realpathSync(file))]) accessSync(path, constants.W_OK);
+    } catch (error) {
+      throw new Error(`${file} cannot be written (${(error as Error).message}). Nothing was changed.`);
+    }
+  }
+}
+
+/** Returns the folder that holds the copies. */
+export function backUp(home: string, changes: FileChange[]): string {
+  mkdirSync(join(home, "backups"), { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(join(home, "backups", `${new Date().toISOString().replace(/[:.]/g, "-")}-`));
+  for (const [index, { file, before }] of changes.entries()) {
+    writeFileSync(join(folder, `${index + 1}-${basename(file)}`), before, { mode: 0o600 });
+  }
+  return folder;
+}
+
+/** The library follows symlinks and keeps the mode and owner. If one file fails, the others are put back. */
+export function writeAll(changes: FileChange[]): void {
+  const written: FileChange[] = [];
+  try {
+    for (const change of changes) {
+      writeFileAtomic.sync(change.file, change.after);
+      written.push(change);
+    }
+  } catch (error) {
+    for (const { file, before } of written) writeFileAtomic.sync(file, before);
+    throw new Error(`The config cannot be written (${(error as Error).message}). It is as it was.`, { cause: error });
+  }
+}

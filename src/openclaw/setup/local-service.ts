@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { HEALTH_PATH, relayOrigin } from "../../config/routes.ts";
+import type { ProviderSettings } from "../settings.ts";
+
+type LocalService = NonNullable<ProviderSettings["localService"]>;
+
+export function isRelayService(service: LocalService | undefined): service is LocalService {
+  return service?.healthUrl?.endsWith(HEALTH_PATH) ?? false;
+}
+
+/** Has OpenClaw start the relay whenever it is down. What the user added to an earlier entry of ours is kept. */
+export function relayService(home: string, port: number, packageRoot: string, earlier?: LocalService): LocalService {
+  const kept: LocalService = isRelayService(earlier) ? earlier : {};
+  return {
+    ...kept,
+    command: process.execPath,
+    args: [join(packageRoot, "dist", "cli", "main.js"), "serve"],
+    env: { ...kept.env, CLAWMEND_HOME: home },
+    healthUrl: relayOrigin(port) + HEALTH_PATH,
+  };
+}

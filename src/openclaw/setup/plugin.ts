@@ -1,0 +1,28 @@
+import { resolve } from "node:path";
+import type { Setting } from "../config/edit.ts";
+import type { Path } from "../config/path.ts";
+import type { Settings } from "../settings.ts";
+
+export const PLUGIN_ID = "clawmend";
+export const PLUGIN_ENTRY: Path = ["plugins", "entries", PLUGIN_ID];
+export const PACKAGE_ROOT: string = resolve(import.meta.dirname, "../../..");
+
+/** Switching plugins on would start others too, so the user's choice stands. */
+export function whyPluginIsBarred({ plugins }: Settings): string | undefined {
+  if (plugins?.enabled === false) return "plugins.enabled is false";
+  if (plugins?.deny?.includes(PLUGIN_ID)) return `plugins.deny lists ${PLUGIN_ID}`;
+  return undefined;
+}
+
+export function pluginSettings(settings: Settings, home: string, packageRoot: string): Setting[] {
+  if (whyPluginIsBarred(settings)) return [];
+  // An empty list allows every plugin, and a list of ours alone would bar the rest.
+  const allow = settings.plugins?.allow?.length
+    ? [{ path: ["plugins", "allow", { is: PLUGIN_ID }], value: PLUGIN_ID }]
+    : [];
+  return [
+    { path: PLUGIN_ENTRY, value: { enabled: true, hooks: { allowConversationAccess: true }, config: { home } } },
+    { path: ["plugins", "load", "paths", { is: packageRoot }], value: packageRoot },
+    ...allow,
+  ];
+}

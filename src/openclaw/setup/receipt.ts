@@ -1,0 +1,36 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import type { Edit } from "../config/edit.ts";
+import type { Install } from "../install.ts";
+
+const step = z.union([z.string(), z.object({ id: z.string() }), z.object({ is: z.string() })]);
+const edit = z.object({ file: z.string(), path: z.array(step), value: z.unknown(), before: z.string().optional() });
+const receiptSchema = z.object({ version: z.literal(1), configFile: z.string(), edits: z.array(edit) });
+
+/** The edits that setup made. Without a readable receipt, our settings are still recognised by their values. */
+export function readReceipt(home: string, install: Install): Edit[] {
+  const file = receiptPath(home, install);
+  try {
+    return existsSync(file) ? receiptSchema.parse(JSON.parse(readFileSync(file, "utf8"))).edits : [];
+  } catch {
+    return [];
+  }
+}
+
+export function writeReceipt(home: string, install: Install, edits: Edit[]): void {
+  const file = receiptPath(home, install);
+  if (edits.length === 0) {
+    rmSync(file, { force: true });
+    return;
+  }
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const receipt = { version: 1, configFile: install.configFile, edits };
+  writeFileAtomic.sync(file, `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600 });
+}
+
+function receiptPath(home: string, { configFile }: Install): string {
+  return join(home, "installs", `${createHash("sha256").update(configFile).digest("hex").slice(0, 16)}.json`);
+}
