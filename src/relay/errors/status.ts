@@ -1,0 +1,27 @@
+import type { Field } from "./fields.ts";
+
+const STATUS_KEY = /^(?:code|status|statuscode|httpcode|httpstatus|httpstatuscode|errorcode|originalstatuscode)$/;
+
+/** A status quoted in a sentence. A bare number is never one: it may be a token count. */
+const QUOTED_STATUS =
+  /(?:\b(?:status(?: code)?|error code|http(?: error)?|api error|returned(?: error)?|["']code["'])["']?[ :=(]{1,3}|状态码[ :：]{0,2}|^[<[])([45]\d\d)\b|\b([45]\d\d)[ :]{1,2}(?:bad request|unauthorized|payment required|forbidden|not found|not allowed|request entity|too many requests|internal server|bad gateway|service (?:temporarily )?unavailable|gateway time)/m;
+
+/** In a stream there is no status, but the error's type stands for one. */
+const IMPLIED_STATUS: readonly (readonly [RegExp, number])[] = [
+  [/^(?:authentication error|unauthenticated|unauthorized)$/m, 401],
+  [/^(?:permission (?:error|denied)|forbidden)$/m, 403],
+  [/^not found(?: error)?$/m, 404],
+  [/^(?:invalid (?:request|argument|prompt|value)|bad request|validation)(?: error| exception)?$/m, 400],
+];
+
+/** Gateways wrap the upstream's status in a 200, 400 or 500 of their own; the innermost is the cause. */
+export function effectiveStatus(httpStatus: number, fields: readonly Field[], words: string): number {
+  const field = fields.findLast(({ key, value }) => STATUS_KEY.test(key) && /^[45]\d\d$/.test(value));
+  const quoted = QUOTED_STATUS.exec(words);
+  const named = [field?.value, quoted?.[1] ?? quoted?.[2]]
+    .map(Number)
+    .find((status) => status && status !== httpStatus);
+  if (httpStatus < 400) return named ?? IMPLIED_STATUS.find(([type]) => type.test(words))?.[1] ?? httpStatus;
+  // Many servers write `code: 500` for any failure at all.
+  return named === undefined || (named === 500 && httpStatus < 500) ? httpStatus : named;
+}
