@@ -1,8 +1,8 @@
 import type { UserErrorRule } from "../../config/schema.ts";
 import type { ProviderErrorClass } from "../../journal/event.ts";
 import { type Evidence, readEvidence } from "./evidence.ts";
-import { matchesRule, type Rule } from "./rule.ts";
-import { RULES } from "./rules.ts";
+import { matchesRule, type Rule } from "./rules/rule.ts";
+import { RULES } from "./rules/table.ts";
 import { header, namedWaitMs } from "./wait.ts";
 
 export type Verdict = "retry" | "switch" | "fail";

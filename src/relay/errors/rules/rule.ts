@@ -1,5 +1,5 @@
-import type { ProviderErrorClass } from "../../journal/event.ts";
-import type { Evidence } from "./evidence.ts";
+import type { ProviderErrorClass } from "../../../journal/event.ts";
+import type { Evidence } from "../evidence.ts";
 
 /** Any one of `words` or `codes` is enough. A rule with neither matches on `when` alone. */
 export interface Rule {
