@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { UsageError } from "../config/usage-error.ts";
 import { VERSION } from "../config/version.ts";
+import { durationOption, integerOption, upstreamOption } from "./options.ts";
 
 /** Each command's file is loaded on demand, so that none pays for another's imports. */
 function createProgram(): Command {
@@ -26,6 +27,37 @@ function createProgram(): Command {
   reporting("status", "show what is protected, what is not, and why")
     .addOption(profile)
     .action(async (options) => (await import("./status.ts")).status(options));
+
+  reporting("serve", "run the relay")
+    .option("--port <number>", "the port on 127.0.0.1", integerOption(0, 65_535))
+    .option("--upstream <url>", "serve /v1/… from this provider, with no setup", upstreamOption)
+    .addOption(new Option("--deliver <kind>", "pass text on as it comes, or once checked").choices(["live", "whole"]))
+    .option("--stall-timeout <duration>", "fix every silence limit, such as 2s", durationOption)
+    .option("--managed", "started by OpenClaw: report a bad config.yaml, but start anyway")
+    .action(async (options) => (await import("./serve.ts")).serve(options));
+
+  reporting("drill", "inject real faults and show each protection firing")
+    .addOption(profile)
+    .option("--no-gateway", "do not check a set-up OpenClaw's own traffic")
+    .action(async (options) => (await import("./drill.ts")).drill(options));
+
+  reporting("log", "show the journal, one line a decision")
+    .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)
+    .option("--run <id>", "only this run; the start of its id is enough")
+    .option("--since <duration>", "only this far back, such as 2h", durationOption)
+    .option("-f, --follow", "keep printing new events")
+    .action(async (options) => (await import("./log.ts")).log(options));
+
+  const config = program.command("config").description("read or change config.yaml");
+  config
+    .command("get [key]")
+    .description("print a setting, such as relay.retry.hold, or all of them")
+    .option("--json", "print JSON")
+    .action(async (key, options) => (await import("./config.ts")).getConfig(key, options));
+  config
+    .command("set <key> <value>")
+    .description("change a setting; null restores its default")
+    .action(async (key, value) => (await import("./config.ts")).setConfig(key, value));
 
   return program;
 }

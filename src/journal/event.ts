@@ -49,7 +49,8 @@ export type RelayAction =
 /** One decision. It holds no text from a prompt, a reply or a provider's error, since any may quote a secret. */
 export interface JournalEvent {
   at: number;
-  part: "relay";
+  /** `drill` marks the relay's decisions on simulated faults. */
+  part: "relay" | "drill";
   /** The `traceparent` trace id, or an id of the request's own. */
   run: string;
   /** `provider/model`. */

@@ -1,0 +1,30 @@
+import { InvalidArgumentError } from "commander";
+import { DURATION_HINT, parseDurationMs } from "../config/duration.ts";
+import { UsageError } from "../config/usage-error.ts";
+
+export function durationOption(text: string): number {
+  const value = parseDurationMs(text);
+  if (!value) throw new InvalidArgumentError(DURATION_HINT);
+  return value;
+}
+
+export function integerOption(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`expected a whole number from ${least} to ${most}`);
+  };
+}
+
+/** The errors do not repeat the URL, which may hold a secret. */
+export function upstreamOption(text: string): URL {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new UsageError(
+      "--upstream needs a URL that begins with http:// or https://, such as https://api.openai.com/v1",
+    );
+  }
+  if (url.username || url.password) {
+    throw new UsageError("--upstream takes no user name or password: the relay passes on the client's own credential");
+  }
+  return url;
+}

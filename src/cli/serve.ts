@@ -1,0 +1,59 @@
+import { followFile } from "../config/follow-file.ts";
+import { findHome } from "../config/home.ts";
+import { configPath, loadConfig } from "../config/load.ts";
+import { readRoutes, relayOrigin } from "../config/routes.ts";
+import { configSchema, type Delivery, type RelayConfig } from "../config/schema.ts";
+import { startRelay } from "../relay/server.ts";
+
+export interface ServeOptions {
+  port?: number;
+  upstream?: URL;
+  deliver?: Delivery;
+  stallTimeout?: number;
+  managed?: boolean;
+  json?: boolean;
+}
+
+const DRAIN_MS = 10_000;
+
+const NOTHING_TO_PROTECT = `Nothing to protect yet. Next:
+  clawmend setup                  route your OpenClaw through this relay
+  clawmend serve --upstream URL   protect any client of one provider
+  clawmend drill                  see each protection fire, with no OpenClaw needed`;
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const home = findHome();
+  // OpenClaw pipes our output, and a closed pipe must not take the relay down with it.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const withFlags = (config: RelayConfig): RelayConfig => ({
+    ...config,
+    deliver: options.deliver ?? config.deliver,
+    stall: { ...config.stall, timeout: options.stallTimeout ?? config.stall.timeout },
+  });
+  // Under OpenClaw every turn depends on the relay, so a typo in our own file must not keep it from starting.
+  const first = options.managed ? configSchema.parse({}) : loadConfig(home);
+  const routes = options.managed ? [] : readRoutes(home).filter((route) => !route.retired);
+  const load = (): RelayConfig => withFlags(loadConfig(home).relay);
+  const config = followFile(configPath(home), load, withFlags(first.relay), console.error);
+
+  const port = options.port ?? config.now().port;
+  const { upstream } = options;
+  const relay = await startRelay({ home, port, config: config.recent, upstream, warn: console.error }).catch(
+    (error) => {
+      if (error.code !== "EADDRINUSE") throw error;
+      throw new Error(`Port ${port} is taken, perhaps by a running relay: see \`clawmend status\`, or pass --port.`);
+    },
+  );
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => relay.close(signal === "SIGTERM" ? DRAIN_MS : 0).finally(() => process.exit()));
+  }
+
+  const url = relayOrigin(relay.port);
+  // Only the origin is shown, since a path or a query may hold a key.
+  const served = routes.map((route) => ({ path: `/r/${route.id}`, upstream: new URL(route.upstream).origin }));
+  if (upstream) served.unshift({ path: "/v1", upstream: upstream.origin });
+  if (options.json) return console.log(JSON.stringify({ url, served }));
+  const lines = served.map(({ path, upstream }) => `  ${url}${path} → ${upstream}`);
+  if (lines.length === 0 && !options.managed) lines.push(NOTHING_TO_PROTECT);
+  console.log([`clawmend is listening on ${url}`, ...lines].join("\n"));
+}

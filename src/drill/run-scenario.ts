@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { JournalEvent } from "../journal/event.ts";
+import { type DrillResult, demand, firedIn } from "./result.ts";
+import { startRig } from "./rig.ts";
+import type { Scenario } from "./scenarios.ts";
+
+const TIME_LIMIT_MS = 30_000;
+
+async function timeOut(): Promise<never> {
+  await sleep(TIME_LIMIT_MS, undefined, { ref: false });
+  throw new Error("there was no answer within 30 s");
+}
+
+export async function runScenario(scenario: Scenario): Promise<{ result: DrillResult; events: JournalEvent[] }> {
+  const { name, script, settings, fires } = scenario;
+  await using rig = await startRig(script, settings);
+  const startedAt = performance.now();
+  let outcome: Pick<DrillResult, "recoveryMs" | "problem">;
+  try {
+    const own = await Promise.race([scenario.run(rig), timeOut()]);
+    outcome = { recoveryMs: Math.round(typeof own === "number" ? own : performance.now() - startedAt) };
+    const fired = (await rig.events()).some(({ action }) => action === fires);
+    demand(fired, `the journal has no "${fires}"`);
+  } catch (error) {
+    outcome = { problem: (error as Error).message };
+  }
+  const events = (await rig.events()).map(
+    ({ id: _, ...event }): JournalEvent => ({ ...event, part: "drill", model: `drill/${name}` }),
+  );
+  return { result: { name, passed: outcome.problem === undefined, fired: firedIn(events), ...outcome }, events };
+}

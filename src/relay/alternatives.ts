@@ -1,0 +1,24 @@
+import type { Failure } from "./failure.ts";
+import type { Turn } from "./turn.ts";
+
+/**
+ * What else OpenClaw could try. `fallback` is certain, and is reached with a neutral 400. With `its-own`, OpenClaw
+ * gets the true error and goes its usual way, since a 400 would lose the turn if nothing were left.
+ */
+export type Alternative = "fallback" | "its-own";
+
+export function alternativeTo(failure: Failure, turn: Turn): Alternative | undefined {
+  const { facts, target, model, earlier } = turn;
+  if (!facts) return target.route?.modelsWithFallback?.includes(turn.request.model) ? "its-own" : undefined;
+
+  const throttled = failure.class === "rate_limit";
+  if (throttled && !turn.keyWasRotated && facts.providersWithSpareKey.includes(target.provider)) return "its-own";
+  // A run that comes back after a hand-over has been through its list.
+  if (earlier?.endedBy === "hand_over" && !throttled) return undefined;
+
+  const place = facts.candidates.indexOf(model);
+  const later = place < 0 ? [] : facts.candidates.slice(place + 1);
+  const hostIsDown = failure.class === "unreachable" || failure.class === "certificate";
+  const elsewhere = (candidate: string): boolean => !target.providersOnHost.includes(candidate.split("/")[0] ?? "");
+  return later.some((candidate) => !hostIsDown || elsewhere(candidate)) ? "fallback" : undefined;
+}

@@ -1,0 +1,30 @@
+import type { FailureClass } from "../journal/event.ts";
+import type { Verdict } from "./errors/classify.ts";
+
+/** Why one attempt failed. */
+export interface Failure {
+  class: FailureClass;
+  verdict: Verdict;
+  /** The provider's status, where it reported the error itself. */
+  status?: number;
+  /** The error rule that matched, or the transport's error code. */
+  code?: string;
+  /** The wait that the provider asked for. */
+  waitMs?: number;
+  /** The provider had begun to generate, so the attempt was paid for. */
+  billed?: boolean;
+  /** The client may be able to repair this reply itself. */
+  mendable?: boolean;
+  /** For `no_finish_reason`: the reply ends as a whole one would. */
+  looksWhole?: boolean;
+}
+
+const UNTRUSTED_CERTIFICATE = /CERT_|_CERT\b|UNABLE_TO_(?:VERIFY|GET_ISSUER)|ERR_SSL_WRONG_VERSION_NUMBER/;
+
+/** Every transport error is transient, known or not. */
+export function transportFailure(error: unknown, sent: boolean): Failure {
+  const { code, cause } = error as { code?: unknown; cause?: { code?: unknown } };
+  const name = String(cause?.code ?? code ?? "unknown");
+  if (UNTRUSTED_CERTIFICATE.test(name)) return { class: "certificate", verdict: "retry", code: name };
+  return { class: sent ? "connection_lost" : "unreachable", verdict: "retry", code: name };
+}

@@ -1,0 +1,57 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isObject, parseJson } from "../protocols/json.ts";
+import { protocolOf } from "../protocols/protocols.ts";
+import { readRequest } from "../protocols/request.ts";
+import { runTurn } from "./attempt-loop.ts";
+import { Client } from "./client.ts";
+import { type Diversion, divert } from "./diversion.ts";
+import { restoreExtras } from "./extras.ts";
+import { endToEnd, traceIdOf } from "./headers.ts";
+import { passThrough } from "./pass-through.ts";
+import type { Relay } from "./relay.ts";
+import type { Destination } from "./targets.ts";
+import { Turn } from "./turn.ts";
+import type { UpstreamRequest } from "./upstream.ts";
+
+export interface Incoming extends Destination {
+  message: IncomingMessage;
+  body: Buffer;
+  diversion: Diversion | undefined;
+}
+
+/** Sends a model request through the attempt loop, and any other straight on. */
+export async function forward(relay: Relay, incoming: Incoming, response: ServerResponse): Promise<void> {
+  const { message, target, path, body, diversion } = incoming;
+  const { "content-length": _, ...headers } = endToEnd(message.headers);
+  const { method = "GET" } = message;
+  let outgoing: UpstreamRequest = { origin: target.origin, host: target.host, path, method, headers, body };
+
+  const protocol = method === "POST" ? protocolOf(path.split("?", 1)[0] ?? "") : undefined;
+  const json = protocol && parseJson(body.toString());
+  // A background response is only queued by its request, so there is no reply to check.
+  if (!protocol || !isObject(json) || json.background === true) {
+    return passThrough(relay, target, { ...outgoing, body: body.length > 0 ? body : null }, response);
+  }
+
+  headers["accept-encoding"] = "identity";
+  if (target.route) {
+    const traceId = traceIdOf(headers);
+    const runFacts = async () =>
+      traceId ? (relay.runs.knownFacts(traceId) ?? relay.runs.readFacts(traceId)) : undefined;
+    outgoing = {
+      ...outgoing,
+      ...(await restoreExtras({ headers, body }, { route: target.route, path, json, runFacts })),
+    };
+  }
+  const request = readRequest(protocol, json);
+  const diverted = diversion && divert(diversion, target, outgoing);
+  await runTurn(
+    new Turn(
+      relay,
+      diverted?.target ?? target,
+      request,
+      diverted?.outgoing ?? outgoing,
+      new Client(response, protocol),
+    ),
+  );
+}

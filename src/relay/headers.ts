@@ -1,0 +1,37 @@
+export type Headers = Record<string, string | string[]>;
+export type IncomingHeaders = Record<string, string | string[] | undefined>;
+
+const OF_ONE_CONNECTION = new Set([
+  "connection",
+  "expect",
+  "host",
+  "keep-alive",
+  "proxy-authenticate",
+  "proxy-authorization",
+  "proxy-connection",
+  "te",
+  "trailer",
+  "transfer-encoding",
+  "upgrade",
+]);
+
+/** The headers that belong to the message, not to the connection that it came on. */
+export function endToEnd(headers: IncomingHeaders): Headers {
+  const kept: Headers = {};
+  for (const name in headers) {
+    const value = headers[name];
+    if (value !== undefined && !OF_ONE_CONNECTION.has(name)) kept[name] = value;
+  }
+  return kept;
+}
+
+export const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"] as const;
+
+export function credentialOf(headers: IncomingHeaders): string {
+  return CREDENTIAL_HEADERS.map((name) => headers[name] ?? "").join("");
+}
+
+/** The trace id of a W3C `traceparent`. It holds across a run's retries and tool rounds. */
+export function traceIdOf(headers: IncomingHeaders): string | undefined {
+  return /^[\da-f]{2}-(?!0{32})([\da-f]{32})-/.exec(String(headers.traceparent))?.[1];
+}

@@ -1,0 +1,47 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { chat } from "../protocols/chat.ts";
+import { isLoopback } from "./addresses.ts";
+import { sendJson } from "./client.ts";
+
+export const MAX_BODY_BYTES = 64 * 1024 * 1024;
+/** How long an oversized body is discarded, so that its sender gets to read the answer. */
+const DISCARD_MS = 5000;
+
+export function refuse(response: ServerResponse, status: number, code: string, reason: string): void {
+  sendJson(response, status, chat.errorBody({ status, code: `clawmend_${code}`, message: `clawmend: ${reason}.` }));
+}
+
+/** A web page can reach loopback, by a cross-site request or by pointing its own name here. */
+export function isForeign({ headers, socket }: IncomingMessage): boolean {
+  if (!isLoopback((headers.host ?? "").replace(/:\d+$/, ""))) return true;
+  if (headers["sec-fetch-site"] === "cross-site") return true;
+  if (headers.origin === undefined) return false;
+  const origin = URL.parse(headers.origin);
+  return !origin || !isLoopback(origin.hostname) || origin.port !== String(socket.localPort);
+}
+
+/** Calls `onBody` with the whole body, or answers 413 as soon as it is known to be too large. */
+export function readBody(request: IncomingMessage, response: ServerResponse, onBody: (body: Buffer) => void): void {
+  let chunks: Buffer[] = [];
+  let size = 0;
+  const tooLarge = (): void => {
+    chunks = [];
+    request.removeAllListeners("data").removeAllListeners("end").resume();
+    refuse(response, 413, "too_large", "the request is larger than the limit of 64 MB, and was not sent on");
+    setTimeout(() => request.complete || request.destroy(), DISCARD_MS).unref();
+  };
+  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) {
+    tooLarge();
+    return;
+  }
+  request.on("data", (chunk: Buffer) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) tooLarge();
+  });
+  request.on("end", () => {
+    const body = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks, size);
+    chunks = [];
+    onBody(body);
+  });
+}

@@ -1,0 +1,41 @@
+import { LRUCache } from "lru-cache";
+import type { LazyStore } from "../store/lazy-store.ts";
+import { type RunFacts, readRunFacts } from "../store/runs.ts";
+import type { Failure } from "./failure.ts";
+import type { Step } from "./next-step.ts";
+
+/** What a request that ended badly leaves for the client's own retry of it, so that the two never multiply. */
+export interface Budget {
+  failures: Failure[];
+  startedAt: number;
+  credential: string;
+  endedBy: Step["action"];
+}
+
+const RUNS_KEPT = 5000;
+/** Far longer than OpenClaw waits between two tries. */
+const BUDGET_LIFE_MS = 5 * 60_000;
+
+/** What outlasts one request of a run. */
+export class Runs {
+  readonly budgets = new LRUCache<string, Budget>({ max: RUNS_KEPT, ttl: BUDGET_LIFE_MS });
+  readonly #facts = new LRUCache<string, RunFacts>({ max: RUNS_KEPT });
+  readonly #store: LazyStore;
+
+  constructor(store: LazyStore) {
+    this.#store = store;
+  }
+
+  knownFacts(traceId: string): RunFacts | undefined {
+    return this.#facts.get(traceId);
+  }
+
+  /** A broken store only means that the run stays as it was known. */
+  async readFacts(traceId: string): Promise<RunFacts | undefined> {
+    try {
+      const facts = await readRunFacts(await this.#store.get(), traceId);
+      if (facts) this.#facts.set(traceId, facts);
+    } catch {}
+    return this.knownFacts(traceId);
+  }
+}

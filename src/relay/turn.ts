@@ -1,0 +1,169 @@
+import { randomUUID } from "node:crypto";
+import type { RelayConfig } from "../config/schema.ts";
+import type { EventDetail, RelayAction } from "../journal/event.ts";
+import type { ModelRequest } from "../protocols/request.ts";
+import type { RunFacts } from "../store/runs.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Client } from "./client.ts";
+import type { Failure } from "./failure.ts";
+import { addSample, earnRace, type Habits } from "./habits.ts";
+import { credentialOf, traceIdOf } from "./headers.ts";
+import type { Step } from "./next-step.ts";
+import type { Relay } from "./relay.ts";
+import type { Budget } from "./runs.ts";
+import type { Target } from "./targets.ts";
+import type { UpstreamRequest } from "./upstream.ts";
+
+/** Ollama serves these from its cloud, even through a local server. */
+const CLOUD_MODEL = /[:-]cloud$/;
+/** Leaves OpenClaw time to report the true cause before it aborts the run as timed out. */
+const BEFORE_DEADLINE_MS = 3000;
+const LONGEST_MODEL_NAME = 200;
+
+/** One model request, and all that is known about it across its attempts. */
+export class Turn {
+  readonly relay: Relay;
+  readonly config: RelayConfig;
+  readonly target: Target;
+  readonly request: ModelRequest;
+  readonly outgoing: UpstreamRequest;
+  readonly client: Client;
+  /** `provider/model`. */
+  readonly model: string;
+  readonly local: boolean;
+  readonly habits: Habits;
+  /** How the client's previous try at this request ended, if there was one. */
+  readonly earlier: Budget | undefined;
+  readonly failures: Failure[];
+  attempts: number;
+  /** How long the provider last took to refuse. */
+  lastRefusalMs = Infinity;
+
+  readonly #arrivedAt = performance.now();
+  readonly #startedAt: number;
+  readonly #traceId: string | undefined;
+  readonly #run: string;
+  readonly #habitsKey: string;
+  readonly #configuredLive: boolean;
+  #taken: Attempt | undefined;
+
+  constructor(relay: Relay, target: Target, request: ModelRequest, outgoing: UpstreamRequest, client: Client) {
+    this.relay = relay;
+    this.config = relay.config();
+    this.target = target;
+    this.request = request;
+    this.outgoing = outgoing;
+    this.client = client;
+    this.model = `${target.provider}/${request.model.slice(0, LONGEST_MODEL_NAME)}`;
+    const own = this.config.models[this.model] ?? this.config.models[request.model];
+    this.local = own?.local ?? (target.local && !CLOUD_MODEL.test(request.model));
+    this.#configuredLive = request.streamed && (own?.deliver ?? this.config.deliver) === "live";
+
+    const setting = `${request.protocol.name} ${request.streamed} ${request.reasoning?.slice(0, 20)}`;
+    this.#habitsKey = `${target.origin} ${this.model} ${setting}`;
+    this.habits = relay.habits.of(this.#habitsKey);
+    earnRace(this.habits);
+
+    this.#traceId = traceIdOf(outgoing.headers);
+    this.#run = this.#traceId ?? randomUUID().replaceAll("-", "");
+    this.earlier = this.#traceId === undefined ? undefined : relay.runs.budgets.get(this.#budgetKey);
+    // Another key starts afresh, but within the same hold.
+    this.failures = this.earlier && !this.keyWasRotated ? [...this.earlier.failures] : [];
+    this.attempts = this.failures.length;
+    this.#startedAt = this.earlier?.startedAt ?? this.#arrivedAt;
+  }
+
+  get fromOpenClaw(): boolean {
+    return this.target.route !== undefined;
+  }
+
+  get facts(): RunFacts | undefined {
+    return this.#traceId === undefined ? undefined : this.relay.runs.knownFacts(this.#traceId);
+  }
+
+  async refreshFacts(): Promise<void> {
+    if (this.fromOpenClaw && this.#traceId !== undefined) await this.relay.runs.readFacts(this.#traceId);
+  }
+
+  get keyWasRotated(): boolean {
+    return this.earlier !== undefined && this.earlier.credential !== credentialOf(this.outgoing.headers);
+  }
+
+  /** Once a run has had a stream broken, its next try is not shown until it is whole. */
+  get deliversLive(): boolean {
+    if (this.client.source !== undefined) return true;
+    const { facts } = this;
+    return this.#configuredLive && this.earlier?.endedBy !== "break" && !facts?.unattended && !facts?.draftsAreFinal;
+  }
+
+  timeLeftMs(): number {
+    const holdLeftMs = this.config.retry.hold - (performance.now() - this.#startedAt);
+    return Math.min(holdLeftMs, (this.facts?.deadlineAt ?? Infinity) - BEFORE_DEADLINE_MS - Date.now());
+  }
+
+  mayRace(): boolean {
+    return this.timeLeftMs() > 0 && this.attempts <= (this.config.retry.schedule?.length ?? Infinity);
+  }
+
+  /** Turns share a probe as far as they share the cause: the host, the model, or the model and the key. */
+  outageKey(failureClass: Failure["class"]): string {
+    if (failureClass === "unreachable") return this.target.origin;
+    const key = failureClass === "rate_limit" ? credentialOf(this.outgoing.headers) : "";
+    return `${this.target.origin} ${this.model} ${key}`;
+  }
+
+  /** The provider is at work on this attempt, so whoever waits for it can come back. */
+  providerTook(attempt: Attempt): void {
+    if (this.#taken === attempt || !this.relay.outages.any) return;
+    this.#taken = attempt;
+    for (const cause of ["unreachable", "overloaded", "rate_limit"] as const) {
+      this.relay.outages.end(this.outageKey(cause), attempt.startedAt);
+    }
+  }
+
+  learnFrom(attempt: Attempt): void {
+    if (attempt.startMs !== undefined) {
+      addSample(this.habits.startsMs, attempt.startMs);
+      addSample(this.habits.pausesMs, attempt.longestPauseMs);
+    }
+    if (attempt.check.complete) {
+      this.habits.finishes = true;
+      this.habits.missedFinishes = 0;
+    }
+    this.relay.habits.markChanged(this.#habitsKey);
+    if (this.earlier) this.relay.runs.budgets.delete(this.#budgetKey);
+  }
+
+  leaveBudget(endedBy: Step["action"]): void {
+    if (this.#traceId === undefined) return;
+    const credential = credentialOf(this.outgoing.headers);
+    this.relay.runs.budgets.set(this.#budgetKey, {
+      failures: this.failures,
+      startedAt: this.#startedAt,
+      credential,
+      endedBy,
+    });
+  }
+
+  record(
+    action: RelayAction,
+    attempt: number,
+    failure?: Pick<Failure, "class" | "status" | "code">,
+    { delayMs, ...more }: { delayMs?: number } & EventDetail = {},
+  ): void {
+    const detail: EventDetail = {
+      status: failure?.status,
+      code: failure?.code,
+      elapsedMs: Math.round(performance.now() - this.#arrivedAt),
+      runKnown: this.fromOpenClaw ? this.facts !== undefined : undefined,
+      ...more,
+    };
+    const { model } = this;
+    const event = { at: Date.now(), run: this.#run, model, class: failure?.class, action, attempt, delayMs, detail };
+    this.relay.journal.record({ part: this.target.simulated ? "drill" : "relay", ...event });
+  }
+
+  get #budgetKey(): string {
+    return `${this.#traceId} ${this.model}`;
+  }
+}
