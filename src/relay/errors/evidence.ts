@@ -3,6 +3,7 @@ import { effectiveStatus } from "./status.ts";
 
 /** What rules may look at. None of it comes from the prompt, the model's output or a request id. */
 export interface Evidence {
+  httpStatus: number;
   /** The status that the body names, or else the HTTP status. */
   status: number;
   /** Messages and codes as the provider spelled them, one a line. */
@@ -30,7 +31,7 @@ export function readEvidence(httpStatus: number, body: string, errorType: string
     .trim();
   const words = toWords(said);
   const status = effectiveStatus(httpStatus, fields, words);
-  return { status, said, words, codes: numericCodes(telling, words), fields, echoes };
+  return { httpStatus, status, said, words, codes: numericCodes(telling, words), fields, echoes };
 }
 
 function toWords(text: string): string {
@@ -46,7 +47,7 @@ function toWords(text: string): string {
 function numericCodes(fields: readonly Field[], words: string): number[] {
   const own = fields.filter((field) => CODE_KEY.test(field.key) && /^\d{1,7}$/.test(field.value));
   // MiniMax ends its message with the code, Zhipu opens with it, and gateways quote either.
-  const quoted = words.matchAll(/\((\d{4})\) ?$|^\[(\d{4})\]|code["']: ?["']?(\d{4,6})\b/gm);
+  const quoted = words.matchAll(/\((\d{4})\) ?$|^\[(\d{4})\]|\bcode["']?: ?["']?(\d{4,6})\b/gm);
   return [
     ...own.map((field) => Number(field.value)),
     ...Array.from(quoted, (match) => Number(match[1] ?? match[2] ?? match[3])),

@@ -1,3 +1,5 @@
+import { errorFrame } from "./frames.ts";
+
 /** One value of an error body. Text outside any JSON has the key `message`. */
 export interface Field {
   /** Lower case with no separators, so that `error_msg` and `errorMsg` are one key. */
@@ -20,7 +22,7 @@ const MAX_DEPTH = 16;
 const MAX_NESTED_PARSES = 16;
 
 const ECHO_KEY =
-  /^(?:failedgeneration|flaggedinput|inputs?|outputs?|outputtext|instructions|tools|toolcalls|toolchoice|messages|prompt|system|contents?|delta|text|arguments|reasoning|thinking|request|requestbody|payload|user|ctx|usage|previouserrors|stack|traceback)$/;
+  /^(?:failedgeneration|flaggedinput|inputs?|outputs?|outputtext|instructions|tools|toolcalls|toolchoice|messages|prompt|system|contents?|delta|text|arguments|reasoning(?:content|details)?|thinking|request|requestbody|payload|user|ctx|usage|previouserrors|stack|traceback)$/;
 
 /** Where a sentence starts to quote the request or the reply: Python reprs, pydantic, and the local servers' parsers. */
 const ECHO_MARK =
@@ -35,9 +37,10 @@ interface Walk extends Fields {
 export function readFields(body: string): Fields {
   const walk: Walk = { fields: [], echoes: false, nodesLeft: MAX_NODES, parsesLeft: MAX_NESTED_PARSES };
   const text = body.slice(0, MAX_BODY_CHARS).trim();
-  const payload = parseJson(text) === undefined ? (errorFrame(text) ?? text) : text;
-  visit(walk, "message", parseJson(payload) ?? payload, 0);
-  return { fields: walk.fields, echoes: walk.echoes || payload !== text };
+  const json = parseJson(text);
+  const frame = json === undefined ? errorFrame(text) : undefined;
+  visit(walk, "message", frame === undefined ? (json ?? text) : (parseJson(frame) ?? frame), 0);
+  return { fields: walk.fields, echoes: walk.echoes || frame !== undefined };
 }
 
 function visit(walk: Walk, key: string, value: unknown, depth: number): void {
@@ -50,7 +53,7 @@ function visit(walk: Walk, key: string, value: unknown, depth: number): void {
 
 function visitObject(walk: Walk, key: string, object: Record<string, unknown>, depth: number): void {
   // A failed Responses reply repeats the whole request, the caller's own metadata included.
-  if (isObject(object.error) && (key === "response" || object.object === "response")) {
+  if (object.object === "response" || (key === "response" && "error" in object)) {
     walk.echoes = true;
     visit(walk, "error", object.error, depth + 1);
     return;
@@ -79,7 +82,8 @@ function addText(walk: Walk, key: string, text: string): void {
   const echoAt = text.search(ECHO_MARK);
   if (echoAt >= 0) walk.echoes = true;
   const own = echoAt < 0 ? text : text.slice(0, echoAt);
-  const visible = /<(?:!doctype|html|head|body|title|h1)\b/i.test(own) ? pageText(own) : own;
+  const pageAt = own.search(/<(?:!doctype|html|head|body|title|h1)\b/i);
+  const visible = pageAt < 0 ? own : `${own.slice(0, pageAt)}\n${pageText(own)}`;
   const value = unescapeText(visible.slice(0, MAX_VALUE_CHARS)).trim();
   if (value) walk.fields.push({ key, value });
 }
@@ -96,22 +100,6 @@ function unescapeText(text: string): string {
 function pageText(html: string): string {
   const headings = html.matchAll(/<(?:title|h1|h2)\b[^<>]{0,200}>(?:\s{0,40}<span[^<>]{0,200}>)?([^<]{1,300})/gi);
   return Array.from(headings, (heading) => heading[1]?.trim()).join("\n");
-}
-
-/** The error in an event stream, or in JSON lines. Earlier frames are the model's output. */
-function errorFrame(text: string): string | undefined {
-  const isEventStream = /^(?:event|data|id|retry)?:/.test(text);
-  if (!isEventStream && !/^\{.*\}\r?\n\{/.test(text.slice(0, MAX_STRING_CHARS))) return undefined;
-  let last = "";
-  let announced = false;
-  for (const [line] of text.matchAll(/[^\r\n]+/g)) {
-    if (line.startsWith("event:")) announced = /error|failed/.test(line);
-    const data = /^(?:(?:data|error):|(?=\{))(.*)/s.exec(line)?.[1]?.trim();
-    if (!data || data === "[DONE]") continue;
-    if (announced || line.startsWith("error:") || /"error": ?["{]|"type": ?"error"/.test(data)) return data;
-    last = data;
-  }
-  return last;
 }
 
 function parseJson(text: string): unknown {

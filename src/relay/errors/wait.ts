@@ -14,18 +14,22 @@ const PART = new RegExp(`(${NUMBER}) ?(?:${UNITS.map(([names]) => `(${names})`).
 const DURATION = `(?:${NUMBER} ?(?:${UNITS.map(([names]) => names).join("|")})(?![a-z])(?:,? (?:and )?)?){1,4}`;
 const WHOLE_DURATION = new RegExp(`^${DURATION}$`);
 
+const WAIT_KEY =
+  /^(?:retrydelay|quotaresetdelay|retryafter(?:seconds)?|resets?(?:inseconds|seconds|at)|estimatedtime)$/;
+
 /** Each needs a verb of waiting, since "3 requests in 1 minute" names a window and no wait. */
 const WAIT_PHRASES: readonly RegExp[] = [
   new RegExp(
-    `(?:try again|retry(?:ing)?|try|resets?|refresh(?:es)?|available(?: again)?)[ -](?:in|after):? (?:about |approximately |~)?(${DURATION})`,
+    `(?:try again|retry(?:ing)?|\\btry|resets?|refresh(?:es)?|available(?: again)?)(?:[ -](?:in|after):? (?:about |approximately |~)?| ~)(${DURATION})`,
   ),
   new RegExp(`(?:\\bwait(?: for)?|retry_?delay["']?:) ?(?:about |at least |["'])?(${DURATION})`),
   new RegExp(`(?<![\\d.])(${DURATION})[之以]?后[^，。,\\n]{0,6}(?:试|请求|重置|恢复|刷新)`),
   new RegExp(`请(?:等待|稍等|等候) ?(${DURATION})`),
 ];
 
+/** Only with a zone: Zhipu gives Beijing time and does not say so. */
 const TIMED_RESET =
-  /(?:resets?|try again|retry|regain access) (?:at|on|after) (\d{4}-\d\d-\d\d)(?:t| at | )(\d\d:\d\d(?::\d\d)?)(?:\.\d{1,9})? ?(z|utc|[+-]\d\d:?\d\d)/;
+  /(?:(?:resets?|try again|retry|regain access) (?:at|on|after)|[将请]在) ?(\d{4}-\d\d-\d\d)(?:t| at | )(\d\d:\d\d(?::\d\d)?)(?:\.\d{1,9})? ?(?:(?:utc|gmt)?([+-])(\d\d?):?(\d\d)?|z\b|utc|gmt)/;
 
 /** The wait that the provider names, from the most exact source that has one. */
 export function namedWaitMs(headers: Headers, evidence: Evidence, nowMs: number): number | undefined {
@@ -35,7 +39,7 @@ export function namedWaitMs(headers: Headers, evidence: Evidence, nowMs: number)
     parseNumber(header(headers, "retry-after-ms") ?? header(headers, "x-ms-retry-after-ms")) ??
     parseMoment(header(headers, "retry-after"), providerNowMs) ??
     waitInFields(evidence, providerNowMs) ??
-    waitInText(evidence.said.toLowerCase(), providerNowMs) ??
+    waitInText(withDigits(evidence.said), providerNowMs) ??
     (evidence.status === 429 ? exhaustedLimitWait(headers, evidence, providerNowMs) : undefined);
   return waitMs === undefined ? undefined : Math.ceil(waitMs);
 }
@@ -47,14 +51,18 @@ export function header(headers: Headers, name: string): string | undefined {
 
 function waitInFields({ fields }: Evidence, nowMs: number): number | undefined {
   for (const { key, value } of fields) {
-    if (key === "retryafterms") return parseNumber(value);
-    if (
-      /^(?:retrydelay|quotaresetdelay|retryafter(?:seconds)?|resets?(?:inseconds|seconds|at)|estimatedtime)$/.test(key)
-    ) {
-      return parseMoment(value, nowMs);
-    }
+    const waitMs =
+      key === "retryafterms" ? parseNumber(value) : WAIT_KEY.test(key) ? parseMoment(value, nowMs) : undefined;
+    if (waitMs !== undefined) return waitMs;
   }
   return undefined;
+}
+
+function withDigits(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\b(?:an?|one)(?= (?:second|minute|hour)\b)|(?<![十百])一(?=分钟|个?小时)/g, "1");
 }
 
 function waitInText(text: string, nowMs: number): number | undefined {
@@ -62,11 +70,13 @@ function waitInText(text: string, nowMs: number): number | undefined {
     const duration = phrase.exec(text)?.[1];
     if (duration) return sumDuration(duration);
   }
-  const [, day, time, zone] = TIMED_RESET.exec(text) ?? [];
-  return zone ? parseMoment(`${day}T${time}${/^[+-]/.test(zone) ? zone : "Z"}`, nowMs) : undefined;
+  const quotedHeader = /retry[-_]after["']?[:=] ?["']?(\d{1,9}(?:\.\d{1,9})?)(?![\d-])/.exec(text)?.[1];
+  if (quotedHeader) return Number(quotedHeader) * 1000;
+  const [, day, time, sign = "+", hours = "0", minutes = "00"] = TIMED_RESET.exec(text) ?? [];
+  return day ? parseMoment(`${day}T${time}${sign}${hours.padStart(2, "0")}:${minutes}`, nowMs) : undefined;
 }
 
-/** Reset headers come with every reply and for every limit. Only one with nothing remaining is binding. */
+/** Reset headers come with every reply and for every limit. Only one that is used up is binding. */
 function exhaustedLimitWait(headers: Headers, { fields }: Evidence, nowMs: number): number | undefined {
   const limits = new Map<string, string | undefined>(fields.map(({ key, value }) => [key, value]));
   for (const name of Object.keys(headers)) {
@@ -74,8 +84,10 @@ function exhaustedLimitWait(headers: Headers, { fields }: Evidence, nowMs: numbe
       limits.set(name.toLowerCase().replaceAll("-", ""), header(headers, name.toLowerCase()));
   }
   const waits = [...limits]
-    .filter(([name, left]) => /ratelimit.*remaining/.test(name) && parseNumber(left) === 0)
-    .flatMap(([name]) => parseMoment(limits.get(name.replace("remaining", "reset")), nowMs) ?? []);
+    .filter(
+      ([name, state]) => /ratelimit.*(?:remaining|unifiedstatus)/.test(name) && (state === "0" || state === "rejected"),
+    )
+    .flatMap(([name]) => parseMoment(limits.get(name.replace(/remaining|status/, "reset")), nowMs) ?? []);
   return waits.length > 0 ? Math.max(...waits) : undefined;
 }
 

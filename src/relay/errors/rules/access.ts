@@ -43,7 +43,7 @@ export const ACCESS_RULES: readonly Rule[] = [
     words: [
       /(?:not|n't) have (?:access|permission)|not (?:allowed|authorized) to (?:access|use|perform|invoke)|no (?:access|permission) to/,
       /(?:plan|subscription|tier).{0,20}not (?:yet )?(?:support|include)|(?:requires?|only available).{0,20}(?:subscription|paid)|unpurchased/,
-      /model not open|not activated|terms acceptance|use case details|无权|没有权限|权限不足|未开[通放]/,
+      /model not open|not activated|terms (?:acceptance|required)|use case details|无权|没有权限|权限不足|未开[通放]/,
     ],
     // Zhipu; MiniMax.
     codes: [1220, 1311, 2061],
@@ -54,7 +54,7 @@ export const ACCESS_RULES: readonly Rule[] = [
     class: "model_unavailable",
     words: [
       /no available channel|no (?:allowed providers|endpoints (?:found|available))|no healthy deployments|unknown provider/,
-      /provider not provided|model price|无可用的?渠道|可用渠道不存在|(?:倍率|价格)未配置/,
+      /provider not provided|no auth available|no (?:active |valid )?credentials|model price|无可用的?渠道|可用渠道不存在|(?:倍率|价格)未配置/,
     ],
   },
   {
@@ -76,7 +76,7 @@ export const ACCESS_RULES: readonly Rule[] = [
     name: "cannot_load",
     class: "model_unavailable",
     words: [
-      /requires more (?:system|gpu) memory|(?:unable|failed) to load (?:the )?model|error loading model|no models? loaded/,
+      /requires more (?:system|gpu) memory|(?:unable|failed) to load (?:the )?(?:model|runner)|error loading model|no models? loaded/,
       /(?:runner|llama server) process (?:has terminated|no longer running)|unable to allocate|cuda ?malloc failed|memory layout cannot/,
       /insufficient system resources|(?:unknown|unsupported) (?:model )?architecture|not supported by your version|too large (?:for this|to be loaded)/,
     ],

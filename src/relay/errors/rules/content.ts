@@ -1,5 +1,5 @@
 import type { Evidence } from "../evidence.ts";
-import { type Rule, statusIsNot } from "./rule.ts";
+import { type Rule, statusIs, statusIsNot } from "./rule.ts";
 
 /** Faults in what was sent or generated. They lead the table because their messages may quote anything. */
 export const CONTENT_RULES: readonly Rule[] = [
@@ -29,7 +29,7 @@ export const CONTENT_RULES: readonly Rule[] = [
       /context (?:length|window|size|limit).{0,30}(?:exceed|too (?:small|long|large)|(?:is )?full|reached)/,
       /(?:exceed|longer than|greater than|larger than|beyond|overflows?|too (?:long|large) for).{0,60}\bcontext\b/,
       /max(?:imum)? (?:context|prompt|input|sequence|model) (?:length|len|size|tokens|characters)|context overflow/,
-      /(?:prompt|input|messages?|request|conversation|payload|entity|body|tokens|characters)(?: length| size)?(?: is| are| was)? too (?:long|large|big)/,
+      /(?:prompt|input|messages?|request|conversation|payload|entity|body|tokens|characters)(?: length| size| \(\d{1,9} tokens\))?(?: is| are| was)? too (?:long|large|big)/,
       /(?:prompt|input|total|message|request) (?:\w{1,10} )?(?:tokens?|length|size|characters|count).{0,50}exceed/,
       /(?:prompt|input|request) exceeds (?:the )?(?:max|limit|model)|exceed(?:s|ed)? (?:the )?(?:max message|model token)/,
       /range of input length|reduce the length of|max new tokens must be <=|max tokens must be at least 1, got/,
@@ -56,7 +56,17 @@ export const CONTENT_RULES: readonly Rule[] = [
     // MiniMax; Zhipu; iFlytek.
     codes: [1026, 1027, 1301, 10013, 10014, 10019],
     unless:
-      /(?:filter|moderation|detection|inspection).{0,20}(?:unavailable|timed? ?out|service error)|(?:account|key|access).{0,30}(?:banned|suspended|terminated|deactivated)/,
+      /(?:filter|moderation|detection|inspection).{0,20}(?:unavailable|timed? ?out|service error)|(?:account|key|access|your resource).{0,30}(?:banned|suspended|terminated|deactivated|temporarily blocked)/,
+  },
+  {
+    // A validator quotes the caller's own names, and a tool called `check_rate_limit` is no throttle.
+    name: "invalid_field",
+    class: "bad_request",
+    words: [
+      /\b(?:messages|tools|input|contents|functions|function declarations)(?:\[\d|\.\d)|["']loc["']/,
+      /invalid (?:schema|json payload)|(?:unknown|unrecognized|unsupported|unexpected) (?:request |keyword )?(?:param|argument|field|name|property)/,
+    ],
+    when: statusIs(400, 422),
   },
 ];
 

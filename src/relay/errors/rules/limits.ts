@@ -28,7 +28,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     // MiniMax; Zhipu; SiliconFlow.
     codes: [1008, 1113, 1309, 30001, 30011],
     // A throttle may advertise credit as the way to a higher limit.
-    unless: /per min|\b[rt]pm\b|free models per|temporarily rate limited/,
+    unless: /per min|\b[rt]pm\b|free models per|temporarily rate limited|过于频繁/,
   },
   {
     // Groq's and OpenAI's days roll, so their short waits are true. Gemini's are not.
@@ -47,7 +47,7 @@ export const LIMIT_RULES: readonly Rule[] = [
       /(?:limit|quota).{0,30}(?:daily|weekly|monthly|\d hours?|today|this (?:week|month|period)|billing (?:cycle|period))|try again tomorrow/,
       /(?:hour|free) allocated quota|free tier only|free (?:tier|quota|trial|usage).{0,30}(?:exhausted|used up|expired|exceeded\b(?! for))/,
       /set limit exceeded|fair (?:use|usage) policy|key limit exceeded/,
-      /(?:[今当每单本][日天周月]|\d ?小时).{0,16}(?:上限|限额|额度|配额|限制|次数|用[完尽])|使用上限|免费额度|明[天日]再|日流控/,
+      /(?:[今当每单本][日天周月]|\d ?小时).{0,16}(?:上限|限额|额度|配额|限制|次数|用[完尽])|使用上限|免费额度|明[天日]再|日流控|\d{3} ?分钟内/,
     ],
     // Zhipu; MiniMax; iFlytek.
     codes: [1304, 1308, 1310, 1313, 2056, 11201],
@@ -59,7 +59,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     words: [
       /per ?(?:min|second)|\/ ?min\b|by minute|per 60s|\b(?:[tr]pm|qp[sm]|rps)\b|requests per base model/,
       /concurren(?:cy|t).{0,30}(?:limit|quota|exceed)|(?:too many|max(?:imum)?|high|reduce) concurren/,
-      /每[分秒]|分钟内|并发|频[率繁次]|速率|限流|流量限制/,
+      /每[分秒]|分钟内|并发|频[率繁次](?!惩罚)|速率|限流|流量限制/,
     ],
     // Zhipu; MiniMax; iFlytek; Baidu.
     codes: [1302, 1303, 1039, 1041, 2045, 2062, 11202, 11203, 336501, 336502],
@@ -84,7 +84,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     name: "timed_limit",
     class: "rate_limit",
     words: [/quota|usage limit|额度|配额/],
-    when: ({ status }, waitMs) => status === 429 && waitMs !== undefined,
+    when: ({ status }, waitMs) => (status === 429 || status === 503) && waitMs !== undefined,
   },
   {
     // A quota with no window and no wait is a plan's allowance. Google's "(e.g. check quota)" is not one.
@@ -93,7 +93,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     words: [
       /quota (?:\w{1,10} ){0,2}(?:exceeded|exhausted|reached|depleted|used up)|usage (?:limit|cap)|per hour|hourly/,
       /(?:exceeded|exhausted|reached|out of|\bno) (?:\w{1,12} ){0,3}quota/,
-      /(?:额度|配额|次数).{0,6}(?:不足|用[完尽]|耗尽|超)|超[出过].{0,6}(?:额度|配额)/,
+      /(?:额度|配额|次数).{0,6}(?:不足|用[完尽]|耗尽|超)|超[出过].{0,6}(?:额度|配额|套餐)|用量已超/,
     ],
   },
 ];

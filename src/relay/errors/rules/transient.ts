@@ -48,5 +48,7 @@ export const TRANSIENT_RULES: readonly Rule[] = [
     codes: [1234],
     // DashScope prefixes every error of its model servers with "InternalError.Algo".
     unless: /download|image url|internal error\.algo/,
+    // A 500 that wraps a 400 calls itself an internal error too.
+    when: ({ httpStatus, status }) => httpStatus < 500 || status >= 500,
   },
 ];
