@@ -11,20 +11,35 @@ export interface RunFacts {
   draftsAreFinal: boolean;
   /** The run's models as `provider/model`, in the order that OpenClaw tries them. */
   candidates: string[];
+  /** OpenClaw may never reach the later candidates, so a permanent error could lose the turn. */
+  fallbacksInDoubt?: boolean;
   /** Providers for which OpenClaw has another key to rotate to. */
   providersWithSpareKey: string[];
 }
 
-export async function saveRunFacts(store: Store, traceId: string, facts: RunFacts): Promise<void> {
-  const row = { updated_at: Date.now(), facts: JSON.stringify(facts) };
+export function saveRunFacts(store: Store, traceId: string, facts: RunFacts): Promise<void> {
+  return saveRunNote(store, traceId, facts);
+}
+
+export function readRunFacts(store: Store, traceId: string): Promise<RunFacts | undefined> {
+  return readRunNote(store, traceId);
+}
+
+/** The plugin also files what it learns before a run has a trace id here, under keys that no trace id can equal. */
+export async function saveRunNote(store: Store, key: string, note: unknown): Promise<void> {
+  const row = { updated_at: Date.now(), facts: JSON.stringify(note) };
   await store
     .insertInto("runs")
-    .values({ trace_id: traceId, ...row })
+    .values({ trace_id: key, ...row })
     .onConflict((conflict) => conflict.column("trace_id").doUpdateSet(row))
     .execute();
 }
 
-export async function readRunFacts(store: Store, traceId: string): Promise<RunFacts | undefined> {
-  const row = await store.selectFrom("runs").select("facts").where("trace_id", "=", traceId).executeTakeFirst();
+export async function readRunNote<Note>(store: Store, key: string): Promise<Note | undefined> {
+  const row = await store.selectFrom("runs").select("facts").where("trace_id", "=", key).executeTakeFirst();
   return row && JSON.parse(row.facts);
+}
+
+export async function pruneRuns(store: Store, before: number): Promise<void> {
+  await store.deleteFrom("runs").where("updated_at", "<", before).execute();
 }

@@ -1,0 +1,23 @@
+// OpenClaw resolves these for its plugins at run time.
+
+declare module "openclaw/plugin-sdk/channel-outbound" {
+  export function sendDurableMessageBatch(batch: {
+    cfg: unknown;
+    channel: string;
+    to: string;
+    accountId?: string;
+    threadId?: string | number;
+    payloads: { text: string; isError: true }[];
+  }): Promise<{ status: string }>;
+}
+
+declare module "openclaw/plugin-sdk/session-transcript-runtime" {
+  export function appendAssistantMirrorMessageByIdentity(message: {
+    config: unknown;
+    agentId: string;
+    sessionKey: string;
+    sessionId: string;
+    idempotencyKey: string;
+    text: string;
+  }): Promise<{ ok: boolean; reason?: string }>;
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { HostConfig, Runtime } from "./host.ts";
+
+const ROUTED_URL = /^(http:\/\/127\.0\.0\.1:\d+)\/r\//;
+const CHECK_EVERY_MS = 1000;
+const CHECK_TIMEOUT_MS = 3000;
+const AFTER_FAILURE_MS = 30_000;
+
+/**
+ * Cron skips a job whose loopback provider does not answer, without starting its `localService`, and remembers that
+ * for five minutes. So the relay has to be up before any job is due. Resolves after the first check.
+ */
+export async function keepRelay(runtime: Runtime, signal: AbortSignal, warn: (error: unknown) => void): Promise<void> {
+  async function check(): Promise<number> {
+    try {
+      await startIfDown(runtime, signal);
+      return CHECK_EVERY_MS;
+    } catch (error) {
+      if (!signal.aborted) warn(error);
+      return AFTER_FAILURE_MS;
+    }
+  }
+  async function keepChecking(firstWaitMs: number): Promise<void> {
+    for (let waitMs = firstWaitMs; !signal.aborted; waitMs = await check()) {
+      await sleep(waitMs, undefined, { signal, ref: false });
+    }
+  }
+  keepChecking(await check()).catch(() => {});
+}
+
+async function startIfDown(runtime: Runtime, signal: AbortSignal): Promise<void> {
+  const routed = routedProvider(runtime.config.current());
+  // OpenClaw kills a service that is slow to answer its probe, so it is asked only after ours has failed.
+  if (!routed || (await answers(routed.healthUrl)) || signal.aborted) return;
+  const { providerId, baseUrl } = routed;
+  (await runtime.llm.acquireLocalService({ providerId, baseUrl }))?.release();
+}
+
+/** One relay serves every route, so any of them will do. */
+function routedProvider(config: HostConfig): { providerId: string; baseUrl: string; healthUrl: string } | undefined {
+  for (const [providerId, { baseUrl = "", localService }] of Object.entries(config.models?.providers ?? {})) {
+    const origin = ROUTED_URL.exec(baseUrl)?.[1];
+    const healthUrl = localService?.healthUrl;
+    if (origin && healthUrl?.startsWith(`${origin}/_clawmend/`)) return { providerId, baseUrl, healthUrl };
+  }
+  return undefined;
+}
+
+async function answers(url: string): Promise<boolean> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) });
+    await response.arrayBuffer();
+    return response.ok;
+  } catch {
+    return false;
+  }
+}

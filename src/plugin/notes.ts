@@ -1,0 +1,52 @@
+import type { Language } from "../journal/causes.ts";
+import { type RunFacts, readRunNote, saveRunFacts, saveRunNote } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import type { CronPayload, RunContext, Runtime } from "./host.ts";
+import { languageOf } from "./language.ts";
+import { describeRun } from "./run-facts.ts";
+
+// OpenClaw sends a run's hooks to one copy of the plugin and the scheduler's to another, so they meet in the store.
+
+export interface RunNote {
+  facts: RunFacts;
+  language: Language;
+  trigger: string | undefined;
+  /** Known from the first model call on. */
+  traceId?: string;
+}
+
+export function readRun(store: Store, runId: string): Promise<RunNote | undefined> {
+  return readRunNote(store, `run:${runId}`);
+}
+
+/** Takes only these keys, since the payload also holds the job's prompt. */
+export function noteJob(store: Store, jobId: string, { model, fallbacks, timeoutSeconds }: CronPayload): Promise<void> {
+  return saveRunNote(store, `job:${jobId}`, { model, fallbacks, timeoutSeconds });
+}
+
+/** Called before each candidate model. */
+export async function noteRun(store: Store, runtime: Runtime, run: RunContext, prompt: string): Promise<void> {
+  const job = run.jobId ? await readRunNote<CronPayload>(store, `job:${run.jobId}`) : undefined;
+  const facts = describeRun(runtime, run, job, Date.now());
+  const earlier = await readRun(store, run.runId);
+  if (earlier) {
+    // A job has one clock for all of its models; any other run starts a new one for each.
+    const deadlineAt = job ? earlier.facts.deadlineAt : facts.deadlineAt;
+    return saveRunNote(store, `run:${run.runId}`, { ...earlier, facts: { ...earlier.facts, deadlineAt } });
+  }
+  const languageKey = `language:${run.sessionId}`;
+  const language = languageOf(prompt) ?? (await readRunNote<Language>(store, languageKey)) ?? "en";
+  await saveRunNote(store, `run:${run.runId}`, { facts, language, trigger: run.trigger } satisfies RunNote);
+  await saveRunNote(store, languageKey, language);
+}
+
+/** Called as a request is about to leave, which is when its trace id first shows. */
+export async function noteModelCall(store: Store, runId: string, traceId: string): Promise<void> {
+  const note = await readRun(store, runId);
+  if (!note) return;
+  const { facts } = note;
+  // OpenClaw tries no other model once a block has gone out, as one may have after the first call.
+  const blockMayBeOut = facts.draftsAreFinal && note.traceId !== undefined;
+  await saveRunFacts(store, traceId, { ...facts, fallbacksInDoubt: facts.fallbacksInDoubt || blockMayBeOut });
+  await saveRunNote(store, `run:${runId}`, { ...note, traceId });
+}
