@@ -14,6 +14,7 @@ export interface Evidence {
   codes: number[];
   fields: Field[];
   echoes: boolean;
+  isPage: boolean;
 }
 
 const MAX_SAID_CHARS = 8000;
@@ -31,7 +32,8 @@ export function readEvidence(httpStatus: number, body: string, errorType: string
     .trim();
   const words = toWords(said);
   const status = effectiveStatus(httpStatus, fields, words);
-  return { httpStatus, status, said, words, codes: numericCodes(telling, words), fields, echoes };
+  const isPage = body.trimStart().startsWith("<") && /<(?:!doctype|html|head|body)\b/i.test(body.slice(0, 1000));
+  return { httpStatus, status, said, words, codes: numericCodes(telling, words), fields, echoes, isPage };
 }
 
 function toWords(text: string): string {

@@ -18,7 +18,8 @@ export const ACCESS_RULES: readonly Rule[] = [
     words: [
       /(?:invalid|incorrect|missing|wrong|expired|no) (?:x |[a-z]{1,10} )?api ?key|invalid (?:access|auth|bearer|security) token/,
       /(?:api ?key|credentials?|(?:access|auth|oauth|security) token).{0,30}(?:invalid|not valid|expired|revoked|disabled|missing|not found|leaked|incorrect|required)/,
-      /authentication (?:error|fail)|unauthenticated|invalid (?:authentication|grant|credentials)|token (?:has |is )?expired|login fail|no auth error/,
+      /authentication (?:error|fail)|unauthenticated|invalid (?:authentication|grant|credentials)|token (?:has |is )?expired|login fail|no auth error|auth failure/,
+      /(?:unable|failed) to authenticate(?! request with)|certification failed|无法进行身份验证|token ?非法/,
       /(?:令牌|密钥|api ?key).{0,6}(?:无效|过期|错误|不可用|禁用)|无效的?(?:令牌|密钥| ?api ?key)|(?:认证|鉴权|身份验证)失败/,
     ],
     // MiniMax and Zhipu; iFlytek.
@@ -30,7 +31,7 @@ export const ACCESS_RULES: readonly Rule[] = [
     name: "account_barred",
     class: "auth",
     words: [
-      /(?:account|organization|workspace|project|user).{0,30}(?:disabled|suspended|deactivated|banned|locked|not active|inactive|must be verified)/,
+      /(?:account|organization|workspace|project|user).{0,30}(?:disabled|suspended|deactivated|banned|locked|been restricted|not active|inactive|must be verified)/,
       /deactivated workspace|access (?:was )?terminated|only (?:authorized|available) for (?:use|coding)|real name|bind your/,
       /账[户号].{0,12}(?:锁定|封禁|禁用|冻结|停用|不存在|非活动|异常)|用户已被封禁|实名/,
     ],
@@ -43,7 +44,8 @@ export const ACCESS_RULES: readonly Rule[] = [
     words: [
       /(?:not|n't) have (?:access|permission)|not (?:allowed|authorized) to (?:access|use|perform|invoke)|no (?:access|permission) to/,
       /(?:plan|subscription|tier).{0,20}not (?:yet )?(?:support|include)|(?:requires?|only available).{0,20}(?:subscription|paid)|unpurchased/,
-      /model not open|not activated|terms (?:acceptance|required)|use case details|无权|没有权限|权限不足|未开[通放]/,
+      /not (?:yet )?(?:available|supported).{0,40}(?:subscription|your plan|account)|operation not allowed/,
+      /model not open|not activated|terms (?:acceptance|required)|use case details|无权|没有权限|权限不足|未(?:开[通放]|订购)/,
     ],
     // Zhipu; MiniMax.
     codes: [1220, 1311, 2061],
@@ -53,8 +55,8 @@ export const ACCESS_RULES: readonly Rule[] = [
     name: "no_route",
     class: "model_unavailable",
     words: [
-      /no available channel|no (?:allowed providers|endpoints (?:found|available))|no healthy deployments|unknown provider/,
-      /provider not provided|no auth available|no (?:active |valid )?credentials|model price|无可用的?渠道|可用渠道不存在|(?:倍率|价格)未配置/,
+      /no available channel|no (?:allowed providers|provider supported|endpoints (?:found|available))|no healthy deployments|unknown provider|meets your routing/,
+      /provider not provided|no auth available|no (?:active |valid )?credentials|model price|无可用的?渠道|可用渠道不存在|(?:倍率|价格)未配置|\bgroup.{0,30}not (?:exist|found)/,
     ],
   },
   {
@@ -64,19 +66,20 @@ export const ACCESS_RULES: readonly Rule[] = [
     words: [
       /\bmodels?\b.{0,80}(?:not found|not exist|n't exist|decommissioned|discontinued|retired|end of life|no longer (?:available|supported))/,
       /(?:unknown|invalid|unsupported|not supported|no such|not a valid|unavailable|not found the) model\b(?! (?:output|response|param))/,
-      /(?:^|the |requested |this )model (?:\S{1,60} ){0,4}(?:is |has been )?(?:not supported|deprecated|disabled|deactivated)(?! with)/m,
-      /model (?:identifier|name|id) is invalid|supported (?:api )?model names|deployment not found|closed endpoint|on demand throughput|non serverless/,
-      /模型.{0,40}(?:不存在|已下线|已停用|未找到)|不支持的模型|不支持该模型|无效的?模型/,
+      /(?:^|the |requested |this )model (?:\S{1,60} ){0,4}(?:is |has been )?(?:not supported|not available|deprecated|disabled|deactivated)(?! with)/m,
+      /model (?:identifier|name|id) is invalid|supported (?:api )?model names|deployment not found|closed endpoint|endpoint is paused|unexpected model name|on demand throughput|non serverless/,
+      /模型.{0,40}(?:不存在|已下线|已停用|未找到)|不支持的模型|不支持该模型|无效的?模型|不支持.{0,4}(?:请求|所选)的?模型/,
     ],
     // Zhipu; SiliconFlow.
     codes: [1211, 1221, 1222, 20012],
+    unless: /temporarily (?:disabled|not)|at the moment|right now|not available.{0,30}try again/,
   },
   {
     // A local server's 500 that recurs until the model or the machine changes.
     name: "cannot_load",
     class: "model_unavailable",
     words: [
-      /requires more (?:system|gpu) memory|(?:unable|failed) to load (?:the )?(?:model|runner)|error loading model|no models? loaded/,
+      /requires more (?:system|gpu) memory|(?:unable|failed) to load (?:the )?(?:model|runner)|model failed to load|error loading model|no models? loaded/,
       /(?:runner|llama server) process (?:has terminated|no longer running)|unable to allocate|cuda ?malloc failed|memory layout cannot/,
       /insufficient system resources|(?:unknown|unsupported) (?:model )?architecture|not supported by your version|too large (?:for this|to be loaded)/,
     ],

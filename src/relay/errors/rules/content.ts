@@ -1,8 +1,14 @@
 import type { Evidence } from "../evidence.ts";
-import { type Rule, statusIs, statusIsNot } from "./rule.ts";
+import { type Rule, statusIs } from "./rule.ts";
 
 /** Faults in what was sent or generated. They lead the table because their messages may quote anything. */
 export const CONTENT_RULES: readonly Rule[] = [
+  {
+    // A maintenance page or a captive portal. Its words are not the provider's verdict on this request.
+    name: "page_as_success",
+    class: "server_error",
+    when: ({ isPage, httpStatus }) => isPage && httpStatus < 300,
+  },
   {
     // A 400 or 500 for a badly sampled reply. The next sample is usually sound.
     name: "bad_generation",
@@ -39,7 +45,7 @@ export const CONTENT_RULES: readonly Rule[] = [
     // Zhipu; iFlytek; Baidu.
     codes: [1261, 10907, 336007, 336103],
     unless: /per (?:min|day|hour|second)|\b[tr]p[md]\b|throttl|please wait|rate limit|deadline|quota/,
-    when: statusIsNot(402),
+    when: ({ status }, waitMs) => status !== 402 && !(status === 429 && waitMs !== undefined),
   },
   {
     // Often says "retry" or comes as 403, 451 or 500. A filter that is itself down is no verdict on the prompt.

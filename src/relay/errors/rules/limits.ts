@@ -8,7 +8,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     class: "quota",
     when: ({ status, words, fields }) =>
       status === 429 &&
-      (/\blimit:? 0(?![.\d])/.test(words) ||
+      (/\blimit:? 0(?![.\d])|have a free quota tier/.test(words) ||
         fields.some(({ key, value }) => /^quota(?:limit)?value$/.test(key) && value === "0")),
   },
   {
@@ -18,11 +18,11 @@ export const LIMIT_RULES: readonly Rule[] = [
     words: [
       /(?:insufficient|not enough|not have enough|negative|overdue) (?:\w{1,10} ){0,3}(?:balance|credits?|funds)/,
       /(?:balance|credits?|funds) (?:\w{1,10} ){0,3}(?:too low|insufficient|not enough|exhausted|depleted|used up|expired)/,
-      /(?:out of|more|no(?: remaining)?|any|all available|included|purchase) credits|credit limit|run out of (?:balance|funds)/,
-      /billing (?:not active|hard limit|error|disabled|is not|to be enabled)|enable billing|payment (?:required|method is required)/,
+      /(?:out of|more|no(?: remaining)?|any|all available|included) credits|credit limit|run out of (?:balance|funds)/,
+      /billing (?:not active|hard limit|error|disabled|is not|to be enabled)|enable billing|no payment method|payment (?:required|method is required)/,
       /arrear|overdue|past due|unpaid|in good standing|spend(?:ing)? (?:limit|cap)|extra usage|positive balance/,
       /budget (?:has been )?exceeded|exceeded ?budget|out of budget|(?:user|token) quota (?:is )?(?:not enough|failed|exhausted)|insufficient user quota/,
-      /(?:subscription|plan|package|trial) (?:has |is )?(?:expired|ended)|invalid subscription|no active subscription/,
+      /(?:subscription|plan|package|trial) (?:has |is )?(?:expired|ended)|invalid subscription|not purchased|no active subscription/,
       /余额.{0,4}(?:不足|用[完尽]|耗尽)|欠费|请.{0,4}充值|(?:令牌|用户|账户)额度|预扣费|(?:套餐|订阅|资源包).{0,6}(?:[到过]期|用[完尽])|积分不足/,
     ],
     // MiniMax; Zhipu; SiliconFlow.
@@ -46,8 +46,8 @@ export const LIMIT_RULES: readonly Rule[] = [
       /(?:daily|weekly|monthly|\bday|\bweek|\bmonth|\d ?hours?|\b5h)\b.{0,30}(?:limit|quota|allocation|allowance|usage)/,
       /(?:limit|quota).{0,30}(?:daily|weekly|monthly|\d hours?|today|this (?:week|month|period)|billing (?:cycle|period))|try again tomorrow/,
       /(?:hour|free) allocated quota|free tier only|free (?:tier|quota|trial|usage).{0,30}(?:exhausted|used up|expired|exceeded\b(?! for))/,
-      /set limit exceeded|fair (?:use|usage) policy|key limit exceeded/,
-      /(?:[今当每单本][日天周月]|\d ?小时).{0,16}(?:上限|限额|额度|配额|限制|次数|用[完尽])|使用上限|免费额度|明[天日]再|日流控|\d{3} ?分钟内/,
+      /set limit exceeded|fair (?:use|usage) policy|key limit exceeded|api total request limit/,
+      /(?:[今当每单本][日天周月]|\d ?小时).{0,16}(?:上限|限额|额度|配额|限制|次数|用[完尽])|免费额度|明[天日]再|日流控|\d{3} ?分钟内/,
     ],
     // Zhipu; MiniMax; iFlytek.
     codes: [1304, 1308, 1310, 1313, 2056, 11201],
@@ -58,7 +58,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     class: "rate_limit",
     words: [
       /per ?(?:min|second)|\/ ?min\b|by minute|per 60s|\b(?:[tr]pm|qp[sm]|rps)\b|requests per base model/,
-      /concurren(?:cy|t).{0,30}(?:limit|quota|exceed)|(?:too many|max(?:imum)?|high|reduce) concurren/,
+      /concurren(?:cy|t).{0,30}(?:limit|quota|exceed)|(?:too many|max(?:imum)?|high|reduce) concurren|too many queued/,
       /每[分秒]|分钟内|并发|频[率繁次](?!惩罚)|速率|限流|流量限制/,
     ],
     // Zhipu; MiniMax; iFlytek; Baidu.
@@ -83,7 +83,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     // A limit of unknown length that says when it ends. The wait decides.
     name: "timed_limit",
     class: "rate_limit",
-    words: [/quota|usage limit|额度|配额/],
+    words: [/quota|usage limit|额度|配额|上限/],
     when: ({ status }, waitMs) => (status === 429 || status === 503) && waitMs !== undefined,
   },
   {
@@ -92,8 +92,8 @@ export const LIMIT_RULES: readonly Rule[] = [
     class: "quota",
     words: [
       /quota (?:\w{1,10} ){0,2}(?:exceeded|exhausted|reached|depleted|used up)|usage (?:limit|cap)|per hour|hourly/,
-      /(?:exceeded|exhausted|reached|out of|\bno) (?:\w{1,12} ){0,3}quota/,
-      /(?:额度|配额|次数).{0,6}(?:不足|用[完尽]|耗尽|超)|超[出过].{0,6}(?:额度|配额|套餐)|用量已超/,
+      /(?:exceeded|exhausted|reached|out of|not enough|\bno) (?:\w{1,12} ){0,3}quota/,
+      /(?:额度|配额|次数).{0,6}(?:不足|用[完尽]|耗尽|超)|超[出过].{0,6}(?:额度|配额|套餐)|用量已超|(?:使用|用量)上限/,
     ],
   },
 ];

@@ -1,4 +1,4 @@
-import type { Rule } from "./rule.ts";
+import { type Rule, statusIsNot } from "./rule.ts";
 
 /** Passing faults. Under 429 or 5xx these only name the class; under 400 or 403 they save the turn. */
 export const TRANSIENT_RULES: readonly Rule[] = [
@@ -24,7 +24,7 @@ export const TRANSIENT_RULES: readonly Rule[] = [
     name: "warming_up",
     class: "overloaded",
     words: [
-      /loading model|model (?:is )?(?:currently |still )?(?:loading|not ready)|currently loading|warming up|model (?:was )?(?:unloaded|reloaded)|加载中/,
+      /loading model|model (?:is )?(?:currently |still )?(?:loading|not ready)|currently loading|warming up|model (?:was |is )?(?:unloaded|reloaded)|加载中/,
     ],
   },
   {
@@ -41,8 +41,8 @@ export const TRANSIENT_RULES: readonly Rule[] = [
     name: "upstream_fault",
     class: "server_error",
     words: [
-      /internal (?:server |service )?error|temporarily unavailable|service unavailable|bad gateway|degraded function|model has crashed/,
-      /connection (?:reset|refused|error|closed|lost)|network error|unexpected eof|socket hang up|upstream connect error|econn/,
+      /internal (?:server |service )?(?:error|exception)|temporarily unavailable|service unavailable|bad gateway|degraded function|model has crashed|engine error|out of memory/,
+      /connection (?:reset|refused|error|closed|lost)|network error|unexpected eof|socket hang up|upstream (?:connect error|request failed)|econn/,
       /内部错误|网络(?:错误|异常)|(?:系统|服务器?)(?:错误|异常)|暂时不可用/,
     ],
     codes: [1234],
@@ -50,5 +50,15 @@ export const TRANSIENT_RULES: readonly Rule[] = [
     unless: /download|image url|internal error\.algo/,
     // A 500 that wraps a 400 calls itself an internal error too.
     when: ({ httpStatus, status }) => httpStatus < 500 || status >= 500,
+  },
+  {
+    // The provider itself says to come back. "Fix it and try again" does not count.
+    name: "told_to_wait",
+    class: "server_error",
+    words: [
+      /(?:try again|retry(?: your request)?) (?:later|shortly|soon|in a (?:few|moment))|try your request again|稍[后候][再重]试/,
+    ],
+    unless: /invalid|check|modify|修改|检查/,
+    when: statusIsNot(402, 404, 429, 503, 529),
   },
 ];
