@@ -53,12 +53,11 @@ export function writeSetting(home: string, key: string, value: string): void {
   if (given.errors[0]) throw new UsageError(`${key}: the value is not YAML: ${given.errors[0].message}`);
 
   const path = pathOf(key);
-  for (let depth = 0; depth < path.length; depth++) {
-    const parent = path.slice(0, depth);
-    const node = depth === 0 ? document.contents : document.getIn(parent, true);
-    if (node == null || (isScalar(node) && node.value === null)) document.setIn(parent, document.createNode({}));
-  }
   try {
+    // A heading with nothing under it is null, and has to become a map first.
+    for (const parent of path.map((_, depth) => path.slice(0, depth))) {
+      if (document.getIn(parent) == null) document.setIn(parent, document.createNode({}));
+    }
     if (given.toJS() === null) document.deleteIn(path);
     else document.setIn(path, isScalar(given.contents) ? given.toJS() : given.contents);
   } catch {

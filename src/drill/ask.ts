@@ -1,4 +1,4 @@
-import { request } from "undici";
+import { Agent, request } from "undici";
 import type { JsonObject } from "../protocols/json.ts";
 import type { ProtocolName } from "../protocols/protocol.ts";
 import type { Tool } from "./wire/wire.ts";
@@ -9,6 +9,9 @@ export const READ_TOOL: Tool = {
   description: "Read a file",
   parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
 };
+
+/** Not the global one, which may be set to use a proxy. */
+const dispatcher = new Agent();
 
 export interface Question {
   protocol: ProtocolName;
@@ -38,6 +41,7 @@ export function bodyOf({ protocol, model, stream = true, body }: Question): stri
 /** A plain client that never retries, so that whatever it gets is the relay's doing. */
 export async function ask(origin: string, question: Question): Promise<Heard> {
   const response = await request(origin + WIRES[question.protocol].path, {
+    dispatcher,
     method: "POST",
     headers: { "content-type": "application/json", ...question.headers },
     body: bodyOf(question),

@@ -94,7 +94,10 @@ export const SCENARIOS: readonly Scenario[] = [
   },
   {
     name: "retry-after-is-honoured",
-    script: inOrder((exchange) => exchange.refuse(429, "rate_limit_error", "Slow down", { "retry-after": "2" }), ANSWER),
+    script: inOrder(
+      (exchange) => exchange.refuse(429, "rate_limit_error", "Slow down", { "retry-after": "2" }),
+      ANSWER,
+    ),
     fires: "retry",
     async run(rig) {
       await demandLastAnswer(rig, "m");
