@@ -64,7 +64,7 @@ export const ACCESS_RULES: readonly Rule[] = [
     name: "unknown_model",
     class: "model_unavailable",
     words: [
-      /\bmodels?\b.{0,80}(?:not found|not exist|n't exist|decommissioned|discontinued|retired|end of life|no longer (?:available|supported))/,
+      /\bmodels?\b.{0,80}(?:not found|not exist|n't exist|not registered|decommissioned|discontinued|retired|end of life|no longer (?:available|supported))/,
       /(?:unknown|invalid|unsupported|not supported|no such|not a valid|unavailable|not found the) model\b(?! (?:output|response|param))/,
       /(?:^|the |requested |this )model (?:\S{1,60} ){0,4}(?:is |has been )?(?:not supported|not available|deprecated|disabled|deactivated)(?! with)/m,
       /model (?:identifier|name|id) is invalid|supported (?:api )?model names|deployment not found|closed endpoint|endpoint is paused|unexpected model name|on demand throughput|non serverless/,

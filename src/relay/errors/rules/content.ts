@@ -14,7 +14,7 @@ export const CONTENT_RULES: readonly Rule[] = [
     name: "bad_generation",
     class: "bad_generation",
     words: [
-      /tool use failed|json validate failed|output parse failed|tool call validation failed|failed to call a function/,
+      /tool use failed|json validate failed|output parse failed|tool call validation failed|failed to (?:call a function|validate json)/,
       /error parsing tool call|failed to parse (?:input at pos|xml)|xml syntax error|malformed (?:function|tool) call/,
       /model (?:produced|generated|output) (?:an? )?(?:invalid|malformed|incomplete)|but (?:the )?model called a tool/,
       /harmony error|unexpected tokens remaining in message header|while expecting start token/,
@@ -35,11 +35,11 @@ export const CONTENT_RULES: readonly Rule[] = [
       /context (?:length|window|size|limit).{0,30}(?:exceed|too (?:small|long|large)|(?:is )?full|reached)/,
       /(?:exceed|longer than|greater than|larger than|beyond|overflows?|too (?:long|large) for).{0,60}\bcontext\b/,
       /max(?:imum)? (?:context|prompt|input|sequence|model) (?:length|len|size|tokens|characters)|context overflow/,
-      /(?:prompt|input|messages?|request|conversation|payload|entity|body|tokens|characters)(?: length| size| \(\d{1,9} tokens\))?(?: is| are| was)? too (?:long|large|big)/,
+      /(?:prompt|input|messages?|request|conversation|payload|entity|body|characters)(?: length| size| \(\d{1,9} tokens\))?(?: is| are| was)? too (?:long|large|big)/,
       /(?:prompt|input|total|message|request) (?:\w{1,10} )?(?:tokens?|length|size|characters|count).{0,50}exceed/,
       /(?:prompt|input|request) exceeds (?:the )?(?:max|limit|model)|exceed(?:s|ed)? (?:the )?(?:max message|model token)/,
       /range of input length|reduce the length of|max new tokens must be <=|max tokens must be at least 1, got/,
-      /tokens limit reached|too many (?:input )?tokens|more than max tokens|n keep.{0,20}n ctx|exceeds the limit of \d/,
+      /tokens too long|tokens limit reached|too many (?:input )?tokens|more than max tokens|n keep.{0,20}n ctx|exceeds the limit of \d/,
       /上下文.{0,8}(?:过长|超)|超[出过].{0,12}(?:上下文|最大长度|长度限制|最大输入)|(?:prompt|输入|提示词|内容|文本|消息).{0,8}(?:超长|过长|太长)/,
     ],
     // Zhipu; iFlytek; Baidu.

@@ -8,7 +8,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     class: "quota",
     when: ({ status, words, fields }) =>
       status === 429 &&
-      (/\blimit:? 0(?![.\d])|have a free quota tier/.test(words) ||
+      (/\blimit:? 0(?!\.?\d)|have a free quota tier/.test(words) ||
         fields.some(({ key, value }) => /^quota(?:limit)?value$/.test(key) && value === "0")),
   },
   {
@@ -18,7 +18,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     words: [
       /(?:insufficient|not enough|not have enough|negative|overdue) (?:\w{1,10} ){0,3}(?:balance|credits?|funds)/,
       /(?:balance|credits?|funds) (?:\w{1,10} ){0,3}(?:too low|insufficient|not enough|exhausted|depleted|used up|expired)/,
-      /(?:out of|more|no(?: remaining)?|any|all available|included) credits|credit limit|run out of (?:balance|funds)/,
+      /(?:out of|more|no(?: remaining)?|any|all available|included) credits(?! (?:were|have been))|credit limit|run out of (?:balance|funds)/,
       /billing (?:not active|hard limit|error|disabled|is not|to be enabled)|enable billing|no payment method|payment (?:required|method is required)/,
       /arrear|overdue|past due|unpaid|in good standing|spend(?:ing)? (?:limit|cap)|extra usage|positive balance/,
       /budget (?:has been )?exceeded|exceeded ?budget|out of budget|(?:user|token) quota (?:is )?(?:not enough|failed|exhausted)|insufficient user quota/,

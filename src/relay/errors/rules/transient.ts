@@ -43,6 +43,7 @@ export const TRANSIENT_RULES: readonly Rule[] = [
     words: [
       /internal (?:server |service )?(?:error|exception)|temporarily unavailable|service unavailable|bad gateway|degraded function|model has crashed|engine error|out of memory/,
       /connection (?:reset|refused|error|closed|lost)|network error|unexpected eof|socket hang up|upstream (?:connect error|request failed)|econn/,
+      /^(?:terminated|fetch failed)$/m,
       /内部错误|网络(?:错误|异常)|(?:系统|服务器?)(?:错误|异常)|暂时不可用/,
     ],
     codes: [1234],
