@@ -60,3 +60,11 @@ describe.for(PROTOCOLS)("$name", (protocol) => {
     fc.assert(property, SEED);
   });
 });
+
+test("a frame that only resembles the one before it is read in full", () => {
+  const frame = (inner) => `data: {"choices":[{"delta":{"content":"${inner}"},"finish_reason":null}]}\n\n`;
+  const stream = ["a", "b\\n\\u4f60", 'c","refusal":"no', "d", "e\\"].map(frame).join("");
+  const events = [];
+  new ReplyReader(PROTOCOLS[0], (event) => events.push(event.text ?? event.type)).push(Buffer.from(stream));
+  expect(events).toEqual(["a", "b\n你", "c", "other", "d", "malformed"]);
+});

@@ -1,6 +1,7 @@
 import { createParser } from "eventsource-parser";
+import { FrameTemplate } from "./frame-template.ts";
 import { asArray, asObject, isObject, type JsonObject, parseJson } from "./json.ts";
-import type { Emit, Protocol } from "./protocol.ts";
+import type { Emit, Protocol, ReplyEvent } from "./protocol.ts";
 
 const LF = 10;
 const CR = 13;
@@ -15,6 +16,8 @@ export class ReplyReader {
   readonly #emit: Emit;
   readonly #readFrame: (frame: JsonObject) => void;
   readonly #feed: (text: string) => void;
+  readonly #template = new FrameTemplate();
+  #eventsOfFrame: ReplyEvent[] = [];
   /** The start of a frame whose end has not come. */
   #partial: Buffer[] = [];
   /** All text so far, until a first frame shows that the reply is a stream. */
@@ -24,7 +27,7 @@ export class ReplyReader {
   constructor(protocol: Protocol, emit: Emit) {
     this.#protocol = protocol;
     this.#emit = emit;
-    this.#readFrame = protocol.createFrameReader(emit);
+    this.#readFrame = protocol.createFrameReader((event) => this.#eventsOfFrame.push(event));
     this.#feed =
       protocol.framing === "sse"
         ? createParser({ onEvent: ({ data, event }) => this.#readData(data, event) }).feed
@@ -99,14 +102,23 @@ export class ReplyReader {
   }
 
   #readJson(data: string): void {
+    const likeTheLast = this.#template.read(data);
+    if (likeTheLast) {
+      this.#emit(likeTheLast);
+      return;
+    }
     const frame = parseJson(data);
     if (!isObject(frame)) {
       this.#unreadable();
       return;
     }
     this.#document = undefined;
-    if (isError(frame)) this.#emit({ type: "error", body: data });
+    const events: ReplyEvent[] = [];
+    this.#eventsOfFrame = events;
+    if (isError(frame)) events.push({ type: "error", body: data });
     else this.#readFrame(frame);
+    this.#template.learn(data, events.length === 1 ? events[0] : undefined);
+    for (const event of events) this.#emit(event);
   }
 
   /** Before any frame, a bad line is the start of an HTML page or of indented JSON. */

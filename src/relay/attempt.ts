@@ -9,6 +9,8 @@ import type { UpstreamCall, UpstreamListener } from "./upstream.ts";
 
 /** The most of one reply that is kept in memory. */
 const MAX_HELD_BYTES = 256 * 1024 * 1024;
+/** An error names its cause long before this; the rest is an echo of the request. */
+const MAX_ERROR_LENGTH = 512 * 1024;
 const OPEN_BRACE = 0x7b;
 
 export interface AttemptListener {
@@ -136,7 +138,7 @@ export class Attempt implements UpstreamListener {
 
   #classify(body: string): Failure {
     const { status, headers } = this;
-    const error = { status, headers, body, host: this.#turn.outgoing.host };
+    const error = { status, headers, body: body.slice(0, MAX_ERROR_LENGTH), host: this.#turn.outgoing.host };
     const { rule, ...classification } = classifyError(error, this.#turn.config.error_rules, Date.now());
     return { ...classification, status, code: rule };
   }

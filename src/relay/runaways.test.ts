@@ -11,7 +11,7 @@ const CONTEXT = { role: "user", content: "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\
 describe.concurrent.for(PROTOCOLS.map(({ name }) => name))("%s", (protocol) => {
   const wire = WIRES[protocol];
   const key = protocol === "responses" ? "input" : "messages";
-  const after = (results, ...more) => {
+  const questionAfter = (results, ...more) => {
     const body = results.reduce(
       (request, result) => wire.withExchange(request, CALL, result),
       wire.request("Go", [READ_TOOL]),
@@ -22,8 +22,8 @@ describe.concurrent.for(PROTOCOLS.map(({ name }) => name))("%s", (protocol) => {
 
   test("the same failing call is stopped at its seventh try, with the reason", async () => {
     await using rig = await startRig(inOrder({ call: CALL }));
-    expect((await rig.ask(after(failures(5), CONTEXT))).status).toBe(200);
-    expect(await rig.ask(after(failures(6), CONTEXT))).toMatchObject({
+    expect((await rig.ask(questionAfter(failures(5), CONTEXT))).status).toBe(200);
+    expect(await rig.ask(questionAfter(failures(6), CONTEXT))).toMatchObject({
       status: 400,
       text: expect.stringContaining("same tool call"),
     });
@@ -32,13 +32,13 @@ describe.concurrent.for(PROTOCOLS.map(({ name }) => name))("%s", (protocol) => {
 
   test("a model that gives up by itself is heard, and so is a user who asks again", async () => {
     await using rig = await startRig(inOrder({ text: "The file is missing." }, { call: CALL }));
-    expect((await rig.ask(after(failures(9)))).status).toBe(200);
-    expect((await rig.ask(after(failures(9), { role: "user", content: "Try once more" }))).status).toBe(200);
+    expect((await rig.ask(questionAfter(failures(9)))).status).toBe(200);
+    expect((await rig.ask(questionAfter(failures(9), { role: "user", content: "Try once more" }))).status).toBe(200);
   });
 
   test("an empty reply after a tool's result is no fault", async () => {
     await using rig = await startRig(inOrder({}));
-    for (const question of [after(["Sent."]), after(["Sent."], CONTEXT)]) {
+    for (const question of [questionAfter(["Sent."]), questionAfter(["Sent."], CONTEXT)]) {
       expect((await rig.ask(question)).text).toBe(rig.provider.exchanges.at(-1).answered);
     }
     expect(rig.provider.exchanges).toHaveLength(2);

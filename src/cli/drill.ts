@@ -1,0 +1,28 @@
+import { formatDuration } from "../config/duration.ts";
+import { findHome } from "../config/home.ts";
+import { runDrill } from "../drill/drill.ts";
+import type { DrillResult } from "../drill/result.ts";
+
+export interface DrillOptions {
+  profile?: string;
+  gateway: boolean;
+  json?: boolean;
+}
+
+export async function drill(options: DrillOptions): Promise<void> {
+  const home = findHome();
+  const say = options.json ? () => {} : console.log;
+  say("Sending faults from a simulated provider through the real relay, with its silence limits shortened.\n");
+  const results = await runDrill(home, console.error);
+  for (const result of results) say(lineOf(result));
+
+  const passed = results.every((result) => result.passed);
+  if (options.json) console.log(JSON.stringify({ passed, results }, null, 2));
+  say(`\n${results.filter((result) => result.passed).length} of ${results.length} protections fired.`);
+  process.exitCode = passed ? 0 : 1;
+}
+
+function lineOf({ name, passed, fired, recoveryMs, problem }: DrillResult): string {
+  const time = recoveryMs === undefined ? "" : formatDuration(recoveryMs);
+  return `${passed ? "ok  " : "FAIL"}  ${name.padEnd(30)}${time.padStart(7)}  ${problem ?? fired.join(", ")}`;
+}
