@@ -27,10 +27,16 @@ export function findTarget(profile: string | undefined): Target {
 }
 
 /** Shows the diff, and applies the plan if the user agrees. With `--json` nobody is asked. */
-export async function confirmPlan(target: Target, plan: Plan, { yes, json }: PlanOptions): Promise<Outcome> {
+export async function confirmPlan(
+  target: Target,
+  plan: Plan,
+  { yes, json }: PlanOptions,
+  summary: string[] = [],
+): Promise<Outcome> {
   const shown = { configFile: target.install.configFile, diff: plan.diff };
+  if (!json && plan.pending) console.log(plan.diff || "Only clawmend's own files change.\n");
+  if (!json && summary.length > 0) console.log(`${summary.join("\n")}\n`);
   if (!plan.pending) return { result: "unchanged", ...shown };
-  if (!json) console.log(plan.diff || "Only clawmend's own list of routes changes.\n");
   if (!yes && (json || !process.stdin.isTTY)) return { result: "needs_yes", ...shown };
   if (!yes && !(await ask("Make these changes? [y/N] "))) return { result: "declined", ...shown };
   return { result: "applied", ...shown, backup: applyPlan(target, plan) };

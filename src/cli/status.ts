@@ -1,7 +1,45 @@
-import { planSetup } from "../openclaw/setup/plan.ts";
+import { formatDuration } from "../config/duration.ts";
+import type { RelayState } from "../openclaw/status/relay.ts";
 import { findTarget } from "./confirm-plan.ts";
+import { providerLines } from "./provider-lines.ts";
+import { type StatusReport, statusReport, type Traffic } from "./status-report.ts";
+
+const INSTALL_STATES = {
+  missing: "not found",
+  unreadable: "cannot be checked",
+  not_set_up: "not set up. Run clawmend setup",
+  out_of_date: "set up, but out of date",
+  set_up: "set up",
+};
 
 export async function status(options: { profile?: string; json?: boolean }): Promise<void> {
-  const { pending } = planSetup(findTarget(options.profile));
-  console.log(options.json ? JSON.stringify({ setUp: !pending }) : pending ? "Run clawmend setup." : "Set up.");
+  const report = await statusReport(findTarget(options.profile));
+  console.log(options.json ? JSON.stringify(report, null, 2) : reportLines(report).join("\n"));
+  if (report.badConfig) process.exitCode = 2;
+}
+
+function reportLines({ openclaw, relay, traffic, problems }: StatusReport): string[] {
+  const { configFile, state, plugin, providers } = openclaw;
+  const isRead = state !== "missing" && state !== "unreadable";
+  const isRouted = providers.some((provider) => provider.protected);
+  return [
+    `OpenClaw  ${configFile}: ${INSTALL_STATES[state]}`,
+    `Relay     ${relay.url}: ${relayLine(relay, isRouted)}`,
+    ...(isRead ? [`Plugin    ${plugin.setUp ? "set up" : `off: ${plugin.reason}`}`] : []),
+    `Traffic   ${traffic ? trafficLine(traffic) : "unknown"}`,
+    ...(isRead ? ["", "Providers", ...providerLines(providers)] : []),
+    ...(problems.length > 0 ? ["", "Problems", ...problems.map((problem) => problem.replace(/^/gm, "  "))] : []),
+  ];
+}
+
+function relayLine(relay: RelayState, isRouted: boolean): string {
+  if (relay.state === "running") return `running, version ${relay.version}, pid ${relay.pid}`;
+  if (relay.state === "port_taken") return "the port is taken";
+  return isRouted ? "not running. The gateway starts it" : "not running";
+}
+
+function trafficLine({ answered, saved, givenUp, lastAt }: Traffic): string {
+  if (lastAt === undefined) return "none in the last 24 hours";
+  const counts = `${answered} answered, ${saved} of them after a fault; ${givenUp} given up`;
+  return `last 24 hours: ${counts}. The latest was ${formatDuration(Date.now() - lastAt)} ago`;
 }

@@ -5,6 +5,20 @@ import { z } from "zod";
 import { ensureHome } from "./home.ts";
 import { UsageError } from "./usage-error.ts";
 
+/** What the relay must put back, because OpenClaw adds it only for the vendor's literal host name. */
+const extrasSchema = z.discriminatedUnion("vendor", [
+  z.object({
+    vendor: z.literal("openai"),
+    /** Whether OpenAI's hosted search takes the place of OpenClaw's own tool. */
+    hostedSearch: z.boolean(),
+    /** By model: the token count at which OpenAI compacts the conversation. */
+    compactAt: z.record(z.string(), z.number()),
+  }),
+  z.object({ vendor: z.literal("openrouter") }),
+]);
+
+export type RouteExtras = z.output<typeof extrasSchema>;
+
 const routeSchema = z.object({
   /** The path segment after `/r/`. */
   id: z.string().regex(/^[\w.-]+$/),
@@ -16,6 +30,7 @@ const routeSchema = z.object({
   patienceMs: z.number().optional(),
   /** Models that had an OpenClaw fallback at setup. Used only for requests that the plugin has not described. */
   modelsWithFallback: z.array(z.string()).optional(),
+  extras: extrasSchema.optional(),
   /** The `openclaw.json` that it was made for. */
   install: z.string().optional(),
   /** The `timeoutSeconds` that setup wrote. */

@@ -11,6 +11,8 @@ const modelSchema = z.looseObject({
   api: z.string().optional(),
   baseUrl: z.string().optional(),
   compat: anyObject.optional(),
+  contextWindow: z.number().optional(),
+  contextTokens: z.number().optional(),
   agentRuntime: runtime,
 });
 
@@ -19,7 +21,14 @@ const providerSchema = z.looseObject({
   api: z.string().optional(),
   auth: z.string().optional(),
   timeoutSeconds: z.number().optional(),
-  localService: z.looseObject({ args: names, env: anyObject.optional(), healthUrl: z.string().optional() }).optional(),
+  localService: z
+    .looseObject({
+      command: z.string().optional(),
+      args: names,
+      env: anyObject.optional(),
+      healthUrl: z.string().optional(),
+    })
+    .optional(),
   request: anyObject.optional(),
   agentRuntime: runtime,
   models: z.array(modelSchema).optional(),
@@ -42,7 +51,9 @@ const agentSchema = z.looseObject({
 
 /** Only the parts of `openclaw.json` that clawmend reads. The rest is OpenClaw's to judge. */
 const settingsSchema = z.looseObject({
-  models: z.looseObject({ providers: z.record(z.string(), providerSchema).optional() }).optional(),
+  models: z
+    .looseObject({ mode: z.string().optional(), providers: z.record(z.string(), providerSchema).optional() })
+    .optional(),
   agents: z
     .looseObject({
       defaults: agentSchema.optional(),

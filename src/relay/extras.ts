@@ -1,5 +1,7 @@
 import type { Route } from "../config/routes.ts";
 import type { RunFacts } from "../store/runs.ts";
+import { restoreOpenAi } from "./extras/openai.ts";
+import { restoreOpenRouter } from "./extras/openrouter.ts";
 
 /** A model request on its way to the provider. Header names are in lower case. */
 export interface OutgoingRequest {
@@ -16,7 +18,24 @@ export interface ExtrasContext {
   runFacts(): Promise<RunFacts | undefined>;
 }
 
-/** Puts back what OpenClaw leaves out of a request once its `baseUrl` is not the vendor's own. */
-export async function restoreExtras(request: OutgoingRequest, _context: ExtrasContext): Promise<OutgoingRequest> {
-  return request;
+/**
+ * Puts back what OpenClaw adds only for a vendor's literal host name. Everything else it still adds itself, because
+ * setup tells it which vendor stands behind each route.
+ */
+export async function restoreExtras(
+  request: OutgoingRequest,
+  { route, path, json }: ExtrasContext,
+): Promise<OutgoingRequest> {
+  const { extras } = route;
+  if (extras?.vendor === "openai" && path.endsWith("/responses")) {
+    const restored = restoreOpenAi(json, extras);
+    return withBody({ ...restored.headers, ...request.headers }, restored.json);
+  }
+  const restored = extras?.vendor === "openrouter" ? restoreOpenRouter(json) : undefined;
+  return restored ? withBody(request.headers, restored) : request;
+}
+
+function withBody(headers: OutgoingRequest["headers"], json: object): OutgoingRequest {
+  const body = Buffer.from(JSON.stringify(json));
+  return { headers: { ...headers, "content-length": String(body.length) }, body };
 }

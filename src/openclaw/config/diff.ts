@@ -4,7 +4,7 @@ import { isComment, type Node, parseTree, type Span, tokenize } from "./syntax.t
 
 /** A secret can sit under any key and in any comment, so only what is known to be harmless is shown. */
 const SHOWN_PATHS = [
-  /(^|\.)providers\.[^\0]+\.(baseUrl|api|auth|id|name|input)$/,
+  /(^|\.)providers\.[^\0]+\.(baseUrl|api|auth|id|name|input|thinkingLevelMap\.\w+)$/,
   /\.compat\./,
   /\.localService\.(command|healthUrl|env\.CLAWMEND_HOME)$/,
   /(^|\.)(load\.paths|allow|clawmend\.config\.home|primary|fallbacks|mode|bind)$/,
@@ -46,7 +46,7 @@ function mask(text: string): string {
 function maskStrings(text: string, node: Node, path: string): (Span & { shown: string })[] {
   const source = text.slice(node.start, node.end);
   if (node.children) {
-    if (path.endsWith("localService.args") && /cli[\\/]+main\.js", "serve"\]$/.test(source)) return [];
+    if (path.endsWith("localService.args") && /cli[\\/]+main\.js",\s*"serve",\s*"--managed"/.test(source)) return [];
     return node.children.flatMap((child) =>
       maskStrings(text, child, [path, child.key?.name].filter(Boolean).join(".")),
     );

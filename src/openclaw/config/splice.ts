@@ -22,7 +22,9 @@ export function insertAt(text: string, path: Path, value: unknown): string {
   const parent = existing(text, path.slice(0, -1));
   const step = path.at(-1);
   const member = (indent?: string): string =>
-    (typeof step === "string" ? `${renderKey(text, step)}: ` : "") + render(text, value, indent);
+    typeof step === "string"
+      ? `${renderKey(text, step)}: ${render(text, value, indent)}`
+      : render(text, value, undefined);
   const inside = parent.start + 1;
   const first = parent.children?.[0];
   const newline = newlineOf(text);

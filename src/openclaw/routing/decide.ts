@@ -1,18 +1,68 @@
+import type { RouteExtras } from "../../config/routes.ts";
 import type { Setting } from "../config/edit.ts";
-import { providersOf, type Settings } from "../settings.ts";
+import { modelsInUse } from "../model-refs.ts";
+import { providersOf } from "../settings.ts";
+import { HAS_OWN_TRANSPORT } from "./built-ins.ts";
+import { type Endpoint, endpointsOf } from "./endpoints.ts";
+import { usesSubscription } from "./logins.ts";
+import { whyNetworkWouldChange } from "./network.ts";
+import { openAiParity } from "./openai.ts";
+import { providerPins } from "./pins.ts";
+import { type Provider, StaysDirect, type Surroundings } from "./provider.ts";
+import { whyRuntimeWouldChange } from "./runtime.ts";
+import { vendorAt } from "./vendors.ts";
 
-export type Decision =
-  | { provider: string; routed: false; reason: string }
-  | { provider: string; routed: true; upstream: string; pins: Setting[] };
+export interface Routing {
+  provider: string;
+  routed: true;
+  endpoints: Endpoint[];
+  pins: Setting[];
+  extras?: RouteExtras;
+}
 
-const RELAYED_APIS = ["openai-completions", "openai-responses", "anthropic-messages", "ollama"];
+export type Decision = Routing | { provider: string; routed: false; reason: string };
 
-export function decideProviders(settings: Settings): Decision[] {
-  return providersOf(settings).map(([provider, { baseUrl, api = "openai-completions", localService }]): Decision => {
-    const direct = (reason: string): Decision => ({ provider, routed: false, reason });
-    if (!baseUrl || !URL.canParse(baseUrl)) return direct("it has no base URL of its own");
-    if (!RELAYED_APIS.includes(api)) return direct(`the relay does not speak ${api}`);
-    if (localService) return direct("it has a localService of its own");
-    return { provider, routed: true, upstream: baseUrl, pins: [] };
+/** One decision for each provider that the config describes or an agent uses. */
+export function decideProviders(surroundings: Surroundings, pluginsBarred: boolean): Decision[] {
+  const entries = providersOf(surroundings.settings);
+  const described = entries.map(([id]) => id.toLowerCase());
+  const used = new Set(modelsInUse(surroundings.settings).map((ref) => ref.slice(0, ref.indexOf("/")).toLowerCase()));
+  for (const id of used) if (!described.includes(id)) entries.push([id, {}]);
+
+  return entries.map(([id, entry]) => {
+    try {
+      return route({ ...surroundings, id, name: id.trim().toLowerCase(), entry }, pluginsBarred);
+    } catch (error) {
+      if (error instanceof StaysDirect) return { provider: id, routed: false, reason: error.message };
+      throw error;
+    }
   });
+}
+
+function route(provider: Provider, pluginsBarred: boolean): Routing {
+  const { id, name, entry } = provider;
+  refuseIf(HAS_OWN_TRANSPORT.test(name) && "its plugin has a transport of its own, which the relay has no parity with");
+  refuseIf(usesSubscription(provider) && "it signs in with a subscription or a token, not an API key");
+  refuseIf(whyRuntimeWouldChange(provider));
+  refuseIf(entry.localService && "its localService starts the model's server, and a provider has only one");
+
+  const endpoints = endpointsOf(provider);
+  for (const { upstream, api } of endpoints) refuseIf(whyNetworkWouldChange(provider, upstream, api));
+  const classes = endpoints.flatMap(({ upstream }) => vendorAt(upstream)?.endpointClass ?? []);
+  refuseIf(
+    classes.length > 0 && pluginsBarred && "keeping the vendor's extras takes a plugin, and plugins.enabled is false",
+  );
+
+  const routing: Routing = { provider: id, routed: true, endpoints, pins: providerPins(provider, endpoints) };
+  if (classes.includes("openai-public")) {
+    const parity = openAiParity(provider, endpoints);
+    return { ...routing, ...parity, pins: [...routing.pins, ...parity.pins] };
+  }
+  return name === "openrouter" && classes.includes("openrouter")
+    ? { ...routing, extras: { vendor: "openrouter" } }
+    : routing;
+}
+
+function refuseIf(reason: string | false | undefined): void {
+  if (reason) throw new StaysDirect(reason);
 }

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { ensureHome } from "../../config/home.ts";
 import { readRoutes, writeRoutes } from "../../config/routes.ts";
 import { assertWritable, backUp, writeAll } from "../config/write.ts";
@@ -18,6 +20,10 @@ export function applyPlan({ home, install, env }: Target, plan: Plan): string | 
 
   // A running gateway reloads at once, so its routes must be there first. A crash leaves a receipt for either state.
   writeRoutes(home, plan.routes);
+  for (const [file, text] of plan.newFiles) {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(file, text, { mode: 0o600 });
+  }
   writeReceipt(home, install, [...earlier.receipt, ...plan.receipt]);
   try {
     writeAll(plan.files);

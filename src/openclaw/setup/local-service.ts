@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { HEALTH_PATH, relayOrigin } from "../../config/routes.ts";
 import type { ProviderSettings } from "../settings.ts";
@@ -13,9 +14,20 @@ export function relayService(home: string, port: number, packageRoot: string, ea
   const kept: LocalService = isRelayService(earlier) ? earlier : {};
   return {
     ...kept,
-    command: process.execPath,
-    args: [join(packageRoot, "dist", "cli", "main.js"), "serve"],
+    command: kept.command && existsSync(kept.command) ? kept.command : lastingNodePath(),
+    args: [join(packageRoot, "dist", "cli", "main.js"), "serve", "--managed", "--port", String(port)],
     env: { ...kept.env, CLAWMEND_HOME: home },
     healthUrl: relayOrigin(port) + HEALTH_PATH,
   };
+}
+
+/** Node knows itself by its versioned folder, which a package manager deletes at the next upgrade. Its link stays. */
+function lastingNodePath(): string {
+  const links = [
+    "/opt/homebrew/bin/node",
+    "/usr/local/bin/node",
+    "/home/linuxbrew/.linuxbrew/bin/node",
+    "/usr/bin/node",
+  ];
+  return links.find((link) => existsSync(link) && realpathSync(link) === process.execPath) ?? process.execPath;
 }

@@ -1,24 +1,26 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { configPath, loadConfig } from "../../config/load.ts";
-import { type Route, readRoutes, routeBaseUrl } from "../../config/routes.ts";
+import { type Route, readRoutes } from "../../config/routes.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { maskedDiff } from "../config/diff.ts";
-import { type ConfigDocument, loadDocument } from "../config/document.ts";
-import { applySettings, type Edit, type Setting } from "../config/edit.ts";
+import { type ConfigDocument, loadDocument, readText } from "../config/document.ts";
+import { applySettings, type Edit } from "../config/edit.ts";
 import { changedFiles, type FileChange } from "../config/write.ts";
+import { gatewayEnvironment } from "../environment.ts";
 import type { Install } from "../install.ts";
-import { modelChains, modelIdsOf } from "../model-refs.ts";
+import { modelsInUse } from "../model-refs.ts";
 import { type Decision, decideProviders } from "../routing/decide.ts";
-import { providerPath, readSettings } from "../settings.ts";
+import { readLogins } from "../routing/logins.ts";
+import { toolSearchPins } from "../routing/pins.ts";
+import { readSettings, type Settings } from "../settings.ts";
 import { relayService } from "./local-service.ts";
-import { PACKAGE_ROOT, pluginSettings, whyPluginIsBarred } from "./plugin.ts";
+import { PACKAGE_ROOT, pluginPathSettings, pluginSettings, whyPluginIsBarred } from "./plugin.ts";
 import { readReceipt } from "./receipt.ts";
 import { replaceRoutes } from "./route-table.ts";
 import { takeBack } from "./take-back.ts";
-
-/** Time for the reply itself, once the longest hold is over. */
-const REPLY_SECONDS = 48 * 60;
+import { VENDOR_PLUGIN_ID, vendorManifest } from "./vendor-manifest.ts";
+import { providerSettings, wantedRoutes } from "./wiring.ts";
 
 export interface Target {
   home: string;
@@ -27,23 +29,33 @@ export interface Target {
   packageRoot?: string;
 }
 
-/** Everything that `applyPlan` will write. Making a plan writes nothing. */
-export interface Plan {
-  files: FileChange[];
-  diff: string;
+/** What goes into clawmend's own home. */
+interface OwnFiles {
   routes: Route[];
   receipt: Edit[];
+  newFiles: [path: string, text: string][];
+}
+
+/** Everything that `applyPlan` will write. Making a plan writes nothing. */
+export interface Plan extends OwnFiles {
+  files: FileChange[];
+  diff: string;
   /** Whether applying it would change anything. */
   pending: boolean;
 }
 
 export interface SetupPlan extends Plan {
+  port: number;
   decisions: Decision[];
   pluginBarred?: string;
+  /** The config as it is now. */
+  current: Settings;
+  /** The config as it will be. */
+  next: Settings;
 }
 
 /** Plans from the user's own config, with any earlier setup taken back, so that every run is a first run. */
-export function planSetup({ home, install, packageRoot = PACKAGE_ROOT }: Target): SetupPlan {
+export function planSetup({ home, install, env, packageRoot = PACKAGE_ROOT }: Target): SetupPlan {
   const { port, retry } = loadConfig(home).relay;
   if (port === 0)
     throw new UsageError(`${configPath(home)}: relay.port: OpenClaw needs a fixed port, and 0 is not one`);
@@ -51,43 +63,49 @@ export function planSetup({ home, install, packageRoot = PACKAGE_ROOT }: Target)
   const known = readRoutes(home);
   const own = takeBack(current, readReceipt(home, install), known, packageRoot);
   const settings = readSettings(own);
-  const decisions = decideProviders(settings);
+  const surroundings = {
+    install,
+    settings,
+    env: gatewayEnvironment(install, settings.env, env),
+    logins: readLogins(install, settings),
+  };
+  const decisions = decideProviders(surroundings, settings.plugins?.enabled === false);
   const routed = decisions.filter((decision) => decision.routed);
-  const withFallback = modelChains(settings).flatMap((chain) => chain.slice(0, -1));
-
-  const wanted = routed.map(({ provider, upstream }) => {
-    const ownSeconds = settings.models?.providers?.[provider]?.timeoutSeconds;
-    const timeoutSeconds = Math.ceil(retry.hold / 1000 + Math.max(REPLY_SECONDS, ownSeconds ?? 0));
-    const patience = ownSeconds === undefined ? {} : { patienceMs: ownSeconds * 1000 };
-    return { provider, upstream, timeoutSeconds, ...patience, modelsWithFallback: modelIdsOf(provider, withFallback) };
-  });
+  const wanted = routed.flatMap((routing) => wantedRoutes(routing, settings, retry.hold));
   const { table, routes } = replaceRoutes(known, install.configFile, wanted);
+  const manifest = vendorManifest(home, routes, port);
 
-  const earlier = readSettings(current).models?.providers;
-  const providerSettings = routes.flatMap((route): Setting[] => {
-    const at = providerPath(route.provider);
-    const service = relayService(home, port, packageRoot, earlier?.[route.provider]?.localService);
-    return [
-      { path: [...at, "localService"], value: service },
-      { path: [...at, "timeoutSeconds"], value: route.timeoutSeconds },
-      { path: [...at, "baseUrl"], value: routeBaseUrl(route, port) },
-    ];
-  });
-  const pins = routed.flatMap((decision) => decision.pins);
+  const now = readSettings(current);
+  const movesWholeProvider = routed.some(({ endpoints }) =>
+    endpoints.some(({ path }) => typeof path.at(-1) === "string"),
+  );
   const { document, edits } = applySettings(own, [
-    ...pins,
-    ...providerSettings,
+    ...routed.flatMap((routing) => {
+      const service = relayService(home, port, packageRoot, now.models?.providers?.[routing.provider]?.localService);
+      return providerSettings(routing, routes, port, service);
+    }),
+    ...(movesWholeProvider ? toolSearchPins(settings, modelsInUse(settings)) : []),
     ...pluginSettings(settings, home, packageRoot),
+    ...(manifest ? pluginPathSettings(settings, VENDOR_PLUGIN_ID, manifest.folder) : []),
   ]);
-  const plan = toPlan(current, document, known, table, edits);
-  return { ...plan, decisions, pluginBarred: whyPluginIsBarred(settings) };
+  const newFiles = [...(manifest?.files ?? [])].filter(([file, text]) => !existsSync(file) || readText(file) !== text);
+  const plan = toPlan(current, document, known, { routes: table, receipt: edits, newFiles });
+  return {
+    ...plan,
+    port,
+    decisions,
+    pluginBarred: whyPluginIsBarred(settings),
+    current: now,
+    next: readSettings(document),
+  };
 }
 
 export function planUninstall({ home, install, packageRoot = PACKAGE_ROOT }: Target): Plan {
   const current = openDocument(install);
   const known = readRoutes(home);
   const own = takeBack(current, readReceipt(home, install), known, packageRoot);
-  return toPlan(current, own, known, replaceRoutes(known, install.configFile, []).table, []);
+  const routes = replaceRoutes(known, install.configFile, []).table;
+  return toPlan(current, own, known, { routes, receipt: [], newFiles: [] });
 }
 
 function openDocument({ configFile }: Install): ConfigDocument {
@@ -98,10 +116,10 @@ function openDocument({ configFile }: Install): ConfigDocument {
   );
 }
 
-function toPlan(current: ConfigDocument, next: ConfigDocument, known: Route[], routes: Route[], receipt: Edit[]): Plan {
+function toPlan(current: ConfigDocument, next: ConfigDocument, known: Route[], ours: OwnFiles): Plan {
   // Where OpenClaw has only reordered our keys, the file is left as it is.
   const texts = isDeepStrictEqual(current.data, next.data) ? current.texts : next.texts;
   const files = changedFiles(current.texts, texts);
-  const pending = files.length > 0 || !isDeepStrictEqual(known, routes);
-  return { files, diff: maskedDiff(current.texts, texts), routes, receipt, pending };
+  const pending = files.length > 0 || ours.newFiles.length > 0 || !isDeepStrictEqual(known, ours.routes);
+  return { ...ours, files, diff: maskedDiff(current.texts, texts), pending };
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { Setting } from "../config/edit.ts";
 import type { Path } from "../config/path.ts";
 import type { Settings } from "../settings.ts";
@@ -6,6 +6,10 @@ import type { Settings } from "../settings.ts";
 export const PLUGIN_ID = "clawmend";
 export const PLUGIN_ENTRY: Path = ["plugins", "entries", PLUGIN_ID];
 export const PACKAGE_ROOT: string = resolve(import.meta.dirname, "../../..");
+
+export function pluginFolder(packageRoot: string): string {
+  return join(packageRoot, "plugin");
+}
 
 /** Switching plugins on would start others too, so the user's choice stands. */
 export function whyPluginIsBarred({ plugins }: Settings): string | undefined {
@@ -16,13 +20,15 @@ export function whyPluginIsBarred({ plugins }: Settings): string | undefined {
 
 export function pluginSettings(settings: Settings, home: string, packageRoot: string): Setting[] {
   if (whyPluginIsBarred(settings)) return [];
-  // An empty list allows every plugin, and a list of ours alone would bar the rest.
-  const allow = settings.plugins?.allow?.length
-    ? [{ path: ["plugins", "allow", { is: PLUGIN_ID }], value: PLUGIN_ID }]
-    : [];
   return [
     { path: PLUGIN_ENTRY, value: { enabled: true, hooks: { allowConversationAccess: true }, config: { home } } },
-    { path: ["plugins", "load", "paths", { is: packageRoot }], value: packageRoot },
-    ...allow,
+    ...pluginPathSettings(settings, PLUGIN_ID, pluginFolder(packageRoot)),
   ];
+}
+
+/** Has OpenClaw load the plugin in `folder`. */
+export function pluginPathSettings({ plugins }: Settings, id: string, folder: string): Setting[] {
+  const path = { path: ["plugins", "load", "paths", { is: folder }], value: folder };
+  // An empty list allows every plugin, and a list of ours alone would bar the rest.
+  return plugins?.allow?.length ? [path, { path: ["plugins", "allow", { is: id }], value: id }] : [path];
 }

@@ -2,15 +2,11 @@ import type { Route } from "../../config/routes.ts";
 import { type ConfigDocument, configError } from "../config/document.ts";
 import { applySettings, type Edit, type Setting, undoEdits } from "../config/edit.ts";
 import type { Path } from "../config/path.ts";
+import { parseRouteUrl } from "../route-url.ts";
 import { providerPath, providersOf, readSettings } from "../settings.ts";
 import { isRelayService } from "./local-service.ts";
-import { PLUGIN_ENTRY, PLUGIN_ID } from "./plugin.ts";
-
-/** The route that a base URL points at, on whatever port, and the path after it. */
-export function parseRouteUrl(baseUrl: string | undefined): { id: string; port: number; rest: string } | undefined {
-  const [, port, id, rest = ""] = /^http:\/\/127\.0\.0\.1:(\d+)\/r\/([\w.-]+)(\/.*)?$/.exec(baseUrl ?? "") ?? [];
-  return id === undefined ? undefined : { id, port: Number(port), rest };
-}
+import { PLUGIN_ID, pluginFolder } from "./plugin.ts";
+import { isVendorManifestFolder, VENDOR_PLUGIN_ID } from "./vendor-manifest.ts";
 
 /** The config as it would be had setup never run, with all of the user's later edits. */
 export function takeBack(
@@ -29,11 +25,16 @@ export function takeBack(
 function leftovers(document: ConfigDocument, routes: Route[], packageRoot: string): Setting[] {
   const settings = readSettings(document);
   const removed = (path: Path): Setting => ({ path, value: undefined });
+  const ourIds = [PLUGIN_ID, VENDOR_PLUGIN_ID];
+  const ourFolders = (settings.plugins?.load?.paths ?? []).filter(
+    (path) => path === pluginFolder(packageRoot) || isVendorManifestFolder(path),
+  );
+  // Alone in the list, our ids are what keeps other plugins out.
+  const allowsOthers = settings.plugins?.allow?.some((id) => !ourIds.includes(id));
   const found: Setting[] = [
-    removed(PLUGIN_ENTRY),
-    removed(["plugins", "load", "paths", { is: packageRoot }]),
-    // Alone in the list, it is what keeps other plugins out.
-    ...((settings.plugins?.allow?.length ?? 0) > 1 ? [removed(["plugins", "allow", { is: PLUGIN_ID }])] : []),
+    ...ourIds.map((id) => removed(["plugins", "entries", id])),
+    ...ourFolders.map((is) => removed(["plugins", "load", "paths", { is }])),
+    ...(allowsOthers ? ourIds.map((is) => removed(["plugins", "allow", { is }])) : []),
   ];
 
   for (const [id, provider] of providersOf(settings)) {

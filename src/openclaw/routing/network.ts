@@ -1,0 +1,46 @@
+import type { Provider } from "./provider.ts";
+import { countsAsLocal } from "./vendors.ts";
+
+/** The relay must be reachable from the gateway, and must reach the provider the way that the gateway did. */
+export function whyNetworkWouldChange(
+  { id, entry, settings, env }: Provider,
+  upstream: string,
+  api: string,
+): string | undefined {
+  const { request } = entry;
+  const own = ["proxy", "tls"].find((key) => request?.[key] !== undefined);
+  if (own) return `the relay cannot apply its request.${own} settings`;
+  if (request?.allowPrivateNetwork === false)
+    return `models.providers.${id}.request.allowPrivateNetwork forbids loopback`;
+
+  const { proxyUrl, enabled, loopbackMode = "gateway-only", tls } = settings.proxy ?? {};
+  const isManaged = enabled !== false && Boolean(proxyUrl ?? env.OPENCLAW_PROXY_URL);
+  if (isManaged && loopbackMode !== "gateway-only")
+    return `proxy.loopbackMode "${loopbackMode}" keeps OpenClaw from the relay`;
+  if (isManaged && tls !== undefined) return "the relay cannot apply the proxy.tls settings";
+  if (isManaged) return undefined;
+
+  // OpenClaw's Ollama client ignores the proxy variables, and the relay does not.
+  if (api === "ollama") {
+    const { hostname } = new URL(upstream);
+    const isLoopback = /^(localhost|127\..*|\[::1\])$/.test(hostname);
+    if (!isLoopback && goesByProxy(upstream, env))
+      return `the relay would reach it by proxy. Add ${hostname} to NO_PROXY`;
+  }
+  const alreadyLoopsByProxy = api !== "ollama" && countsAsLocal(upstream) && goesByProxy(upstream, env);
+  if (goesByProxy("http://127.0.0.1", env) && !alreadyLoopsByProxy) {
+    return "OpenClaw would send the relay's traffic to HTTP_PROXY. Add 127.0.0.1 to NO_PROXY";
+  }
+  return undefined;
+}
+
+function goesByProxy(url: string, env: NodeJS.ProcessEnv): boolean {
+  const { protocol, hostname } = new URL(url);
+  const secure = protocol === "https:" ? (env.https_proxy ?? env.HTTPS_PROXY) : undefined;
+  const exempt = (env.no_proxy ?? env.NO_PROXY ?? "").toLowerCase().split(/[,\s]+/);
+  const covers = (entry: string): boolean =>
+    entry === "*" ||
+    `.${hostname}`.endsWith(`.${entry.replace(/^\*?\./, "")}`) ||
+    (hostname === "127.0.0.1" && /^127\.(\*|0\.0\.[01]\/\d+)/.test(entry));
+  return Boolean((secure || (env.http_proxy ?? env.HTTP_PROXY))?.trim()) && !exempt.some(covers);
+}
