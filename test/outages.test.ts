@@ -1,5 +1,14 @@
 import { describe, expect, test, vi } from "vitest";
-import { answers, blackHole, MINUTE, refuses, refusesConnection, SECOND, simulate } from "./support/simulation.ts";
+import {
+  answers,
+  blackHole,
+  MINUTE,
+  refuses,
+  refusesConnection,
+  SECOND,
+  simulate,
+  stalls,
+} from "./support/simulation.ts";
 
 const TRACE = { headers: { traceparent: `00-${"a".repeat(32)}-${"b".repeat(16)}-01` } };
 const gapsOf = (calls) => calls.slice(1).map((call, index) => call.at - calls[index].at);
@@ -86,6 +95,16 @@ describe("an outage", () => {
         }
       }
     });
+  });
+
+  test("of silence ends as quickly, under a fixed silence limit", async () => {
+    const world = simulate({ settings: { stall: { timeout: "3s" } } });
+    world.behaviour = stalls;
+    const asked = world.start();
+    await vi.advanceTimersByTimeAsync(MINUTE);
+    world.behaviour = answers(300);
+    await world.wait(asked);
+    expect(Math.max(...gapsOf(world.calls))).toBeLessThan(4 * SECOND);
   });
 
   test("is probed by one turn at a time, and the rest come back spread out", async () => {

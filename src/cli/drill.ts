@@ -1,6 +1,7 @@
 import { formatDuration } from "../config/duration.ts";
 import { findHome } from "../config/home.ts";
 import { runDrill } from "../drill/drill.ts";
+import { drillGateway } from "../drill/gateway.ts";
 import type { DrillResult } from "../drill/result.ts";
 
 export interface DrillOptions {
@@ -15,6 +16,9 @@ export async function drill(options: DrillOptions): Promise<void> {
   say("Sending faults from a simulated provider through the real relay, with its silence limits shortened.\n");
   const results = await runDrill(home, console.error);
   for (const result of results) say(lineOf(result));
+  const gateway = options.gateway ? await drillGateway(home, options.profile) : undefined;
+  if (gateway) results.push(gateway);
+  say(gateway ? lineOf(gateway) : `\nNo gateway was checked${options.gateway ? ", since no OpenClaw is set up" : ""}.`);
 
   const passed = results.every((result) => result.passed);
   if (options.json) console.log(JSON.stringify({ passed, results }, null, 2));

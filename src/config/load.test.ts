@@ -15,14 +15,18 @@ const SAMPLE = "# 重试\nrelay:\n  retry:\n    schedule: [1s, 3s]  # 两次\n";
 test.for([
   ["as written", SAMPLE],
   ["with a BOM and CRLF", `\uFEFF${SAMPLE.replaceAll("\n", "\r\n")}`],
-  ["with other spellings", 'relay: { retry: { schedule: ["1000 ms", ３ seconds] } }'],
+  ["with CR alone", SAMPLE.replaceAll("\n", "\r")],
+  ["with other spellings", 'relay: { port: "1", retry: { schedule: ["1000 ms", ３ seconds] } }'],
 ])("a file is read %s", ([, content]) => {
   expect(loadConfig(homeWith(content)).relay.retry).toEqual({ schedule: [1000, 3000], hold: 720_000 });
 });
 
-test.for(["", "# nothing\n", "relay:\n", "relay:\n  retry:\n  error_rules:\n"])("%j means the defaults", (content) => {
-  expect(loadConfig(homeWith(content))).toEqual(loadConfig(temporaryHome()));
-});
+test.for(["", "# nothing\n", "relay:\n", "relay:\n  deliver:\n  retry:\n  error_rules:\n"])(
+  "%j means the defaults",
+  (content) => {
+    expect(loadConfig(homeWith(content))).toEqual(loadConfig(temporaryHome()));
+  },
+);
 
 test.for([
   ["relay:\n  delivre: whole\n", "2: relay.delivre: unknown key"],
@@ -66,7 +70,7 @@ describe("settings", () => {
     const home = temporaryHome();
     writeSetting(home, "relay.retry.schedule", "[1s, 3s]");
     expect(loadConfig(home).relay.retry.schedule).toEqual([1000, 3000]);
-    expect(readSetting(home, "relay.deliver")).toBe("live");
+    expect(readSetting(home, "relay")).toMatchObject({ deliver: "live", port: 18740, runaway: { failing_calls: 6 } });
   });
 
   test.for([

@@ -21,7 +21,8 @@ export function readConfigText(file: string): string {
   if (!existsSync(file)) return "";
   if (statSync(file).size > MAX_CONFIG_BYTES) throw new UsageError(`${file}: larger than the limit of 1 MB`);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    // YAML allows a lone CR as a line break, which the parser would read as part of a comment.
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r(?!\n)/g, "\n");
   } catch (error) {
     throw new UsageError(`${file}: cannot be read as UTF-8 text (${(error as Error).message})`);
   }

@@ -21,18 +21,30 @@ const pattern = z.string().transform((source, context) => {
   }
 });
 
-/** A heading with nothing under it is null in YAML, and means the defaults. */
+/** A key with nothing after it is null in YAML, and means the default. */
+function withoutBlanks(value: unknown): unknown {
+  if (typeof value !== "object" || Array.isArray(value)) return value ?? {};
+  return Object.fromEntries(Object.entries(value ?? {}).filter(([, inner]) => inner !== null));
+}
+
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.preprocess((value) => value ?? {}, z.strictObject(shape));
+  return z.preprocess(withoutBlanks, z.strictObject(shape));
+}
+
+/** People put numbers in quotes. */
+function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
+  const unquoted = (value: unknown): unknown =>
+    typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+  return z.preprocess(unquoted, z.int().min(least).max(most));
 }
 
 const delivery = z.enum(["live", "whole"]);
-const httpStatus = z.int().min(100).max(599);
+const statuses = z.preprocess((value) => [value].flat(), z.array(wholeNumber(100, 599)));
 
 const errorRule = z
   .strictObject({
     name: z.string().optional(),
-    status: z.union([httpStatus.transform((status) => [status]), z.array(httpStatus)]).optional(),
+    status: statuses.optional(),
     host: z.string().optional(),
     match: pattern.optional(),
     verdict: z.enum(["retry", "switch", "fail"]),
@@ -41,7 +53,7 @@ const errorRule = z
 
 export const configSchema = section({
   relay: section({
-    port: z.int().min(0).max(65535).default(DEFAULT_PORT),
+    port: wholeNumber(0, 65_535).prefault(DEFAULT_PORT),
     deliver: delivery.default("live"),
     retry: section({
       schedule: z.array(durationMs).optional(),
@@ -52,14 +64,11 @@ export const configSchema = section({
       race_after: positiveDurationMs.optional(),
     }),
     runaway: section({
-      repeated_chars: z.int().min(1000).default(12_000),
-      failing_calls: z.int().min(2).default(6),
+      repeated_chars: wholeNumber(1000).prefault(12_000),
+      failing_calls: wholeNumber(2).prefault(6),
     }),
-    error_rules: z.preprocess((value) => value ?? [], z.array(errorRule)),
-    models: z.preprocess(
-      (value) => value ?? {},
-      z.record(z.string(), section({ deliver: delivery.optional(), local: z.boolean().optional() })),
-    ),
+    error_rules: z.array(errorRule).prefault([]),
+    models: z.record(z.string(), section({ deliver: delivery.optional(), local: z.boolean().optional() })).prefault({}),
   }),
 });
 

@@ -25,7 +25,7 @@ test.for([
     (n) => [exec(`${n}`), `Validation failed for tool "exec":\n  - x\n\nReceived arguments:\n${n}`],
     12,
   ],
-  ["a call that works and changes nothing", () => [exec("cat a"), "hello"], 24],
+  ["a call that works and changes nothing", () => [exec("cat a"), "hello"], 30],
   ["a wait that never ends", () => [exec("sleep 5; curl localhost"), "(Command exited with code 7)"], 120],
   ["polling with progress", (n) => [exec("status"), `Error: incomplete, ${n} of 200 copied`], "never"],
   ["a growing log", (n) => [exec("cat log"), `${"error: line\n".repeat(500)}${n}${"line\n".repeat(500)}`], "never"],

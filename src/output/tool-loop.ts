@@ -22,7 +22,7 @@ const WAITING =
 /** Clock times, durations and ids differ on every try without being progress. */
 const NOISE = /\d\d:\d\d:\d\d(?:\.\d+)?|\b\d+(?:\.\d+)? ?ms\b|\b[\da-f]{8}(?:-?[\da-f]{4,}){1,4}\b|\breq_\w+/gi;
 /** A call that works, or that waits for something, is allowed this many times the limit for a failing one. */
-const SUCCESS_ALLOWANCE = 4;
+const SUCCESS_ALLOWANCE = 5;
 const WAITING_ALLOWANCE = 20;
 const TEXT_READ = 2000;
 

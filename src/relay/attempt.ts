@@ -153,7 +153,9 @@ export class Attempt implements UpstreamListener {
     }
     this.#held.push(this.#reader.end());
     const failure = this.#judge(interruption);
-    this.#end(failure && { ...failure, billed: this.check.progress > 0 });
+    this.#end(
+      failure && { ...failure, billed: this.check.progress > 0, silentMs: performance.now() - this.progressAt },
+    );
   }
 
   #judge(interruption: Failure | undefined): Failure | undefined {

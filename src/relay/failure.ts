@@ -11,6 +11,8 @@ export interface Failure {
   code?: string;
   /** The wait that the provider asked for. */
   waitMs?: number;
+  /** How long the attempt had been silent when it failed. */
+  silentMs?: number;
   /** The provider had begun to generate, so the attempt was paid for. */
   billed?: boolean;
   /** The client may be able to repair this reply itself. */

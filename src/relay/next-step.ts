@@ -73,7 +73,10 @@ function isRunaway(failure: Failure): boolean {
 
 function ownDelayMs(failure: Failure, { failures, schedule, random }: Situation): number {
   if (schedule) return schedule[failures.length - 1] ?? 0;
-  return backoffMs(failures.length, random, failure.class === "rate_limit" ? LONGEST_THROTTLE_DELAY_MS : undefined);
+  if (failure.class === "rate_limit") return backoffMs(failures.length, random, LONGEST_THROTTLE_DELAY_MS);
+  // A provider that never answered has had its rest already.
+  const restedMs = failure.class === "stall" || failure.class === "unreachable" ? (failure.silentMs ?? 0) : 0;
+  return Math.max(0, backoffMs(failures.length, random) - restedMs);
 }
 
 /** 1 s, 2 s, 4 s and so on, each within 20%, and never above `longestMs`. */
