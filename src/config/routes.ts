@@ -14,7 +14,11 @@ const extrasSchema = z.discriminatedUnion("vendor", [
     /** By model: the token count at which OpenAI compacts the conversation. */
     compactAt: z.record(z.string(), z.number()),
   }),
-  z.object({ vendor: z.literal("openrouter") }),
+  z.object({
+    vendor: z.literal("openrouter"),
+    /** By model, or `*`: which hosts OpenRouter may use. */
+    preferences: z.record(z.string(), z.record(z.string(), z.unknown())),
+  }),
 ]);
 
 export type RouteExtras = z.output<typeof extrasSchema>;

@@ -37,6 +37,8 @@ export function findInstall(profileOption: string | undefined, env: NodeJS.Proce
     CONFIG_NAMES.map((name) => join(dir, name)),
   );
   const configFile = configOverride ?? candidates.find(existsSync) ?? join(stateDir, "openclaw.json");
+  // OpenClaw's manual says that the variable selects a profile, but its code still reads the default folder first.
+  if (inherited && !stateOverride && !configOverride && !existsSync(configFile)) return findInstall(inherited, env);
   return { profile: inherited, userHome, stateDir, configFile };
 }
 

@@ -31,7 +31,7 @@ export async function restoreExtras(
     const restored = restoreOpenAi(json, extras);
     return withBody({ ...restored.headers, ...request.headers }, restored.json);
   }
-  const restored = extras?.vendor === "openrouter" ? restoreOpenRouter(json) : undefined;
+  const restored = extras?.vendor === "openrouter" ? restoreOpenRouter(json, extras) : undefined;
   return restored ? withBody(request.headers, restored) : request;
 }
 

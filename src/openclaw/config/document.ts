@@ -56,8 +56,10 @@ export function locate({ layers }: ConfigDocument, path: Path): { file: string; 
       const inner = path.slice(mount.length);
       return { file, path: inner, depth: mount.length + depthReached(own, inner) };
     });
-  // On a tie the included file wins: OpenClaw's own writer refuses a section with keys beside its `$include`.
-  const best = places.reduce((a, b) => ((b.depth - a.depth || a.path.length - b.path.length) >= 0 ? b : a));
+  // A new key goes into the included file: OpenClaw's own writer refuses a section with keys beside its `$include`.
+  const best =
+    places.findLast(({ depth }) => depth === path.length) ??
+    places.reduce((a, b) => ((b.depth - a.depth || a.path.length - b.path.length) >= 0 ? b : a));
   return { file: best.file, path: best.path };
 }
 

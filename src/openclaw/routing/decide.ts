@@ -7,6 +7,7 @@ import { type Endpoint, endpointsOf } from "./endpoints.ts";
 import { usesSubscription } from "./logins.ts";
 import { whyNetworkWouldChange } from "./network.ts";
 import { openAiParity } from "./openai.ts";
+import { openRouterExtras } from "./openrouter.ts";
 import { providerPins } from "./pins.ts";
 import { type Provider, StaysDirect, type Surroundings } from "./provider.ts";
 import { whyRuntimeWouldChange } from "./runtime.ts";
@@ -59,7 +60,7 @@ function route(provider: Provider, pluginsBarred: boolean): Routing {
     return { ...routing, ...parity, pins: [...routing.pins, ...parity.pins] };
   }
   return name === "openrouter" && classes.includes("openrouter")
-    ? { ...routing, extras: { vendor: "openrouter" } }
+    ? { ...routing, extras: openRouterExtras(provider) }
     : routing;
 }
 

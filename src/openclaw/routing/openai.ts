@@ -1,14 +1,16 @@
 import type { RouteExtras } from "../../config/routes.ts";
 import type { Setting } from "../config/edit.ts";
 import { valueAt } from "../config/path.ts";
-import { providerPath } from "../settings.ts";
+import { agentsOf, providerPath } from "../settings.ts";
 import { BUILT_INS } from "./built-ins.ts";
 import type { Endpoint } from "./endpoints.ts";
+import { paramsByModel } from "./params.ts";
 import { type Provider, StaysDirect } from "./provider.ts";
 
 /** What OpenClaw assumes of api.openai.com, and of no other host. The last also keeps `store` on. */
 const NATIVE_COMPAT = { supportsPromptCacheKey: true, supportsInstructions: true, supportsResponsesContinuation: true };
-const HOST_BOUND_PARAMS = /"(service_?tier|fast_?mode(default)?|responses(server)?compact\w*|transport)":(?!"sse")/i;
+const HOST_BOUND_PARAMS =
+  /"(service_?tier|fast_?mode(?:default)?(?!":false)|responses(?:server)?compact\w*|transport)":(?!"sse")/i;
 const COMPACT_AT_SHARE = 0.7;
 
 /** OpenClaw's Responses client looks at the host name itself, so OpenAI takes pins in the config and help from the relay. */
@@ -19,7 +21,12 @@ export function openAiParity(
   if (name !== "openai" || endpoints.some(({ api }) => api !== "openai-responses")) {
     throw new StaysDirect('api.openai.com is routed only as the provider "openai", on the openai-responses API');
   }
-  const param = HOST_BOUND_PARAMS.exec(JSON.stringify([settings.agents, entry]))?.[1];
+  const ofAgents = agentsOf(settings).map((agent) => [
+    agent.params,
+    paramsByModel(agent, name),
+    { fastModeDefault: agent.fastModeDefault },
+  ]);
+  const param = HOST_BOUND_PARAMS.exec(JSON.stringify([ofAgents, entry]))?.[1];
   if (param) throw new StaysDirect(`OpenClaw applies the setting ${param} only on api.openai.com itself`);
 
   const catalog = BUILT_INS.get("openai")?.catalog ?? [];

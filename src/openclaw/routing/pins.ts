@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Setting } from "../config/edit.ts";
 import { valueAt } from "../config/path.ts";
-import { providerPath, providersOf, type Settings } from "../settings.ts";
+import { modelChains } from "../model-refs.ts";
+import { agentsOf, providerPath, type Settings } from "../settings.ts";
 import { BUILT_INS, HAS_CATALOG } from "./built-ins.ts";
 import type { Endpoint } from "./endpoints.ts";
 import type { Provider } from "./provider.ts";
@@ -22,34 +24,31 @@ export function providerPins({ id, name, entry }: Provider, endpoints: Endpoint[
   if (isVendor || servesMedia) pins.push({ path: [...at, "request", "allowPrivateNetwork"], value: true });
 
   // It asks a local server for token counts, and not a remote one, which may refuse the field.
-  const [whole] = endpoints;
-  if (whole && !HAS_CATALOG.test(name) && !ALWAYS_REPORTS_USAGE.test(name)) {
-    for (const row of entry.models ?? []) {
-      const path = [...at, "models", { id: row.id }];
-      const { upstream } =
-        endpoints.find((endpoint) => JSON.stringify(endpoint.path) === JSON.stringify(path)) ?? whole;
-      const isRemoteChat =
-        (row.api ?? whole.api) === "openai-completions" && !countsAsLocal(upstream) && !vendorAt(upstream);
-      if (isRemoteChat && row.compat?.supportsUsageInStreaming === undefined) {
-        pins.push({ path: [...path, "compat", "supportsUsageInStreaming"], value: false });
-      }
+  for (const row of ALWAYS_REPORTS_USAGE.test(name) ? [] : (entry.models ?? [])) {
+    const path = [...at, "models", { id: row.id }];
+    const { upstream, api } = (endpoints.find((own) => isDeepStrictEqual(own.path, path)) ?? endpoints[0]) as Endpoint;
+    const isRemoteChat = (row.api ?? api) === "openai-completions" && !countsAsLocal(upstream) && !vendorAt(upstream);
+    // A new `compat` would hide the one that the catalog supplies.
+    const mayPin = row.compat !== undefined || !HAS_CATALOG.test(name);
+    if (isRemoteChat && mayPin && row.compat?.supportsUsageInStreaming === undefined) {
+      pins.push({ path: [...path, "compat", "supportsUsageInStreaming"], value: false });
     }
   }
   return pins;
 }
 
 /**
- * A `localService` makes OpenClaw take the provider for a small local model and trim its tool search. Spelling out the
- * default prevents that, but for all models, so it is left alone where one of them is meant to be trimmed.
+ * A `localService` makes OpenClaw take the provider for a small local model, and trim its tool search. Spelling out the
+ * default prevents that, but for all models, so it is left alone where the primary is meant to be trimmed.
  */
-export function toolSearchPins(settings: Settings, refs: string[]): Setting[] {
+export function toolSearchPins(settings: Settings): Setting[] {
   const path = ["tools", "toolSearch"];
-  const hasTrimmedModel =
-    refs.some((ref) => /^(ollama|lmstudio)\//i.test(ref)) ||
-    providersOf(settings).some(
-      ([id, { api, localService }]) => /^(ollama|lmstudio)$/i.test(id) || api === "ollama" || localService,
-    ) ||
-    JSON.stringify(settings.agents ?? {}).includes('"localModelLean":true');
-  if (hasTrimmedModel || valueAt(settings, path) !== undefined) return [];
-  return [{ path, value: { enabled: true, mode: "tools" } }];
+  const primary = modelChains(settings)[0]?.[0]?.split("/")[0] ?? "";
+  const entry = settings.models?.providers?.[primary];
+  const isTrimmed =
+    /^(ollama|lmstudio)$/i.test(primary) ||
+    entry?.api === "ollama" ||
+    entry?.localService !== undefined ||
+    agentsOf(settings).some((agent) => valueAt(agent, ["experimental", "localModelLean"]) === true);
+  return isTrimmed || valueAt(settings, path) !== undefined ? [] : [{ path, value: { enabled: true, mode: "tools" } }];
 }

@@ -9,7 +9,6 @@ import { applySettings, type Edit } from "../config/edit.ts";
 import { changedFiles, type FileChange } from "../config/write.ts";
 import { gatewayEnvironment } from "../environment.ts";
 import type { Install } from "../install.ts";
-import { modelsInUse } from "../model-refs.ts";
 import { type Decision, decideProviders } from "../routing/decide.ts";
 import { readLogins } from "../routing/logins.ts";
 import { toolSearchPins } from "../routing/pins.ts";
@@ -84,7 +83,7 @@ export function planSetup({ home, install, env, packageRoot = PACKAGE_ROOT }: Ta
       const service = relayService(home, port, packageRoot, now.models?.providers?.[routing.provider]?.localService);
       return providerSettings(routing, routes, port, service);
     }),
-    ...(movesWholeProvider ? toolSearchPins(settings, modelsInUse(settings)) : []),
+    ...(movesWholeProvider ? toolSearchPins(settings) : []),
     ...pluginSettings(settings, home, packageRoot),
     ...(manifest ? pluginPathSettings(settings, VENDOR_PLUGIN_ID, manifest.folder) : []),
   ]);

@@ -1,0 +1,225 @@
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import JSON5 from "json5";
+import { expect, onTestFinished, test } from "vitest";
+import { readRoutes } from "../../config/routes.ts";
+import { findInstall } from "../install.ts";
+import { findSetUpInstall } from "../set-up-install.ts";
+import { applyPlan } from "./apply.ts";
+import { planSetup, planUninstall } from "./plan.ts";
+
+const CONFIG = `{
+  // 我的网关, old key: SECRET-1
+  gateway: { auth: { token: "SECRET-2" } },
+  models: {
+    providers: {
+      acme: {
+        apiKey: 'SECRET-3', /* SECRET-4 */
+        baseUrl: 'https://llm.example.com/v1', // the fast one
+        headers: { "X-Anything": "SECRET-5" },
+        models: [{ id: "m", name: "m" }],
+      },
+    },
+  },
+  agents: { defaults: { model: { primary: "acme/m", fallbacks: ["anthropic/claude-opus-5"] } } },
+}
+`;
+
+function createUser(text = CONFIG, { profile, folder, env: extraEnv } = {}) {
+  const HOME = folder ?? fs.mkdtempSync(join(tmpdir(), "clawmend-"));
+  onTestFinished(() => fs.rmSync(HOME, { recursive: true, force: true }));
+  const env = { HOME, ...extraEnv };
+  const target = {
+    home: join(HOME, ".clawmend"),
+    install: findInstall(profile, env),
+    env,
+    packageRoot: "/opt/clawmend",
+  };
+  const file = target.install.configFile;
+  fs.mkdirSync(dirname(file), { recursive: true });
+  fs.writeFileSync(file, text);
+  const run = (planner) => (changes) => {
+    const plan = planner({ ...target, ...changes });
+    return { ...plan, backup: plan.pending ? applyPlan(target, plan) : undefined };
+  };
+  const read = () => fs.readFileSync(file, "utf8");
+  return {
+    ...target,
+    file,
+    read,
+    data: () => JSON5.parse(read()),
+    acme: () => JSON5.parse(read()).models.providers.acme,
+    edit: (from, to) => fs.writeFileSync(file, read().replace(from, to)),
+    setup: run(planSetup),
+    uninstall: run(planUninstall),
+  };
+}
+
+test.each([
+  ["JSON5", CONFIG],
+  ["a BOM and CRLF", `\uFEFF${CONFIG.replaceAll("\n", "\r\n")}`],
+  ["one line", JSON.stringify(JSON5.parse(CONFIG))],
+])("with %s, a second setup changes nothing and uninstall gives back every byte", (_, text) => {
+  const user = createUser(text);
+  const { backup } = user.setup();
+  expect(user.acme()).toMatchObject({ baseUrl: "http://127.0.0.1:18740/r/acme/v1", timeoutSeconds: 3600 });
+  expect(fs.readFileSync(join(backup, "1-openclaw.json"), "utf8")).toBe(text);
+  expect(user.setup().pending).toBe(false);
+  user.uninstall();
+  expect(user.read()).toBe(text);
+  expect(user.uninstall().pending).toBe(false);
+});
+
+test("no secret is in the diff, the routes or the receipt", () => {
+  const user = createUser(JSON.stringify(JSON5.parse(CONFIG)).replace("{", "{ /* SECRET-6 */ // SECRET-7\n"));
+  const plan = user.setup();
+  expect(plan.diff).toContain("llm.example.com");
+  expect(JSON.stringify([plan.diff, plan.routes, plan.receipt, createUser().setup().diff])).not.toContain("SECRET");
+});
+
+test("the mode and a symlink are kept", () => {
+  const user = createUser();
+  const real = join(user.install.userHome, "dotfiles.json");
+  fs.renameSync(user.file, real);
+  fs.symlinkSync(real, user.file);
+  fs.chmodSync(real, 0o640);
+  user.setup();
+  expect(fs.lstatSync(user.file).isSymbolicLink()).toBe(true);
+  expect(fs.statSync(real).mode & 0o777).toBe(0o640);
+  expect(fs.readFileSync(real, "utf8")).toContain("/r/acme/v1");
+});
+
+test("the timeout leaves the user's own on top of the hold", () => {
+  const user = createUser(CONFIG.replace("headers:", "timeoutSeconds: 7200, headers:"));
+  fs.mkdirSync(user.home);
+  fs.writeFileSync(join(user.home, "config.yaml"), "relay: { retry: { hold: 30m } }");
+  user.setup();
+  expect(user.acme().timeoutSeconds).toBe(9000);
+  expect(readRoutes(user.home)[0]).toMatchObject({ patienceMs: 7_200_000, modelsWithFallback: ["m"] });
+});
+
+test("uninstall keeps what the user changed since, and leaves the routes served", () => {
+  const user = createUser();
+  user.setup();
+  user.edit(/timeoutSeconds: 3600(?=[^]*?SECRET-3)(?![^]*timeoutSeconds)/, "timeoutSeconds: 5000");
+  user.edit("entries: {", "entries: { theirs: { enabled: true },");
+  user.edit("the fast one", "the slow one");
+  user.uninstall();
+  const expected = JSON5.parse(CONFIG);
+  expected.models.providers.acme.timeoutSeconds = 5000;
+  expect(user.data()).toEqual({ ...expected, plugins: { entries: { theirs: { enabled: true } } } });
+  expect(user.read()).toContain("'https://llm.example.com/v1', // the slow one");
+  expect(readRoutes(user.home).map(({ id, retired }) => [id, retired])).toEqual([
+    ["acme", true],
+    ["anthropic", true],
+  ]);
+});
+
+test("a new baseUrl gets a new route, so the old key never reaches the new host", () => {
+  const user = createUser();
+  user.setup();
+  user.edit("http://127.0.0.1:18740/r/acme/v1", "https://other.example.com/v2");
+  user.setup();
+  expect(user.acme().baseUrl).toBe("http://127.0.0.1:18740/r/acme-2/v2");
+  expect(readRoutes(user.home)[0]).toMatchObject({ id: "acme", upstream: "https://llm.example.com/v1", retired: true });
+  user.uninstall();
+  expect(user.read()).toBe(
+    CONFIG.replace("llm.example.com/v1", "other.example.com/v2").replace(/'(https.*?)'/, '"$1"'),
+  );
+});
+
+test("a new port and a moved package leave nothing of the old behind", () => {
+  const user = createUser();
+  user.setup();
+  fs.writeFileSync(join(user.home, "config.yaml"), "relay: { port: 20000 }");
+  user.setup({ packageRoot: "/moved" });
+  expect(user.read()).not.toMatch(/18740|\/opt\/clawmend/);
+  const [manifestFolder, ...others] = user.data().plugins.load.paths;
+  expect(others).toEqual(["/moved/plugin"]);
+  expect(fs.readFileSync(join(manifestFolder, "openclaw.plugin.json"), "utf8")).toContain(":20000/r/anthropic");
+  user.uninstall({ packageRoot: "/moved again" });
+  expect(user.read()).toBe(CONFIG);
+});
+
+test("a variable that the user gave the relay survives the next setup", () => {
+  const user = createUser();
+  user.setup();
+  user.edit(/CLAWMEND_HOME:/g, 'NODE_EXTRA_CA_CERTS: "/ca.pem", CLAWMEND_HOME:');
+  expect(user.setup().pending).toBe(false);
+  user.uninstall();
+  expect(user.data()).toEqual(JSON5.parse(CONFIG));
+});
+
+test("a config copied to another profile gets routes of its own", () => {
+  const first = createUser();
+  first.setup();
+  const second = createUser(first.read(), { profile: "work", folder: first.install.userHome });
+  second.setup();
+  expect(second.acme().baseUrl).toContain("/r/acme-2/");
+  second.uninstall();
+  expect(second.acme()).toMatchObject({ baseUrl: "https://llm.example.com/v1" });
+  expect(second.read()).not.toMatch(/127\.0\.0\.1|clawmend|timeoutSeconds/);
+  expect(first.setup().pending).toBe(false);
+});
+
+test("a route that nobody has a record of stops both commands", () => {
+  const user = createUser();
+  user.setup();
+  fs.rmSync(user.home, { recursive: true });
+  for (const command of [user.setup, user.uninstall])
+    expect(command).toThrow(/openclaw.json:\d+: models.providers.*no record/);
+});
+
+test("included files are edited where they are, and a variable in baseUrl comes back", () => {
+  const root = '{ models: { $include: "./models.json5" }, agents: { defaults: { model: "acme/m" } } }';
+  const models = `{ providers: { acme: { baseUrl: "https://\${HOST}/v1", models: [{ id: "m", name: "m" }, { id: "far", name: "f", baseUrl: "https://far.example.com" }] } } }`;
+  const user = createUser(root);
+  const included = join(user.install.stateDir, "models.json5");
+  fs.writeFileSync(included, models);
+  fs.writeFileSync(join(user.install.stateDir, ".env"), "HOST=llm.example.com\n");
+  user.setup();
+  expect(user.data().models).toEqual({ $include: "./models.json5" });
+  expect(readRoutes(user.home).map(({ upstream }) => upstream)).toEqual([
+    "https://llm.example.com/v1",
+    "https://far.example.com",
+  ]);
+  expect(findSetUpInstall(undefined, user.env).routedModels).toEqual(["acme/m", "acme/far"]);
+  user.uninstall();
+  expect([user.read(), fs.readFileSync(included, "utf8")]).toEqual([root, models]);
+  expect(findSetUpInstall(undefined, user.env)).toBeUndefined();
+});
+
+test.each([
+  [{ allow: ["telegram"] }, ["clawmend-endpoints", "clawmend", "telegram"], true],
+  [{ allow: [] }, [], true],
+  [{ deny: ["clawmend"] }, undefined, false],
+  [{ enabled: false }, undefined, false],
+])("plugins: %o is respected", (plugins, allow, hasEntry) => {
+  const user = createUser(JSON.stringify({ ...JSON5.parse(CONFIG), plugins }));
+  user.setup();
+  expect(user.data().plugins.allow).toEqual(allow);
+  expect("clawmend" in (user.data().plugins.entries ?? {})).toBe(hasEntry);
+});
+
+test("an edit made while the user read the diff is not overwritten", () => {
+  const user = createUser();
+  const plan = planSetup(user);
+  user.edit("fast", "slow");
+  expect(() => applyPlan(user, plan)).toThrow(/edited meanwhile/);
+  expect(readRoutes(user.home)).toEqual([]);
+});
+
+test("a config that OpenClaw calls read-only is left alone", () => {
+  const user = createUser(CONFIG, { env: { OPENCLAW_NIX_MODE: "1" } });
+  expect(user.setup).toThrow(/read-only/);
+  expect(user.read()).toBe(CONFIG);
+});
+
+test.each([
+  ["'SECRET-3',", "'SECRET-3'", /openclaw.json:8: after apiKey: invalid character/],
+  ["'https://llm.example.com/v1'", "8080", /openclaw.json:8: models.providers.acme.baseUrl: .*expected string/],
+  ['name: "m"', 'compat: "x"', /openclaw.json:10: models.providers.acme.models\[m\].compat: /],
+])("a config with %s as %s names the file, line and key", (from, to, message) => {
+  expect(createUser(CONFIG.replace(from, to)).setup).toThrow(message);
+});
