@@ -18,6 +18,7 @@ export interface HostConfig {
     entries?: Record<string, AgentSettings | undefined>;
   };
   channels?: Record<string, ChannelSettings | undefined>;
+  session?: { sendPolicy?: object };
   models?: { providers?: Record<string, { baseUrl?: string; localService?: { healthUrl?: string } }> };
 }
 
@@ -26,7 +27,9 @@ export interface SessionEntry {
   modelOverrideSource?: string;
   modelSelectionLocked?: boolean;
   spawnedBy?: string;
-  delivery?: { context?: { to?: string; threadId?: string | number } };
+  chatType?: string;
+  sendPolicy?: string;
+  delivery?: { context?: Chat };
 }
 
 export interface CronPayload {
@@ -45,6 +48,7 @@ export interface RunContext {
   trigger?: string;
   jobId?: string;
   channel?: string;
+  chatId?: string;
   accountId?: string;
 }
 
@@ -57,11 +61,14 @@ export interface AgentEvent {
   data: { phase?: string; executionSettled?: boolean; fallbackExhaustedFailure?: boolean };
 }
 
-export interface SentMessage {
+export interface Chat {
   channel: string;
   to: string;
   accountId?: string;
+  threadId?: string | number;
 }
+
+export type SentMessage = Chat & { sessionKey?: string };
 
 export interface Hooks {
   before_model_resolve(event: { prompt: string }, context: RunContext): void;

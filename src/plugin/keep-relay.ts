@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { HostConfig, Runtime } from "./host.ts";
 
-const ROUTED_URL = /^(http:\/\/127\.0\.0\.1:\d+)\/r\//;
+/** `HEALTH_PATH` of config/routes.ts, whose own imports would slow the gateway's start. */
+const HEALTH_PATH = "/_clawmend/health";
 const CHECK_EVERY_MS = 1000;
 const CHECK_TIMEOUT_MS = 3000;
 const AFTER_FAILURE_MS = 30_000;
@@ -38,10 +39,10 @@ async function startIfDown(runtime: Runtime, signal: AbortSignal): Promise<void>
 
 /** One relay serves every route, so any of them will do. */
 function routedProvider(config: HostConfig): { providerId: string; baseUrl: string; healthUrl: string } | undefined {
-  for (const [providerId, { baseUrl = "", localService }] of Object.entries(config.models?.providers ?? {})) {
-    const origin = ROUTED_URL.exec(baseUrl)?.[1];
+  for (const [providerId, { baseUrl, localService }] of Object.entries(config.models?.providers ?? {})) {
     const healthUrl = localService?.healthUrl;
-    if (origin && healthUrl?.startsWith(`${origin}/_clawmend/`)) return { providerId, baseUrl, healthUrl };
+    // Where only models have a `baseUrl`, OpenClaw accepts any loopback address for the provider.
+    if (healthUrl?.endsWith(HEALTH_PATH)) return { providerId, baseUrl: baseUrl || healthUrl, healthUrl };
   }
   return undefined;
 }

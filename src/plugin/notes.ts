@@ -1,6 +1,7 @@
 import type { Language } from "../journal/causes.ts";
 import { type RunFacts, readRunNote, saveRunFacts, saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import type { Origin } from "./chat-to-tell.ts";
 import type { CronPayload, RunContext, Runtime } from "./host.ts";
 import { languageOf } from "./language.ts";
 import { describeRun } from "./run-facts.ts";
@@ -11,6 +12,8 @@ export interface RunNote {
   facts: RunFacts;
   language: Language;
   trigger: string | undefined;
+  /** Absent if nobody wrote in a chat. */
+  origin?: Origin;
   /** Known from the first model call on. */
   traceId?: string;
 }
@@ -36,7 +39,9 @@ export async function noteRun(store: Store, runtime: Runtime, run: RunContext, p
   }
   const languageKey = `language:${run.sessionId}`;
   const language = languageOf(prompt) ?? (await readRunNote<Language>(store, languageKey)) ?? "en";
-  await saveRunNote(store, `run:${run.runId}`, { facts, language, trigger: run.trigger } satisfies RunNote);
+  const { trigger, channel, chatId } = run;
+  const origin = channel && chatId && !facts.unattended ? { channel, chatId } : undefined;
+  await saveRunNote(store, `run:${run.runId}`, { facts, language, trigger, origin } satisfies RunNote);
   await saveRunNote(store, languageKey, language);
 }
 
