@@ -4,8 +4,11 @@ import type { Turn } from "./turn.ts";
 /**
  * What else OpenClaw could try. `fallback` is certain, and is reached with a neutral 400. With `its-own`, OpenClaw
  * gets the true error and goes its usual way, since a 400 would lose the turn if nothing were left.
+ *
+ * OpenClaw leaves a model only from an attempt in which no tool had side effects, and otherwise ends the turn on a 400.
+ * So `fallback-after-restart` first sends a transient error, on which it starts a clean attempt; that one gets the 400.
  */
-export type Alternative = "fallback" | "its-own";
+export type Alternative = "fallback" | "fallback-after-restart" | "its-own";
 
 export function alternativeTo(failure: Failure, turn: Turn): Alternative | undefined {
   const { facts, target, model, earlier } = turn;
@@ -14,11 +17,13 @@ export function alternativeTo(failure: Failure, turn: Turn): Alternative | undef
   const throttled = failure.class === "rate_limit";
   if (throttled && !turn.keyWasRotated && facts.providersWithSpareKey.includes(target.provider)) return "its-own";
   // A run that comes back after a hand-over has been through its list.
-  if (earlier?.endedBy === "hand_over" && !throttled) return undefined;
+  if (earlier?.endedBy === "hand_over" && !throttled && !facts.fallbacksInDoubt) return undefined;
 
   const place = facts.candidates.indexOf(model);
   const later = place < 0 ? [] : facts.candidates.slice(place + 1);
   const hostIsDown = failure.class === "unreachable" || failure.class === "certificate";
   const elsewhere = (candidate: string): boolean => !target.providersOnHost.includes(candidate.split("/")[0] ?? "");
-  return later.some((candidate) => !hostIsDown || elsewhere(candidate)) ? "fallback" : undefined;
+  if (!later.some((candidate) => !hostIsDown || elsewhere(candidate))) return undefined;
+  if (facts.fallbacksInDoubt) return "its-own";
+  return turn.request.recentHistory().some(({ type }) => type === "result") ? "fallback-after-restart" : "fallback";
 }

@@ -1,5 +1,5 @@
 import { alternativeTo } from "./alternatives.ts";
-import { breakStream, giveUp, handOver, pass, stop } from "./endings.ts";
+import { breakStream, giveUp, handOver, pass, stop, toNextCandidate } from "./endings.ts";
 import type { Failure } from "./failure.ts";
 import { settleMissingFinish } from "./missing-finish.ts";
 import { nextStep } from "./next-step.ts";
@@ -15,6 +15,10 @@ export async function runTurn(turn: Turn): Promise<void> {
   if (runaway) {
     turn.record("stop", turn.attempts, runaway);
     return stop(turn, runaway);
+  }
+  if (turn.earlier?.endedBy === "restart") {
+    turn.leaveBudget("hand_over");
+    return toNextCandidate(turn);
   }
 
   while (!client.gone) {
@@ -49,7 +53,8 @@ export async function runTurn(turn: Turn): Promise<void> {
     }
     if (step.action === "pass") return pass(turn, attempt, failure);
 
-    turn.leaveBudget(step.action);
+    const restarts = step.action === "hand_over" && alternative === "fallback-after-restart";
+    turn.leaveBudget(restarts ? "restart" : step.action);
     // The plugin reads the cause from the journal as soon as OpenClaw sees the error.
     await relay.journal.flush();
     if (step.action === "break") return breakStream(turn, failure);

@@ -18,6 +18,19 @@ const NEXT_CANDIDATE: WireError = {
   message: "clawmend: please use the next candidate for this turn.",
 };
 
+const RESTART_ATTEMPT: WireError = {
+  status: 502,
+  code: "server_error",
+  message: "clawmend: the provider had a server error. Please try again.",
+};
+
+/**
+ * A wait longer than OpenClaw's 90 s of retries makes it skip them, and the error stays one for which a one-shot job is
+ * run again. Its Ollama client reads the wait only from the message.
+ */
+const FINAL = { headers: { ...NO_RETRY, "retry-after": "120" }, words: " Retry after 120 seconds." };
+const NOT_FINAL = { headers: NO_RETRY, words: "" };
+
 export function pass({ client, request }: Turn, attempt: Attempt, failure: Failure): void {
   if (request.streamed && failure.billed && !failure.mendable) client.deliverBroken(attempt);
   else client.deliver(attempt);
@@ -29,23 +42,34 @@ export function breakStream({ client }: Turn, failure: Failure): void {
 }
 
 export function handOver(turn: Turn, attempt: Attempt, failure: Failure, alternative: Alternative | undefined): void {
-  if (alternative === "fallback") turn.client.fail(NEXT_CANDIDATE);
-  else giveUp(turn, attempt, failure);
+  if (alternative === "fallback") toNextCandidate(turn);
+  else if (alternative === "fallback-after-restart") turn.client.fail(RESTART_ATTEMPT, NO_RETRY);
+  else reportFailure(turn, attempt, failure, NOT_FINAL);
 }
 
-export function giveUp({ client, attempts }: Turn, attempt: Attempt, failure: Failure): void {
+export function toNextCandidate({ client }: Turn): void {
+  client.fail(NEXT_CANDIDATE);
+}
+
+export function giveUp(turn: Turn, attempt: Attempt, failure: Failure): void {
+  // On a throttle OpenClaw would sleep through the wait, nine times over.
+  reportFailure(turn, attempt, failure, turn.fromOpenClaw && failure.class !== "rate_limit" ? FINAL : NOT_FINAL);
+}
+
+function reportFailure({ client, attempts }: Turn, attempt: Attempt, failure: Failure, ending: typeof NOT_FINAL): void {
   if (attempt.refused) {
-    client.deliver(attempt, NO_RETRY);
+    client.deliver(attempt, ending.headers);
     return;
   }
   const cause = describeCause(failure.class, "en") + (failure.code ? ` (${failure.code})` : "");
   const wait = failure.waitMs ? ` It asks for a wait of ${formatDuration(failure.waitMs)}.` : "";
-  const message = `clawmend gave up after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${cause}.${wait}`;
-  client.fail({ status: STATUS_OF[failure.class] ?? 502, code: `clawmend_${failure.class}`, message }, NO_RETRY);
+  const message = `clawmend gave up after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${cause}.${wait}${ending.words}`;
+  client.fail({ status: STATUS_OF[failure.class] ?? 502, code: `clawmend_${failure.class}`, message }, ending.headers);
 }
 
 /** A 400 ends a turn at once, but it would also disable a one-shot job for good. */
 export function stop({ client, facts }: Turn, failure: Failure): void {
-  const message = `clawmend stopped a runaway: ${describeCause(failure.class, "en")}.`;
-  client.fail({ status: facts?.unattended ? 502 : 400, code: `clawmend_${failure.class}`, message }, NO_RETRY);
+  const { headers, words } = facts?.unattended ? FINAL : NOT_FINAL;
+  const message = `clawmend stopped a runaway: ${describeCause(failure.class, "en")}.${words}`;
+  client.fail({ status: facts?.unattended ? 502 : 400, code: `clawmend_${failure.class}`, message }, headers);
 }

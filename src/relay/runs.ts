@@ -9,7 +9,8 @@ export interface Budget {
   failures: Failure[];
   startedAt: number;
   credential: string;
-  endedBy: Step["action"];
+  /** `restart` is the first half of a hand-over in two steps. */
+  endedBy: Step["action"] | "restart";
 }
 
 const RUNS_KEPT = 5000;

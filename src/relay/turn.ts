@@ -8,7 +8,6 @@ import type { Client } from "./client.ts";
 import type { Failure } from "./failure.ts";
 import { addSample, earnRace, type Habits } from "./habits.ts";
 import { credentialOf, traceIdOf } from "./headers.ts";
-import type { Step } from "./next-step.ts";
 import type { Relay } from "./relay.ts";
 import type { Budget } from "./runs.ts";
 import type { Target } from "./targets.ts";
@@ -134,7 +133,7 @@ export class Turn {
     if (this.earlier) this.relay.runs.budgets.delete(this.#budgetKey);
   }
 
-  leaveBudget(endedBy: Step["action"]): void {
+  leaveBudget(endedBy: Budget["endedBy"]): void {
     if (this.#traceId === undefined) return;
     const credential = credentialOf(this.outgoing.headers);
     this.relay.runs.budgets.set(this.#budgetKey, {
