@@ -46,3 +46,10 @@ test("DeepSeek V4 on OpenRouter gets the reasoning field on earlier answers", as
     { role: "user" },
   ]);
 });
+
+test("a side call to OpenAI is not stored, and does not think", async () => {
+  const json = { model: "gpt-5.6-luna", tools: [], store: true };
+  const extras = { ...OPENAI, compactAt: { "gpt-5.6-luna": 1000 } };
+  expect(await restore(extras, json)).toEqual({ ...json, store: false, reasoning: { effort: "none" } });
+  expect(await restore(extras, { model: "gpt-5.4-pro" })).toEqual({ model: "gpt-5.4-pro" });
+});

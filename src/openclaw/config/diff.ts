@@ -4,11 +4,10 @@ import { isComment, type Node, parseTree, type Span, tokenize } from "./syntax.t
 
 /** A secret can sit under any key and in any comment, so only what is known to be harmless is shown. */
 const SHOWN_PATHS = [
-  /(^|\.)providers\.[^\0]+\.(baseUrl|api|auth|id|name|input|thinkingLevelMap\.\w+)$/,
-  /\.compat\./,
-  /\.localService\.(command|healthUrl|env\.CLAWMEND_HOME)$/,
-  /(^|\.)(load\.paths|allow|clawmend\.config\.home|primary|fallbacks|mode|bind)$/,
-  /^(baseUrl|api)$/,
+  /(^|\.)baseUrl$/,
+  /(^|(^|\.)providers\.[^.]+\.)(api|models\.(api|id|name|input|(compat|thinkingLevelMap)\.\w+))$/,
+  /(^|\.)localService\.(command|healthUrl|env\.CLAWMEND_HOME)$/,
+  /(^|\.)(load\.paths|plugins\.allow|clawmend\.config\.home|model\.(primary|fallbacks)|(gateway|toolSearch)\.mode)$/,
 ];
 const HIDDEN = "***";
 

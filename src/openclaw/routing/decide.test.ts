@@ -35,6 +35,7 @@ test.each([
   [/ANTHROPIC_BASE_URL/, OPUS, { env: { ANTHROPIC_BASE_URL: "https://x.example.com" } }],
   [/limits of claude-next/, "anthropic/claude-next", {}],
   [/does not know its address/, "moonshot/kimi-k2.6", {}],
+  [/which API/, "minimax/m", { entry: custom({ baseUrl: "https://api.minimax.io/anthropic" }) }],
   [/plugins.enabled/, OPUS, { plugins: { enabled: false } }],
   [/transport of its own/, "github-copilot/gpt-5.4", {}],
   [/host name x.openai.azure.com/, "p/m", { entry: custom({ baseUrl: "https://x.openai.azure.com/openai/v1" }) }],
@@ -79,7 +80,9 @@ test.each([
 });
 
 test("a provider with a catalog keeps its own baseUrl, and its models move", () => {
-  const { endpoints } = decide("moonshot/m", { entry: custom({ baseUrl: "https://api.moonshot.cn/v1" }) });
+  const { endpoints } = decide("moonshot/m", {
+    entry: custom({ baseUrl: "https://api.moonshot.cn/v1", api: "openai-completions" }),
+  });
   expect(endpoints.map(({ path }) => path)).toEqual([["models", "providers", "moonshot", "models", { id: "m" }]]);
 });
 
@@ -105,4 +108,10 @@ test("OpenRouter's preferences are merged for each model, and one agent's own ke
   });
   const agents = { defaults: { model: "openrouter/a/b" }, entries: { x: { params: { provider: { zdr: true } } } } };
   expect(decide("openrouter/a/b", { agents }).routed).toBe(false);
+});
+
+test("a built-in provider's routed models name their API", () => {
+  const { endpoints, pins } = decide("deepseek/deepseek-v4-pro", { entry: { models: [{ id: "own" }] } });
+  expect(endpoints.at(-1).newRow.api).toBe("openai-completions");
+  expect(pins).toContainEqual({ path: [...endpoints[0].path, "api"], value: "openai-completions" });
 });

@@ -48,7 +48,11 @@ export function endpointsOf(provider: Provider): Endpoint[] {
   if (!HAS_CATALOG.test(name) || isMoved || isOnThisMachine) {
     return [whole, ...rows.filter((row) => row.baseUrl).map(ofRow)];
   }
-  return [...rows.map(ofRow), ...missingRows(provider).map((newRow) => ({ ...ofRow(newRow), newRow }))];
+  // Away from the catalog's address, a model that names no API is spoken to in the wrong one.
+  if (!builtIn && !entry.api && rows.some((row) => !row.api)) {
+    throw new StaysDirect(`only its catalog says which API it speaks. Set models.providers.${id}.api`);
+  }
+  return [...rows.map(ofRow), ...missingRows(provider).map((row) => ({ ...ofRow(row), newRow: { ...row, api } }))];
 }
 
 /** The whole catalog is listed, because a model left out would go direct under the relay's long timeout. */

@@ -23,10 +23,13 @@ export function providerPins({ id, name, entry }: Provider, endpoints: Endpoint[
   const servesMedia = /^(openai|litellm)$/.test(name) && endpoints.some(({ upstream }) => !countsAsLocal(upstream));
   if (isVendor || servesMedia) pins.push({ path: [...at, "request", "allowPrivateNetwork"], value: true });
 
-  // It asks a local server for token counts, and not a remote one, which may refuse the field.
   for (const row of ALWAYS_REPORTS_USAGE.test(name) ? [] : (entry.models ?? [])) {
     const path = [...at, "models", { id: row.id }];
     const { upstream, api } = (endpoints.find((own) => isDeepStrictEqual(own.path, path)) ?? endpoints[0]) as Endpoint;
+    if (builtIn?.catalog && !entry.api && !row.api && vendorAt(upstream))
+      pins.push({ path: [...path, "api"], value: api });
+
+    // OpenClaw asks a local server for token counts, and not a remote one, which may refuse the field.
     const isRemoteChat = (row.api ?? api) === "openai-completions" && !countsAsLocal(upstream) && !vendorAt(upstream);
     // A new `compat` would hide the one that the catalog supplies.
     const mayPin = row.compat !== undefined || !HAS_CATALOG.test(name);

@@ -17,7 +17,7 @@ const CONFIG = `{
       acme: {
         apiKey: 'SECRET-3', /* SECRET-4 */
         baseUrl: 'https://llm.example.com/v1', // the fast one
-        headers: { "X-Anything": "SECRET-5" },
+        headers: { auth: "SECRET-5", id: "SECRET-8" },
         models: [{ id: "m", name: "m" }],
       },
     },
@@ -102,7 +102,7 @@ test("the timeout leaves the user's own on top of the hold", () => {
 test("uninstall keeps what the user changed since, and leaves the routes served", () => {
   const user = createUser();
   user.setup();
-  user.edit(/timeoutSeconds: 3600(?=[^]*?SECRET-3)(?![^]*timeoutSeconds)/, "timeoutSeconds: 5000");
+  user.edit(/(acme: \{\s+timeoutSeconds: )3600/, "$15000");
   user.edit("entries: {", "entries: { theirs: { enabled: true },");
   user.edit("the fast one", "the slow one");
   user.uninstall();

@@ -6,16 +6,23 @@ type Tool = { type?: string; name?: string; description?: string };
 
 /** How OpenClaw lists its own search tool in the system prompt, or in code mode's `exec` tool. */
 const OWN_SEARCH_LINE = /\n- web_search (?:\(core\):|\{)[^\n]*/;
+const CAN_SKIP_THINKING = /^gpt-(5\.[1-6](-(mini|nano|sol|terra|luna))?|6-(sol|luna))$/;
 
 export function restoreOpenAi(
   json: Json,
   extras: RouteExtras & { vendor: "openai" },
 ): { json: Json; headers: Record<string, string> } {
   const restored = extras.hostedSearch ? withHostedSearch(json) : { ...json };
-  const threshold = extras.compactAt[String(json.model)];
-  // OpenClaw's side calls, such as titles, are not stored and not compacted.
-  if (json.store === true && threshold)
+  const model = String(json.model);
+  // OpenClaw has turns stored and compacted, and never its side calls, such as titles.
+  const isSideCall = json.prompt_cache_key === undefined && !(json.tools as Tool[] | undefined)?.length;
+  if (isSideCall && json.store === true) restored.store = false;
+  // Left unsaid, the effort is the model's default, which uses up a short reply's tokens.
+  if (isSideCall && CAN_SKIP_THINKING.test(model)) restored.reasoning ??= { effort: "none" };
+  const threshold = extras.compactAt[model];
+  if (restored.store === true && threshold) {
     restored.context_management ??= [{ type: "compaction", compact_threshold: threshold }];
+  }
 
   // The cache key is the session's id and a counter.
   const session =
