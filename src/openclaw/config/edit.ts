@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import JSON5 from "json5";
 import { type ConfigDocument, configError, loadDocument, locate } from "./document.ts";
-import { depthReached, type Path, valueAt } from "./path.ts";
+import { type Path, valueAt } from "./path.ts";
 import { insertAt, removeAt, replaceAt, replaceSourceAt, sourceAt } from "./splice.ts";
+import { dataOf, nodeAt } from "./syntax.ts";
 
 /** A wanted value. `undefined` removes the key. */
 export interface Setting {
@@ -17,19 +17,22 @@ export interface Edit extends Setting {
   before?: string;
 }
 
+/** No setting may lie inside another. The result is parsed afresh, and checked to hold every one. */
 export function applySettings(start: ConfigDocument, settings: Setting[]): { document: ConfigDocument; edits: Edit[] } {
-  let document = start;
+  const texts = new Map(start.texts);
   const edits: Edit[] = [];
-  for (const { path, value } of settings) {
-    if (isDeepStrictEqual(valueAt(document.data, path), value)) continue;
-    const place = locate(document, path);
-    const record = (edit: Omit<Edit, "file">): unknown => edits.push({ ...edit, file: place.file });
-    const text = setInText(document.texts.get(place.file) as string, { path: place.path, value }, record);
-    document = loadDocument(document.root, new Map(document.texts).set(place.file, text));
-    if (!isDeepStrictEqual(valueAt(document.data, path), value)) {
-      throw configError(start, path, "is written in more than one place. Keep one of them. Nothing was changed.");
-    }
+  const isUnmet = (document: ConfigDocument, { path, value }: Setting): boolean =>
+    !isDeepStrictEqual(valueAt(document.data, path), value);
+  const onePerPath = [...new Map(settings.map((setting) => [JSON.stringify(setting.path), setting])).values()];
+  for (const setting of onePerPath.filter((wanted) => isUnmet(start, wanted))) {
+    const { file, path } = locate(start, setting.path);
+    const record = (edit: Omit<Edit, "file">): unknown => edits.push({ ...edit, file });
+    texts.set(file, setInText(texts.get(file) as string, { path, value: setting.value }, record));
   }
+  const document = loadDocument(start.root, texts);
+  const unmet = onePerPath.find((wanted) => isUnmet(document, wanted));
+  if (unmet)
+    throw configError(start, unmet.path, "is written in more than one place. Keep one of them. Nothing was changed.");
   return { document, edits };
 }
 
@@ -38,7 +41,7 @@ export function undoEdits(document: ConfigDocument, edits: Edit[]): ConfigDocume
   const texts = new Map(document.texts);
   for (const { file, path, value, before } of edits.toReversed()) {
     const text = texts.get(file);
-    if (text === undefined || !isDeepStrictEqual(valueAt(JSON5.parse(text), path), value)) continue;
+    if (text === undefined || !isDeepStrictEqual(dataOf(text, nodeAt(text, path)), value)) continue;
     texts.set(file, before === undefined ? removeAt(text, path) : replaceSourceAt(text, path, before));
   }
   return loadDocument(document.root, texts);
@@ -46,17 +49,18 @@ export function undoEdits(document: ConfigDocument, edits: Edit[]): ConfigDocume
 
 function setInText(start: string, { path, value }: Setting, record: (edit: Omit<Edit, "file">) => void): string {
   if (value === undefined) return removeAt(start, path);
-  const depth = depthReached(JSON5.parse(start), path);
-  if (depth === path.length) {
+  const depth = path.findIndex((_, index) => !nodeAt(start, path.slice(0, index + 1)));
+  if (depth === -1) {
     record({ path, value, before: sourceAt(start, path) });
     return replaceAt(start, path, value);
   }
 
   // An empty parent is opened up over several lines, so its own spelling is kept too.
   const parentPath = path.slice(0, depth);
-  const parent = valueAt(JSON5.parse(start), parentPath) as object;
-  if (Object.keys(parent).length === 0)
-    record({ path: parentPath, value: parent, before: sourceAt(start, parentPath) });
+  const parent = nodeAt(start, parentPath);
+  if (parent?.children?.length === 0) {
+    record({ path: parentPath, value: dataOf(start, parent), before: sourceAt(start, parentPath) });
+  }
 
   let text = start;
   for (let length = depth + 1; length <= path.length; length++) {

@@ -9,7 +9,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function selects(step: Exclude<Step, string>, element: unknown): boolean {
+function selects(step: Exclude<Step, string>, element: unknown): boolean {
   return "is" in step ? element === step.is : isRecord(element) && element.id === step.id;
 }
 

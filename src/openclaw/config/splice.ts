@@ -44,21 +44,22 @@ export function insertAt(text: string, path: Path, value: unknown): string {
 export function removeAt(text: string, path: Path): string {
   const node = existing(text, path);
   const start = startOf(node);
-  const siblings = existing(text, path.slice(0, -1)).children ?? [];
+  const parent = existing(text, path.slice(0, -1));
+  const siblings = parent.children ?? [];
   const withoutComma = node.comma ? splice(text, node.comma, "") : text;
-  const lineBefore = /\r?\n[ \t]*$/.exec(withoutComma.slice(0, start))?.[0] ?? "";
+  const previous = siblings[siblings.indexOf(node) - 1];
+  const gap = text.slice(previous?.end ?? parent.start + 1, start);
+  const lineBefore = /\r?\n[ \t]*$/.exec(gap)?.[0] ?? "";
   const after = withoutComma.slice(node.end);
   const span =
     /^\r?\n/.test(after) || !node.comma
       ? { start: start - lineBefore.length, end: node.end }
       : { start, end: node.end + (after.startsWith(" ") ? 1 : 0) };
   // A line comment above must keep its line end, or it would swallow what follows.
-  const underComment = tokenize(text).some(
-    (token) => isComment(token) && token.end >= span.start && token.end <= start,
-  );
-  const removed = splice(withoutComma, underComment && !/^\r?\n/.test(after) ? { ...span, start } : span, "");
+  const wouldJoinComment = !/^\r?\n/.test(after) && tokenize(gap).some(isComment);
+  const removed = splice(withoutComma, wouldJoinComment ? { ...span, start } : span, "");
   // Strict JSON must not be left with a trailing comma.
-  const danglingComma = node.comma ? undefined : siblings.at(-2)?.comma;
+  const danglingComma = node.comma ? undefined : previous?.comma;
   return danglingComma ? splice(removed, danglingComma, "") : removed;
 }
 

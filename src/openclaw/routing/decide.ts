@@ -56,6 +56,7 @@ function route(provider: Provider, pluginsBarred: boolean): Routing {
 
   const routing: Routing = { provider: id, routed: true, endpoints, pins: providerPins(provider, endpoints) };
   if (classes.includes("openai-public")) {
+    refuseIf(classes.length < endpoints.length && "only some of its models are on api.openai.com");
     const parity = openAiParity(provider, endpoints);
     return { ...routing, ...parity, pins: [...routing.pins, ...parity.pins] };
   }

@@ -4,7 +4,7 @@ import type { Path } from "../config/path.ts";
 import type { Settings } from "../settings.ts";
 
 export const PLUGIN_ID = "clawmend";
-export const PLUGIN_ENTRY: Path = ["plugins", "entries", PLUGIN_ID];
+const PLUGIN_ENTRY: Path = ["plugins", "entries", PLUGIN_ID];
 export const PACKAGE_ROOT: string = resolve(import.meta.dirname, "../../..");
 
 export function pluginFolder(packageRoot: string): string {

@@ -2,6 +2,7 @@ import { type Route, routeBaseUrl } from "../../config/routes.ts";
 import type { Setting } from "../config/edit.ts";
 import { modelChains, modelIdsOf } from "../model-refs.ts";
 import type { Routing } from "../routing/decide.ts";
+import { vendorAt } from "../routing/vendors.ts";
 import { type ProviderSettings, providerPath, type Settings } from "../settings.ts";
 
 /** Time for the reply itself, once the longest hold is over. */
@@ -21,7 +22,7 @@ export function wantedRoutes(
     timeoutSeconds: Math.ceil(holdMs / 1000 + Math.max(REPLY_SECONDS, ownSeconds ?? 0)),
     modelsWithFallback: modelIdsOf(provider, withFallback),
     ...(ownSeconds === undefined ? {} : { patienceMs: ownSeconds * 1000 }),
-    ...(extras ? { extras } : {}),
+    ...(extras && vendorAt(upstream) ? { extras } : {}),
   }));
 }
 
