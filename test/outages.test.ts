@@ -19,7 +19,7 @@ describe("retry delays", () => {
     const firstGaps = new Set();
     for (let turn = 0; turn < 20; turn++) {
       world.calls.length = 0;
-      world.next = [refuses(429, "Slow down"), refuses(429, "Slow down"), refuses(429, "Slow down")];
+      world.next = Array(4).fill(refuses(429, "Too many requests per minute"));
       await world.ask();
       const gaps = gapsOf(world.calls);
       for (const [index, gap] of gaps.entries()) expect(Math.abs(gap / (SECOND * 2 ** index) - 1)).toBeLessThan(0.23);
@@ -76,6 +76,7 @@ describe("an outage", () => {
   const KINDS = [
     ["refused connections", refusesConnection],
     ["503s", refuses(503)],
+    ["bare 429s", refuses(429, "Too many requests")],
     ["a black hole", blackHole],
   ];
 
@@ -222,6 +223,8 @@ describe("delivery is whole", () => {
     const world = simulate();
     world.next = [cutShort, cutShort];
     expect((await world.ask(TRACE)).broken).toBe(true);
+    expect(await world.ask(TRACE)).toMatchObject({ status: 200, broken: false });
+    world.next = [cutShort];
     expect(await world.ask(TRACE)).toMatchObject({ status: 200, broken: false });
   });
 });

@@ -54,6 +54,15 @@ describe("a stalled cloud request", () => {
     expect(heard.tookMs).toBeLessThan(15 * SECOND);
   });
 
+  test("is still answered within 60 s once the budget for races is spent", async () => {
+    const world = simulate();
+    await world.warmUp();
+    for (let turn = 0; turn < 9; turn++) {
+      world.next = [stalls];
+      expect((await world.ask()).tookMs).toBeLessThan((turn < 5 ? 15 : 60) * SECOND);
+    }
+  });
+
   test("is given up when the hold is over", async () => {
     const world = simulate();
     world.behaviour = stalls;
@@ -104,6 +113,14 @@ describe("slow is not dead", () => {
     });
   });
 
+  test("a shown reply that pauses after a sentence, as before a long tool call, is not raced", async () => {
+    const world = simulate();
+    await world.warmUp();
+    world.next = [answers(SECOND, MINUTE, { text: "Writing.", call: { name: "read", argumentsText: "{}" } })];
+    expect(await world.ask()).toMatchObject(SOUND);
+    expect(world.calls).toHaveLength(1);
+  });
+
   test("a limit on concurrent requests that refuses the rival does not end the thinker", async () => {
     const world = simulate();
     world.next = [answers(3 * MINUTE)];
@@ -139,6 +156,8 @@ describe("slow is not dead", () => {
       expect(await world.ask({ body })).not.toMatchObject(SOUND);
       expect(world.calls).toHaveLength(1);
     }
+    world.next = [refuses(429)];
+    expect((await world.ask({ body })).headers["x-should-retry"]).toBeUndefined();
   });
 });
 

@@ -2,7 +2,7 @@ const OPENER = /^<think(?:ing)?>/;
 const CLOSER = /<\/think(?:ing)?>|<final>/;
 const LONGEST_TAG = "</thinking>".length;
 
-/** Tells whether a reply's text holds an answer, or only reasoning inside `<think>` tags. */
+/** Parts a reply's text into reasoning inside `<think>` tags at its start, and the answer. */
 export class InlineReasoning {
   #state: "start" | "thinking" | "closed" | "answer" = "start";
   #recent = "";
@@ -15,15 +15,19 @@ export class InlineReasoning {
     return this.#state === "thinking";
   }
 
-  push(piece: string): void {
-    if (this.#state === "answer") return;
+  /** Returns the part of `piece` that is not known to be reasoning. */
+  push(piece: string): string {
+    if (this.#state === "answer") return piece;
     let text = this.#recent + piece;
     this.#recent = "";
     if (this.#state === "start") {
       text = text.trimStart();
-      if (OPENER.test(text)) this.#state = "thinking";
-      else if ("<thinking>".startsWith(text)) this.#recent = text;
-      else this.#state = "answer";
+      if (!OPENER.test(text)) {
+        if ("<thinking>".startsWith(text)) this.#recent = text;
+        else this.#state = "answer";
+        return piece;
+      }
+      this.#state = "thinking";
     }
     if (this.#state === "thinking") {
       const closer = CLOSER.exec(text);
@@ -31,6 +35,7 @@ export class InlineReasoning {
       else this.#recent = text.slice(-LONGEST_TAG);
       text = closer ? text.slice(closer.index + closer[0].length) : "";
     }
-    if (this.#state === "closed" && text.trim() !== "") this.#state = "answer";
+    if (text.trim() !== "") this.#state = "answer";
+    return text;
   }
 }

@@ -7,6 +7,8 @@ const CALL = '<tool_call>\n{"name": "read", "arguments": {}}\n</tool_call>';
 const LEAKS = [
   ["", CALL],
   ["我来看看。", CALL],
+  ["好的~~~\n", CALL],
+  ["~~~\nls\n~~~\n", CALL],
   ["Run `ls` first. It`s quick.\n", CALL],
   ["```sh\nls\n```\n", CALL],
   ["Checking.\n", "<tool_call>\n<function=read>\n</function>\n</tool_call>"],
@@ -22,6 +24,10 @@ const LEAKS = [
 const PROSE = [
   "if a < b && c[0] > d, see [this](link) <br>",
   "Qwen wraps its calls in <tool_call> tags.",
+  "Qwen puts calls within <tool_call></tool_call> tags.",
+  "The <tool_call> reader, and <tool_call> read as a word.",
+  `~~~\n${CALL}\n~~~\nis an example.`,
+  JSON.stringify({ example: CALL.replaceAll("\n", "") }),
   "The tag is called <tool_call>",
   `Like this: \`${CALL.replaceAll("\n", "")}\``,
   `Like this:\n\`\`\`xml\n${CALL}\n\`\`\`\nand so on.`,

@@ -1,23 +1,26 @@
-import { CALL_BODIES, CALL_OPENERS, OPENER_THAT_OPENCLAW_READS } from "./markup-dialects.ts";
+import { AFTER_TOOL_NAME, CALL_BODIES, CALL_OPENERS, OPENER_THAT_OPENCLAW_READS } from "./markup-dialects.ts";
 
-const WORTH_A_LOOK = /[<[`\n]/g;
+const WORTH_A_LOOK = /[<[`~\n]/g;
 /** A call's body follows its opener within this much white space. */
 const MAX_GAP = 64;
+const FENCE_LENGTH = 3;
 
-/** Finds a tool call written as text, however the text is split. Markup inside backticks is only quoted. */
+/** Finds a tool call written as text, however the text is split. Markup inside a code span or fence is only quoted. */
 export class LeakedCallScanner {
-  readonly #bodies: readonly string[];
+  readonly #toolNames: readonly string[];
   /** The end of the text, while more text could change what it means. */
   #undecided = "";
+  /** The character before that. */
+  #previous = "\n";
   #suspicious = false;
-  /** The length of the run of backticks that opened the code span or fence that the text is in. */
-  #openTicks = 0;
+  /** The backticks or tildes that opened the code span or fence that the text is in. */
+  #quote = "";
   #sawText = false;
   #done = false;
   found = false;
 
   constructor(toolNames: readonly string[]) {
-    this.#bodies = [...CALL_BODIES, ...toolNames];
+    this.#toolNames = toolNames;
   }
 
   /** The text so far must not be shown: it holds a call, or may end with the start of one. */
@@ -34,7 +37,9 @@ export class LeakedCallScanner {
     while (!this.#done && this.#undecided === "" && WORTH_A_LOOK.test(text)) {
       WORTH_A_LOOK.lastIndex = this.#look(text, WORTH_A_LOOK.lastIndex - 1);
     }
-    this.#sawText ||= text.slice(0, text.length - this.#undecided.length).trim() !== "";
+    const decided = text.length - this.#undecided.length;
+    this.#sawText ||= text.slice(0, decided).trim() !== "";
+    this.#previous = text[decided - 1] ?? this.#previous;
   }
 
   /** An opener alone on the last line is a call whose body the server swallowed. */
@@ -45,25 +50,32 @@ export class LeakedCallScanner {
 
   /** Returns where to go on from. */
   #look(text: string, at: number): number {
-    if (text[at] === "`") return this.#readTicks(text, at);
+    if (text[at] === "`" || text[at] === "~") return this.#readQuote(text, at);
     if (text[at] === "\n") {
       // A stray backtick must not quote the rest of the reply.
-      if (this.#openTicks < 3) this.#openTicks = 0;
-    } else if (this.#openTicks === 0) {
+      if (this.#quote.length < FENCE_LENGTH) this.#quote = "";
+    } else if (this.#quote === "") {
       this.#readMarkup(text, at);
     }
     return at + 1;
   }
 
-  #readTicks(text: string, at: number): number {
+  #readQuote(text: string, at: number): number {
     let end = at;
-    while (text[end] === "`") end++;
-    const length = Math.min(end - at, MAX_GAP);
-    if (end === text.length) this.#undecided = "`".repeat(length);
-    else if (this.#openTicks === 0) this.#openTicks = length;
-    else if (length === this.#openTicks || (this.#openTicks >= 3 && length > this.#openTicks)) this.#openTicks = 0;
+    while (text[end] === text[at]) end++;
+    const run = text.slice(at, Math.min(end, at + MAX_GAP));
+    // Tildes also end a cheerful sentence, so only those at the start of a line are a fence.
+    const counts = run.startsWith("`") || (run.length >= FENCE_LENGTH && (text[at - 1] ?? this.#previous) === "\n");
+    const closes = this.#quote.length >= FENCE_LENGTH ? run.startsWith(this.#quote) : run === this.#quote;
+    if (end === text.length) this.#undecided = run;
+    else if (counts && this.#quote === "") this.#quote = run;
+    else if (counts && closes) this.#quote = "";
     this.#sawText = true;
     return end;
+  }
+
+  #bodies(): string[] {
+    return [...CALL_BODIES, ...this.#toolNames.flatMap((name) => AFTER_TOOL_NAME.map((next) => name + next))];
   }
 
   #readMarkup(text: string, at: number): void {
@@ -74,7 +86,7 @@ export class LeakedCallScanner {
       let start = at + opener.length;
       const limit = start + MAX_GAP;
       while (start < limit && text[start]?.trim() === "") start++;
-      const match = matchAt(text, start, this.#bodies);
+      const match = matchAt(text, start, this.#bodies());
       if (match === undefined) return;
       body = match;
     }

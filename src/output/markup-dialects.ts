@@ -22,8 +22,18 @@ export const CALL_OPENERS: readonly string[] = [
   "[TOOL_CALLS]",
 ];
 
-/** What may follow an opener in a call, besides a tool's name. In prose about the tag, a word follows. */
-export const CALL_BODIES: readonly string[] = ["{", "[{", "<", "functions.", "function<"];
+/** What may follow an opener in a call. In prose about the tag, a word or the closing tag follows. */
+export const CALL_BODIES: readonly string[] = [
+  ...['"', "'", " ", "\n", "\r"].map((next) => `{${next}`),
+  ...["function", "invoke", "name>", "tool", "|", "｜"].map((next) => `<${next}`),
+  "[{",
+  "[\n",
+  "functions.",
+  "function<",
+];
+
+/** A tool's name may follow an opener too, and then one of these. A space would make it a word in a sentence. */
+export const AFTER_TOOL_NAME: readonly string[] = ["<", ">", '"', "(", "{", "[", "\n", "\r", " {", " <"];
 
 /** OpenClaw itself turns a reply that begins with this into a call. */
 export const OPENER_THAT_OPENCLAW_READS = "<function=";

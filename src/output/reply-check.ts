@@ -38,8 +38,8 @@ export class ReplyCheck {
   #limited = false;
   /** Counts the events that carried content. Keep-alives and empty deltas do not. */
   progress = 0;
-  finished = false;
-  ended = false;
+  hasFinishReason = false;
+  hasEndMarker = false;
 
   constructor(request: ModelRequest, limits: RunawayLimits) {
     this.#request = request;
@@ -51,9 +51,7 @@ export class ReplyCheck {
   push(event: Exclude<ReplyEvent, { type: "error" | "malformed" }>): void {
     switch (event.type) {
       case "text":
-        this.#leak?.push(event.text);
-        this.#inline.push(event.text);
-        this.#lastText = event.text.length < 4 ? this.#lastText.slice(-4) + event.text : event.text;
+        this.#readAnswer(this.#inline.push(event.text));
         this.#count(event.text);
         break;
       case "reasoning":
@@ -69,12 +67,18 @@ export class ReplyCheck {
         this.progress++;
         break;
       case "finish":
-        this.finished = true;
+        this.hasFinishReason = true;
         this.#limited = event.limited;
         break;
       case "end":
-        this.ended = true;
+        this.hasEndMarker = true;
     }
+  }
+
+  #readAnswer(text: string): void {
+    if (text === "") return;
+    this.#leak?.push(text);
+    this.#lastText = text.length < 4 ? this.#lastText.slice(-4) + text : text;
   }
 
   #count(content: string): void {
@@ -85,12 +89,27 @@ export class ReplyCheck {
 
   /** Whether what has come so far may go to the client before the verdict. */
   get releasable(): boolean {
-    return this.progress > 0 && !this.finished && !this.ended && this.#calls.all.length === 0 && !this.#leak?.holding;
+    return (
+      this.progress > 0 &&
+      !this.hasFinishReason &&
+      !this.hasEndMarker &&
+      this.#calls.all.length === 0 &&
+      !this.#leak?.holding
+    );
   }
 
   /** Whether the model has shown that it thinks, whatever the request asked for. */
   get reasons(): boolean {
     return this.#sawReasoning || this.#inline.isThinking;
+  }
+
+  /** Whether it has stopped where a model may well stop: after a closed sentence, or at a tool call. */
+  get atNaturalStop(): boolean {
+    return (
+      this.#calls.all.length > 0 ||
+      SENTENCE_END.test(this.#lastText.slice(-16)) ||
+      /[:：\n]\s*$/.test(this.#lastText.slice(-16))
+    );
   }
 
   get runsAway(): boolean {
@@ -99,14 +118,14 @@ export class ReplyCheck {
 
   /** Whether the reply says that it is over. Only a verdict says that it is sound. */
   get complete(): boolean {
-    return this.finished && (this.ended || !this.#request.protocol.needsEnd);
+    return this.hasFinishReason && (this.hasEndMarker || !this.#request.protocol.needsEnd);
   }
 
   verdict(): ReplyVerdict {
     const calls = this.#calls.all;
     if (this.runsAway) return { fault: "repeated_text" };
     if (this.complete && this.#limited) return { fault: undefined };
-    if (!this.finished && !this.ended) return { fault: "truncated" };
+    if (!this.hasFinishReason && !this.hasEndMarker) return { fault: "truncated" };
 
     const damaged = calls.find((call) => call.name === "" || !hasSoundArguments(call));
     if (damaged) return { fault: "bad_tool_arguments", closed: /}.{0,3}$/s.test(damaged.argumentsText.trim()) };
@@ -124,8 +143,10 @@ export class ReplyCheck {
     return { fault: "no_finish_reason", looksWhole: closed };
   }
 
-  /** A model may have nothing to add to a tool's result, or to words put in its mouth. */
+  /** A model may have nothing to add to a tool's result or to words put in its mouth, or may meet a stop sequence. */
   #mayBeEmpty(): boolean {
+    if (this.#inline.isThinking) return false;
+    if (this.#request.hasStopSequences && !this.#sawReasoning) return true;
     const last = currentTurn(this.#request.recentHistory()).at(-1);
     return last?.type === "result" || last?.type === "assistant";
   }

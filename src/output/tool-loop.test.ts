@@ -17,6 +17,13 @@ function callsBeforeStop(round) {
 test.for([
   ["a command that exits 2", () => [exec("ls gone"), "ls: cannot access\n\n(Command exited with code 2)"], 6],
   ["a tool that throws", () => [exec("a"), '{\n  "status": "error",\n  "error": "It broke"\n}'], 6],
+  ["an error that says running", () => [exec("docker ps"), "Is the daemon running?\n(Command exited with code 1)"], 6],
+  ["a test run with its duration", (n) => [exec("pytest"), `1 failed in 1.${n}s\n(Command exited with code 1)`], 6],
+  [
+    "a crash with its pid",
+    (n) => [exec("./a"), `sh: ${900 + n} Segmentation fault\n(Command exited with code 139)`],
+    6,
+  ],
   ["an error in Chinese", () => [exec("a"), "执行失败：文件不存在"], 6],
   ["an error with a new time and id", (n) => [exec("a"), `Error at 10:00:${10 + n} after ${n} ms (req_x${n})`], 6],
   ["two failing calls in turn", (n) => [exec(`try ${n % 2}`), "Error: denied"], 12],

@@ -17,10 +17,16 @@ interface Exchange {
 const FAILURE =
   /^\W{0,3}(?:tool error|error|failed|fatal|exception|traceback|invalid|cannot|unable)|^\{\s*"(?:error"|status": ?"(?:error|failed)"|(?:ok|success)": ?false)|exit(?:ed with)? (?:code|status):? [1-9]|no such file|not found|permission denied|ENOENT|EACCES|^.{0,20}(?:错误|失败|不存在)/i;
 const REJECTION = /^(?:\[tool error\] )?(?:Validation failed for tool|Tool \S+ not found)/;
-const WAITING =
-  /\b(?:sleep|poll|wait(?:ing)?|running|pending|queued|processing|in[ _]progress|not (?:yet|ready))\b|等待|进行中|运行中|排队|处理中/i;
+const WAITING_CALL = /\b(?:sleep|poll|wait)\b/i;
+const STILL_AT_WORK =
+  /\b(?:still running|pending|queued|in[ _]progress|not (?:yet|ready))\b|进行中|运行中|排队|处理中/i;
+/** An error may use these words for other things: "is the daemon running?". */
+const PERHAPS_AT_WORK = /\b(?:running|waiting|processing)\b|等待/i;
 /** Clock times, durations and ids differ on every try without being progress. */
-const NOISE = /\d\d:\d\d:\d\d(?:\.\d+)?|\b\d+(?:\.\d+)? ?ms\b|\b[\da-f]{8}(?:-?[\da-f]{4,}){1,4}\b|\breq_\w+/gi;
+const NOISE = [
+  /\d\d:\d\d:\d\d(?:\.\d+)?|\b\d+(?:\.\d+)? ?ms\b|\b(?:in|after|took) \d+(?:\.\d+)? ?s(?:econds)?\b|\b\d+\.\d+s\b/g,
+  /\b[\da-f]{8}(?:-?[\da-f]{4,}){1,4}\b|\breq_\w+|\b0x[\da-f]{6,}|\bpid\W{1,3}\d+|\b\d+ (?=Segmentation|Killed|Aborted)/gi,
+];
 /** A call that works, or that waits for something, is allowed this many times the limit for a failing one. */
 const SUCCESS_ALLOWANCE = 5;
 const WAITING_ALLOWANCE = 20;
@@ -83,17 +89,15 @@ function exchangeOf(call: ToolCall, text: string, flaggedAsError: boolean): Exch
   const ends = text.length > 2 * TEXT_READ ? text.slice(0, TEXT_READ) + text.slice(-TEXT_READ) : text;
   const rejected = REJECTION.test(ends);
   const failed = rejected || flaggedAsError || FAILURE.test(ends);
+  const callWaits = WAITING_CALL.test(`${call.name} ${call.argumentsText.slice(0, TEXT_READ)}`.replaceAll("_", " "));
+  const waiting = callWaits || STILL_AT_WORK.test(ends) || (!failed && PERHAPS_AT_WORK.test(ends));
+  return { call: identityOf(call), name: call.name, result: gistOf(text, failed, rejected), failed, rejected, waiting };
+}
+
+function gistOf(result: string, failed: boolean, rejected: boolean): string {
   // A rejection goes on to quote the arguments.
-  const gist = rejected ? (ends.split("\n\n")[0] ?? "") : ends;
-  return {
-    call: identityOf(call),
-    name: call.name,
-    result: failed && text.length <= 2 * TEXT_READ ? gist.replace(NOISE, "") : rejected ? gist : text,
-    failed,
-    rejected,
-    waiting:
-      WAITING.test(ends) || WAITING.test(`${call.name} ${call.argumentsText.slice(0, TEXT_READ)}`.replaceAll("_", " ")),
-  };
+  if (rejected) return result.split("\n\n", 1)[0] ?? "";
+  return failed ? NOISE.reduce((text, noise) => text.replace(noise, ""), result) : result;
 }
 
 /** A client writes the arguments back in its own spacing, and Ollama sorts their keys. */

@@ -82,7 +82,8 @@ function readMessage(message: JsonObject): HistoryItem[] {
   if (message.role !== "user") return [];
   const results = blocks.filter((block) => block.type === "tool_result").map(readResult);
   const text = textOf(message.content);
-  return results.length > 0 && !text ? results : [...results, { type: "user", text }];
+  // Text beside results is a remark on them, and the results are still what the model answers.
+  return results.length > 0 && !text ? results : [{ type: "user", text }, ...results];
 }
 
 function readCall({ id, name, input }: JsonObject): HistoryItem {

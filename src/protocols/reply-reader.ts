@@ -34,6 +34,11 @@ export class ReplyReader {
         : (text) => this.#readLines(text);
   }
 
+  /** No frame has come, so the bytes so far may be one document. */
+  get unframed(): boolean {
+    return this.#document !== undefined;
+  }
+
   /** Returns the bytes of the frames that `chunk` completes, so that no caller ever forwards half a frame. */
   push(chunk: Buffer): Buffer {
     const end = this.#lastFrameEnd(chunk);

@@ -19,6 +19,7 @@ export interface ModelRequest {
   /** How hard the model is asked to think; absent if it is not expected to. */
   reasoning: string | undefined;
   toolNames: string[];
+  hasStopSequences: boolean;
   /** The provider itself may change something while it answers, so the request must not be sent twice. */
   writesRemotely: boolean;
   recentHistory(): HistoryItem[];
@@ -33,6 +34,7 @@ export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest 
     streamed: typeof body.stream === "boolean" ? body.stream : protocol.streamsByDefault,
     reasoning: reasoningOf(body, model),
     toolNames: tools.map((tool) => asString(asObject(tool.function).name ?? tool.name)).filter(Boolean),
+    hasStopSequences: [body.stop ?? body.stop_sequences ?? asObject(body.options).stop].flat().some(Boolean),
     writesRemotely:
       tools.some(({ type }) => typeof type === "string" && !HARMLESS_TOOL.test(type)) ||
       asArray(body.mcp_servers).length > 0 ||

@@ -80,6 +80,8 @@ function callOf(item: JsonObject, slot: unknown, argumentsText: string) {
 function readStatus(status: unknown, response: JsonObject, emit: Emit): void {
   if (status === "failed" || status === "cancelled") {
     emit({ type: "error", body: JSON.stringify({ error: response.error ?? { code: status } }) });
+  } else if (status === "in_progress" || status === "queued") {
+    emit({ type: "malformed" });
   } else if (status === "completed" || status === "done" || status === "incomplete") {
     emit({ type: "finish", limited: status === "incomplete" });
   }

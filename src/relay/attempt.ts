@@ -12,6 +12,7 @@ const MAX_HELD_BYTES = 256 * 1024 * 1024;
 /** An error names its cause long before this; the rest is an echo of the request. */
 const MAX_ERROR_LENGTH = 512 * 1024;
 const OPEN_BRACE = 0x7b;
+const SPACE = 0x20;
 
 export interface AttemptListener {
   onSent(attempt: Attempt): void;
@@ -39,7 +40,7 @@ export class Attempt implements UpstreamListener {
   readonly #call: UpstreamCall;
   #held: Buffer[] = [];
   #heldBytes = 0;
-  #isJsonDocument = false;
+  #sawBrace = false;
   #reported: Failure | undefined;
   #over = false;
 
@@ -59,9 +60,10 @@ export class Attempt implements UpstreamListener {
   /** Takes the bytes that nobody has taken yet. */
   take(): Buffer {
     const held = this.#held;
+    const bytes = held.length === 1 && held[0] ? held[0] : Buffer.concat(held);
     this.#held = [];
-    this.#heldBytes = 0;
-    return held.length === 1 && held[0] ? held[0] : Buffer.concat(held);
+    this.#heldBytes -= bytes.length;
+    return bytes;
   }
 
   pause(): void {
@@ -101,24 +103,32 @@ export class Attempt implements UpstreamListener {
       this.#end({ class: "malformed_reply", verdict: "retry", code: "too_large", billed: true });
       return;
     }
-    const before = this.check.progress;
+    const { check } = this;
+    const [progress, wasComplete] = [check.progress, check.complete];
     this.#held.push(this.refused ? chunk : this.#reader.push(chunk));
-    const progressed = this.check.progress > before;
-    // One JSON document says nothing until its last byte, but it is not silent.
-    this.#isJsonDocument ||= !this.#turn.request.streamed && chunk.includes(OPEN_BRACE);
+    const progressed = check.progress > progress;
     if (progressed) this.#markProgress();
-    else if (this.#isJsonDocument && chunk.length > 2) this.progressAt = performance.now();
+    else if (check.complete !== wasComplete || this.#extendsDocument(chunk)) this.progressAt = performance.now();
 
-    if (this.#reported || this.check.runsAway) this.#conclude(undefined);
+    if (this.#reported || check.runsAway) this.#conclude(undefined);
     else this.#listener.onData(this, progressed);
   }
 
+  /** Only a response that ended by itself has a last frame to read. After a cut, half a frame is thrown away. */
   onEnd(): void {
+    if (!this.refused) this.#held.push(this.#reader.end());
     this.#conclude(undefined);
   }
 
   onError(error: unknown): void {
     this.#conclude(transportFailure(error, this.sent));
+  }
+
+  /** One JSON document says nothing until its last byte, but it is not silent. Blank lines are keep-alives. */
+  #extendsDocument(chunk: Buffer): boolean {
+    if (this.#turn.request.streamed || !this.#reader.unframed) return false;
+    this.#sawBrace ||= chunk.includes(OPEN_BRACE);
+    return this.#sawBrace && chunk.some((byte) => byte > SPACE);
   }
 
   #markProgress(): void {
@@ -130,7 +140,7 @@ export class Attempt implements UpstreamListener {
 
   #onEvent(event: ReplyEvent): void {
     // Whatever follows the closing marker, the reply itself is whole.
-    if (this.check.ended && this.check.finished) return;
+    if (this.check.hasEndMarker && this.check.hasFinishReason) return;
     if (event.type === "error") this.#reported ??= this.#classify(event.body);
     else if (event.type === "malformed") this.#reported ??= { class: "malformed_reply", verdict: "retry" };
     else this.check.push(event);
@@ -143,7 +153,7 @@ export class Attempt implements UpstreamListener {
     return { ...classification, status, code: rule };
   }
 
-  /** `interruption` is why the response did not end by itself. */
+  /** `interruption` is what kept the rest of the response from coming, if anything did. */
   #conclude(interruption: Failure | undefined): void {
     if (this.#over) return;
     if (this.refused) {
@@ -151,7 +161,6 @@ export class Attempt implements UpstreamListener {
       this.#end(redirect ? undefined : this.#classify(Buffer.concat(this.#held).toString()));
       return;
     }
-    this.#held.push(this.#reader.end());
     const failure = this.#judge(interruption);
     this.#end(
       failure && { ...failure, billed: this.check.progress > 0, silentMs: performance.now() - this.progressAt },
@@ -160,9 +169,8 @@ export class Attempt implements UpstreamListener {
 
   #judge(interruption: Failure | undefined): Failure | undefined {
     const { check } = this;
-    // A half frame at a cut is the cut's doing.
-    if (this.#reported && !(interruption && this.#reported.class === "malformed_reply")) return this.#reported;
-    if (interruption && !check.complete && !check.ended) return interruption;
+    if (this.#reported) return this.#reported;
+    if (interruption && !check.complete && !check.hasEndMarker) return interruption;
     const verdict = check.verdict();
     if (verdict.fault === undefined) return undefined;
     const failure: Failure = { class: verdict.fault, verdict: "retry" };

@@ -52,8 +52,9 @@ export function toNextCandidate({ client }: Turn): void {
 }
 
 export function giveUp(turn: Turn, attempt: Attempt, failure: Failure): void {
-  // On a throttle OpenClaw would sleep through the wait, nine times over.
-  reportFailure(turn, attempt, failure, turn.fromOpenClaw && failure.class !== "rate_limit" ? FINAL : NOT_FINAL);
+  // On a throttle OpenClaw would sleep through the wait, nine times over. A certificate has had only a few seconds.
+  const final = turn.fromOpenClaw && failure.class !== "rate_limit" && failure.class !== "certificate";
+  reportFailure(turn, attempt, failure, final ? FINAL : NOT_FINAL);
 }
 
 function reportFailure({ client, attempts }: Turn, attempt: Attempt, failure: Failure, ending: typeof NOT_FINAL): void {

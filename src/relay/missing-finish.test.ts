@@ -39,7 +39,23 @@ test("a provider that stops sending finish reasons for good works again", async 
   await using rig = await startRig(inOrder({ text: "Fine." }, unfinished("Also fine.")));
   const broken = [];
   for (let turn = 0; turn < 9; turn++) broken.push((await rig.ask({ protocol: "chat", model: "m" })).broken);
-  expect(broken).toEqual([false, true, true, true, true, true, true, false, false]);
+  expect(broken).toEqual([false, true, true, true, true, false, false, false, false]);
+});
+
+test("half a sentence is never accepted from a provider that has sent finish reasons", async () => {
+  const settings = { deliver: "whole", retry: { schedule: ["1ms", "1ms", "1ms"] } };
+  await using rig = await startRig(inOrder({ text: "Fine." }, unfinished("Step one is to")), settings);
+  await rig.ask({ protocol: "chat", model: "m" });
+  for (let turn = 0; turn < 8; turn++) expect((await rig.ask({ protocol: "chat", model: "m" })).status).toBe(502);
+});
+
+test.for([
+  ["the check is refused", {}, 2],
+  ["retries are off", { retry: { schedule: [] } }, 1],
+])("a first reply that looks whole is delivered when %s", async ([, settings, requests]) => {
+  await using rig = await startRig(inOrder(unfinished("It is whole."), "status-429"), settings);
+  expect(await rig.ask({ protocol: "chat", model: "m" })).toMatchObject({ status: 200, broken: false });
+  expect(rig.provider.exchanges).toHaveLength(requests);
 });
 
 test("what was learned outlasts a restart", async () => {

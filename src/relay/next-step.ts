@@ -24,7 +24,7 @@ export interface Situation {
 const FIRST_DELAY_MS = 1000;
 /** Keeps the answer within 5 s of a provider's return. */
 export const LONGEST_DELAY_MS = 3500;
-/** Refused requests count against some rate limits, so a throttle is asked less often. */
+/** Refused requests count against some limits per minute, so such a throttle is asked less often. */
 const LONGEST_THROTTLE_DELAY_MS = 30_000;
 const QUICK_TRIES = 3;
 const LONGEST_QUICK_DELAY_MS = 10_000;
@@ -51,7 +51,8 @@ export function nextStep(failure: Failure, situation: Situation): Step {
   if (failure.verdict !== "retry" || (failure.mendable && alike > 1)) return { action: "pass" };
   if (isRunaway(failure) && hopeless) return { action: "stop" };
   if (situation.released) return { action: "break" };
-  if (!situation.repeatable) return { action: "give_up" };
+  // A refusal is the client's to act on, as it would be without the relay.
+  if (!situation.repeatable) return { action: (failure.status ?? 0) >= 400 ? "pass" : "give_up" };
 
   const delayMs = Math.max(failure.waitMs ?? 0, ownDelayMs(failure, situation));
   const spent =
@@ -73,7 +74,7 @@ function isRunaway(failure: Failure): boolean {
 
 function ownDelayMs(failure: Failure, { failures, schedule, random }: Situation): number {
   if (schedule) return schedule[failures.length - 1] ?? 0;
-  if (failure.class === "rate_limit") return backoffMs(failures.length, random, LONGEST_THROTTLE_DELAY_MS);
+  if (failure.code === "short_window") return backoffMs(failures.length, random, LONGEST_THROTTLE_DELAY_MS);
   // A provider that never answered has had its rest already.
   const restedMs = failure.class === "stall" || failure.class === "unreachable" ? (failure.silentMs ?? 0) : 0;
   return Math.max(0, backoffMs(failures.length, random) - restedMs);

@@ -18,7 +18,6 @@ interface Outage {
 export class Outages {
   readonly #byKey = new Map<string, Outage>();
 
-  /** A key begins with the provider's origin, up to the first space. */
   report(key: string): void {
     if (this.#byKey.get(key)?.forget.refresh()) return;
     const forget = setTimeout(() => this.end(key), FORGET_MS).unref();
@@ -29,8 +28,8 @@ export class Outages {
     return this.#byKey.size > 0;
   }
 
-  affects(origin: string): boolean {
-    return [...this.#byKey.keys()].some((key) => key.split(" ")[0] === origin);
+  has(key: string): boolean {
+    return this.#byKey.has(key);
   }
 
   /** Calls `go` when it is the caller's turn to probe, or the outage is over. Returns how to stop waiting. */

@@ -35,7 +35,7 @@ export function passThrough(relay: Relay, target: Target, request: UpstreamReque
   });
 
   const mayBeProbe = request.method === "GET" && PROBE_PATH.test(request.path);
-  const hurried = mayBeProbe && (credentialOf(request.headers) === "" || relay.outages.affects(target.origin));
+  const hurried = mayBeProbe && (credentialOf(request.headers) === "" || relay.outages.has(target.origin));
   const answerProbe = (): void => {
     call.abort();
     refuse(response, 504, "stall", "the relay is up, but the provider has not answered");

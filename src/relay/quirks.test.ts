@@ -54,6 +54,11 @@ const SOUND = [
   ["chat", "a refusal", chunk({ refusal: "I cannot" }) + STOP + DONE],
   ["chat", "an image alone", chunk({ images: [{ type: "image_url" }] }) + STOP + DONE],
   ["chat", "content as parts", chunk({ content: [{ type: "text", text: "Hi" }] }) + STOP + DONE],
+  [
+    "chat",
+    "a call that is only thought about",
+    chunk({ content: '<think><tool_call>{"name"}</think>Four.' }) + STOP + DONE,
+  ],
   ["chat", "a closed think block", chunk({ content: "<think>Hmm</think>\nFour." }) + STOP + DONE],
   [
     "chat",
@@ -178,6 +183,26 @@ describe.concurrent("providers' quirks", () => {
       inOrder((exchange) => exchange.write([HELLO, STOP, DONE]).then(() => then(exchange.response))),
     );
     expect(await rig.ask({ protocol: "chat", model: "m" })).toMatchObject({ broken: false, text: HELLO + STOP + DONE });
+  });
+
+  test("half a usage frame at a cut is not passed on", async () => {
+    const cut = (exchange) => exchange.write([HELLO, STOP, 'data: {"usa']).then(() => exchange.response.destroy());
+    await using rig = await startRig(inOrder(cut), QUICK);
+    expect(await rig.ask({ protocol: "chat", model: "m" })).toMatchObject({ broken: false, text: HELLO + STOP });
+  });
+
+  test("a runaway is named as one wherever the packet ends", async () => {
+    await using rig = await startRig(
+      inOrder((exchange) => exchange.write([`${HELLO.repeat(3000)}data: {"cho`])),
+      QUICK,
+    );
+    expect((await rig.ask({ protocol: "chat", model: "m" })).text).toContain("kept repeating");
+  });
+
+  test("an empty reply is sound where the request has stop sequences", async () => {
+    await using rig = await startRig(inOrder({}));
+    await rig.ask({ protocol: "chat", model: "m", body: { stop: ["\n"] } });
+    expect(rig.provider.exchanges).toHaveLength(1);
   });
 
   test("a refusal whose body never ends is still not retried", async () => {

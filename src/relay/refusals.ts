@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { chat } from "../protocols/chat.ts";
+import type { JsonObject } from "../protocols/json.ts";
 import { isLoopback } from "./addresses.ts";
 import { sendJson } from "./client.ts";
 
@@ -7,8 +8,12 @@ export const MAX_BODY_BYTES = 64 * 1024 * 1024;
 /** How long an oversized body is discarded, so that its sender gets to read the answer. */
 const DISCARD_MS = 5000;
 
+function errorBody(status: number, code: string, reason: string): JsonObject {
+  return chat.errorBody({ status, code: `clawmend_${code}`, message: `clawmend: ${reason}.` });
+}
+
 export function refuse(response: ServerResponse, status: number, code: string, reason: string): void {
-  sendJson(response, status, chat.errorBody({ status, code: `clawmend_${code}`, message: `clawmend: ${reason}.` }));
+  sendJson(response, status, errorBody(status, code, reason));
 }
 
 /** A web page can reach loopback, by a cross-site request or by pointing its own name here. */
@@ -27,8 +32,16 @@ export function readBody(request: IncomingMessage, response: ServerResponse, onB
   const tooLarge = (): void => {
     chunks = [];
     request.removeAllListeners("data").removeAllListeners("end").resume();
-    refuse(response, 413, "too_large", "the request is larger than the limit of 64 MB, and was not sent on");
-    setTimeout(() => request.complete || request.destroy(), DISCARD_MS).unref();
+    const body = JSON.stringify(
+      errorBody(413, "too_large", "the request is over the limit of 64 MB, and was not sent on"),
+    );
+    // Ending the response could close the connection under a client that reads only once it has sent everything.
+    response.writeHead(413, { "content-type": "application/json", "content-length": body.length }).write(body);
+    const giveUp = setTimeout(() => request.destroy(), DISCARD_MS).unref();
+    request.on("end", () => {
+      clearTimeout(giveUp);
+      response.end();
+    });
   };
   if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) {
     tooLarge();

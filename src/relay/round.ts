@@ -1,8 +1,8 @@
 import { Attempt, type AttemptListener } from "./attempt.ts";
 import type { Failure } from "./failure.ts";
-import { trySpendRace, usualOf } from "./habits.ts";
-import { backoffMs } from "./next-step.ts";
-import { FREE_RACE_MS, type SilenceLimits, silenceLimits } from "./silence.ts";
+import { usualOf } from "./habits.ts";
+import { RacePacer } from "./race-pacer.ts";
+import { type SilenceLimits, silenceLimits } from "./silence.ts";
 import type { Turn } from "./turn.ts";
 
 export interface Outcome {
@@ -13,9 +13,10 @@ export interface Outcome {
 const TICK_MS = 200;
 /** A connection that takes longer is tried again beside itself. That is free: nothing has been sent. */
 const SLOW_CONNECT_MS = 3000;
-/** How long to wait for the response to close after its closing marker, and for the body of an error. */
+/** How long to wait for the close after an end marker, for the usage after a finish reason, and for an error's body. */
 const AFTER_END_MS = 200;
-const AFTER_FINISH_MS = 3000;
+const AFTER_FINISH_MS = 10_000;
+const AFTER_REFUSAL_MS = 3000;
 /** A probe that has gone this long without being refused shows that an outage is over. */
 const ACCEPTED_MS = 1000;
 
@@ -35,13 +36,12 @@ class Round implements AttemptListener {
   readonly #tickMs: number;
   #lead: Attempt;
   #rival: Attempt | undefined;
-  #races = 0;
-  #refusedRivals = 0;
-  #nextRaceAt = 0;
+  readonly #pacer: RacePacer;
 
   constructor(turn: Turn, resolve: (outcome: Outcome | undefined) => void) {
     this.#turn = turn;
     this.#resolve = resolve;
+    this.#pacer = new RacePacer(turn.habits);
     this.#lead = new Attempt(turn, this);
     const { timeout = Infinity, race_after = Infinity } = turn.config.stall;
     this.#tickMs = Math.min(TICK_MS, timeout / 10, race_after / 10);
@@ -66,34 +66,39 @@ class Round implements AttemptListener {
 
   onOver(attempt: Attempt, failure: Failure | undefined): void {
     if (attempt === this.#lead) this.#leadIsOver(failure);
-    else if (failure && failure.class !== "no_finish_reason") this.#rivalFailed(attempt, failure);
-    else if (this.#turn.client.source === this.#lead) this.#lead.cut();
-    else {
-      this.#promote(attempt);
-      this.#end({ attempt, failure });
-    }
+    else this.#rivalIsOver(attempt, failure);
   }
 
   #leadIsOver(failure: Failure | undefined): void {
-    const rival = this.#rival;
-    const attempt = this.#lead;
-    const rivalGoesOn = failure?.class === "stall" ? rival?.check.progress : rival?.sent;
-    if (rival && rivalGoesOn && failure?.verdict === "retry" && this.#turn.client.source !== attempt) {
+    const [lead, rival] = [this.#lead, this.#rival];
+    const replaceable = failure?.verdict === "retry" && !this.#leadIsShown;
+    // A rival that is as stuck as the lead would only put off the policy's next step.
+    const promising = failure?.class === "stall" ? Boolean(rival?.check.progress) : rival?.sent;
+    if (rival && replaceable && promising) {
       this.#promote(rival, failure);
     } else {
       this.#dropRival();
-      this.#end({ attempt, failure });
+      this.#end({ attempt: lead, failure });
     }
   }
 
-  /** The lead may be thinking, and a limit on concurrent requests may be all that refused its rival. */
-  #rivalFailed(rival: Attempt, failure: Failure): void {
-    this.#rival = undefined;
-    this.#turn.record("drop", rival.number, failure);
-    const wasFree = failure.verdict === "retry" && !failure.billed && failure.class !== "empty_reply";
-    const longestMs = failure.class === "rate_limit" ? FREE_RACE_MS : undefined;
-    const delayMs = Math.max(failure.waitMs ?? 0, backoffMs(++this.#refusedRivals, Math.random(), longestMs));
-    this.#nextRaceAt = wasFree ? performance.now() + delayMs : Infinity;
+  #rivalIsOver(rival: Attempt, failure: Failure | undefined): void {
+    const finished = !failure || (failure.class === "no_finish_reason" && this.#turn.habits.finishes === false);
+    if (failure && !finished) {
+      this.#rival = undefined;
+      this.#turn.record("drop", rival.number, failure);
+      this.#pacer.rivalFailed(failure);
+    } else if (this.#leadIsShown) {
+      // The rival wrote a whole reply within the lead's silence, so the lead is stuck, not slow.
+      this.#lead.cut();
+    } else {
+      this.#promote(rival);
+      this.#end({ attempt: rival, failure });
+    }
+  }
+
+  get #leadIsShown(): boolean {
+    return this.#turn.client.source === this.#lead;
   }
 
   #tick(): void {
@@ -107,33 +112,29 @@ class Round implements AttemptListener {
 
     const { raceAfterMs, cutAfterMs } = this.#limits(lead);
     if (silentMs >= Math.min(cutAfterMs, graceMs(lead))) lead.cut();
+    else if (this.#pacer.resting || !turn.maySendAgain()) return;
     else if (!lead.sent) this.#connectAgain(now);
-    else if (silentMs >= raceAfterMs && now >= this.#nextRaceAt) this.#race(now, silentMs, raceAfterMs);
+    else if (silentMs >= raceAfterMs) this.#race(now, raceAfterMs);
   }
 
   #connectAgain(now: number): void {
-    const newest = this.#rival ?? this.#lead;
-    if (now - newest.startedAt < SLOW_CONNECT_MS || now < this.#nextRaceAt || !this.#turn.mayRace()) return;
-    this.#dropRival();
-    this.#rival = new Attempt(this.#turn, this);
-    this.#turn.record("race", this.#rival.number, { class: "unreachable" });
+    if (now - (this.#rival ?? this.#lead).startedAt < SLOW_CONNECT_MS) return;
+    this.#turn.record("race", this.#startRival().number, { class: "unreachable" });
   }
 
-  #race(now: number, silentMs: number, raceAfterMs: number): void {
-    const turn = this.#turn;
-    const rival = this.#rival;
-    if (graceMs(this.#lead) < Infinity || turn.request.writesRemotely || !turn.mayRace()) return;
-    // A rival that is silent too is replaced, ever less often.
-    const patienceMs = Math.min(raceAfterMs * 2 ** (this.#races - 1), Math.max(FREE_RACE_MS, 2 * raceAfterMs));
-    if (rival && now - rival.progressAt < patienceMs) return;
-    const paidFor = !rival && this.#refusedRivals > 0;
-    const quietMs = rival ? now - rival.progressAt : silentMs;
-    if (!paidFor && quietMs < FREE_RACE_MS && !trySpendRace(turn.habits)) return;
-    this.#dropRival();
-    if (!paidFor) this.#races++;
-    this.#rival = new Attempt(turn, this);
+  #race(now: number, raceAfterMs: number): void {
+    const [turn, rival] = [this.#turn, this.#rival];
+    if (graceMs(this.#lead) < Infinity || turn.request.writesRemotely) return;
+    const silentMs = now - this.#lead.progressAt;
+    if (!(rival ? this.#pacer.tryReplace(now - rival.progressAt, raceAfterMs) : this.#pacer.tryRace(silentMs))) return;
     const estimatedTokens = Math.round((turn.outgoing.body?.length ?? 0) / 4);
-    turn.record("race", this.#rival.number, { class: "stall" }, { delayMs: silentMs, estimatedTokens });
+    turn.record("race", this.#startRival().number, { class: "stall" }, { delayMs: silentMs, estimatedTokens });
+  }
+
+  #startRival(): Attempt {
+    this.#dropRival();
+    this.#rival = new Attempt(this.#turn, this);
+    return this.#rival;
   }
 
   #limits(attempt: Attempt): SilenceLimits {
@@ -147,6 +148,7 @@ class Round implements AttemptListener {
       local,
       hasHeaders: attempt.status !== 0,
       released: client.source === attempt,
+      mayBeWritingCall: request.toolNames.length > 0 && attempt.check.atNaturalStop,
       earlierStalls: failures.filter((failure) => failure.class === "stall").length,
       patienceMs: target.route?.patienceMs ?? 0,
     };
@@ -161,7 +163,6 @@ class Round implements AttemptListener {
     this.#turn.record("drop", this.#lead.number, cause);
     this.#lead = attempt;
     this.#rival = undefined;
-    this.#nextRaceAt = 0;
   }
 
   #dropRival(): void {
@@ -182,6 +183,7 @@ class Round implements AttemptListener {
 
 /** How long to wait for the rest, once a response has said all that matters. */
 function graceMs({ check, refused }: Attempt): number {
-  if (check.ended) return AFTER_END_MS;
-  return refused || check.complete ? AFTER_FINISH_MS : Infinity;
+  if (check.hasEndMarker) return AFTER_END_MS;
+  if (refused) return AFTER_REFUSAL_MS;
+  return check.complete ? AFTER_FINISH_MS : Infinity;
 }

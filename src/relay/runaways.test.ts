@@ -44,6 +44,11 @@ describe.concurrent.for(PROTOCOLS.map(({ name }) => name))("%s", (protocol) => {
     expect(rig.provider.exchanges).toHaveLength(2);
   });
 
+  test("unclosed reasoning after a tool's result still is one", async () => {
+    await using rig = await startRig(inOrder("unclosed-think", { text: "Done." }), { deliver: "whole" });
+    expect((await rig.ask(questionAfter(["Sent."]))).text).toBe(rig.provider.exchanges[1].answered);
+  });
+
   test("endless text gets one more try, and then the client's own retries cost nothing", async () => {
     await using rig = await startRig(inOrder("endless-repetition"));
     const question = { protocol, model: "m", headers: { traceparent: `00-${"1".repeat(32)}-${"2".repeat(16)}-01` } };

@@ -20,6 +20,8 @@ const BUDGET_LIFE_MS = 5 * 60_000;
 /** What outlasts one request of a run. */
 export class Runs {
   readonly budgets = new LRUCache<string, Budget>({ max: RUNS_KEPT, ttl: BUDGET_LIFE_MS });
+  /** Runs that have had a stream broken. OpenClaw asks again only eight times in a run. */
+  readonly broken = new LRUCache<string, true>({ max: RUNS_KEPT });
   readonly #facts = new LRUCache<string, RunFacts>({ max: RUNS_KEPT });
   readonly #store: LazyStore;
 

@@ -12,6 +12,8 @@ export interface Silence {
   hasHeaders: boolean;
   /** Part of the reply has reached the client. */
   released: boolean;
+  /** It has begun, and has stopped where a server may be gathering a whole tool call before it sends any. */
+  mayBeWritingCall: boolean;
   /** How often this request has been cut off already. */
   earlierStalls: number;
   /** The user's own timeout for the provider. */
@@ -26,9 +28,11 @@ export interface SilenceLimits {
 }
 
 /** OpenClaw alone asks again after this long, so a race that starts then costs nothing extra. */
-export const FREE_RACE_MS = 120_000;
+export const STOCK_RETRY_MS = 120_000;
 const EARLIEST_RACE_MS = 6000;
-const UNKNOWN_PACE_RACE_MS = 40_000;
+/** A shown reply that loses its race is broken, so one that may be writing a long call is left alone for longer. */
+const HELD_CALL_RACE_MS = 90_000;
+export const UNKNOWN_PACE_RACE_MS = 40_000;
 /** Above the three minutes for which a healthy model may think in silence. */
 const CUT_MS = 200_000;
 const PATIENT_CUT_MS = 600_000;
@@ -40,12 +44,14 @@ export function silenceLimits(silence: Silence, config: RelayConfig["stall"]): S
   return { raceAfterMs: raceAfterMs(silence, config.race_after), cutAfterMs: cutAfterMs(silence) };
 }
 
-function raceAfterMs({ usualMs, reasoning, local, released }: Silence, fixedMs: number | undefined): number {
+function raceAfterMs(silence: Silence, fixedMs: number | undefined): number {
+  const { usualMs, reasoning, local, released, mayBeWritingCall } = silence;
   // A local server would only split its compute. A shown reply that loses is cut off, so a thinker is not raced.
   if (local || (reasoning && released)) return Infinity;
   if (fixedMs !== undefined) return fixedMs;
-  if (usualMs !== undefined) return Math.max(EARLIEST_RACE_MS, 1.5 * usualMs + 2000);
-  return reasoning ? FREE_RACE_MS : UNKNOWN_PACE_RACE_MS;
+  const earliestMs = released && mayBeWritingCall ? HELD_CALL_RACE_MS : EARLIEST_RACE_MS;
+  if (usualMs !== undefined) return Math.max(earliestMs, 1.5 * usualMs + 2000);
+  return Math.max(earliestMs, reasoning ? STOCK_RETRY_MS : UNKNOWN_PACE_RACE_MS);
 }
 
 function cutAfterMs(silence: Silence): number {

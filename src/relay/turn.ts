@@ -88,11 +88,13 @@ export class Turn {
     return this.earlier !== undefined && this.earlier.credential !== credentialOf(this.outgoing.headers);
   }
 
-  /** Once a run has had a stream broken, its next try is not shown until it is whole. */
+  /** Once a run has had a stream broken, its replies are not shown until they are whole. */
   get deliversLive(): boolean {
     if (this.client.source !== undefined) return true;
     const { facts } = this;
-    return this.#configuredLive && this.earlier?.endedBy !== "break" && !facts?.unattended && !facts?.draftsAreFinal;
+    return (
+      this.#configuredLive && !this.relay.runs.broken.has(this.#run) && !facts?.unattended && !facts?.draftsAreFinal
+    );
   }
 
   timeLeftMs(): number {
@@ -100,7 +102,7 @@ export class Turn {
     return Math.min(holdLeftMs, (this.facts?.deadlineAt ?? Infinity) - BEFORE_DEADLINE_MS - Date.now());
   }
 
-  mayRace(): boolean {
+  maySendAgain(): boolean {
     return this.timeLeftMs() > 0 && this.attempts <= (this.config.retry.schedule?.length ?? Infinity);
   }
 
@@ -135,6 +137,7 @@ export class Turn {
 
   leaveBudget(endedBy: Budget["endedBy"]): void {
     if (this.#traceId === undefined) return;
+    if (endedBy === "break") this.relay.runs.broken.set(this.#traceId, true);
     const credential = credentialOf(this.outgoing.headers);
     this.relay.runs.budgets.set(this.#budgetKey, {
       failures: this.failures,
