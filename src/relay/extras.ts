@@ -1,5 +1,4 @@
 import type { Route } from "../config/routes.ts";
-import type { RunFacts } from "../store/runs.ts";
 import { restoreOpenAi } from "./extras/openai.ts";
 import { restoreOpenRouter } from "./extras/openrouter.ts";
 
@@ -15,17 +14,13 @@ export interface ExtrasContext {
   path: string;
   /** `body`, parsed. */
   json: Record<string, unknown>;
-  runFacts(): Promise<RunFacts | undefined>;
 }
 
 /**
  * Puts back what OpenClaw adds only for a vendor's literal host name. Everything else it still adds itself, because
  * setup tells it which vendor stands behind each route.
  */
-export async function restoreExtras(
-  request: OutgoingRequest,
-  { route, path, json }: ExtrasContext,
-): Promise<OutgoingRequest> {
+export function restoreExtras(request: OutgoingRequest, { route, path, json }: ExtrasContext): OutgoingRequest {
   const { extras } = route;
   if (extras?.vendor === "openai" && path.endsWith("/responses")) {
     const restored = restoreOpenAi(json, extras);
@@ -36,6 +31,5 @@ export async function restoreExtras(
 }
 
 function withBody(headers: OutgoingRequest["headers"], json: object): OutgoingRequest {
-  const body = Buffer.from(JSON.stringify(json));
-  return { headers: { ...headers, "content-length": String(body.length) }, body };
+  return { headers, body: Buffer.from(JSON.stringify(json)) };
 }

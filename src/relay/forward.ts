@@ -6,7 +6,7 @@ import { runTurn } from "./attempt-loop.ts";
 import { Client } from "./client.ts";
 import { type Diversion, divert } from "./diversion.ts";
 import { restoreExtras } from "./extras.ts";
-import { endToEnd, traceIdOf } from "./headers.ts";
+import { endToEnd } from "./headers.ts";
 import { passThrough } from "./pass-through.ts";
 import type { Relay } from "./relay.ts";
 import type { Destination } from "./targets.ts";
@@ -34,15 +34,8 @@ export async function forward(relay: Relay, incoming: Incoming, response: Server
   }
 
   headers["accept-encoding"] = "identity";
-  if (target.route) {
-    const traceId = traceIdOf(headers);
-    const runFacts = async () =>
-      traceId ? (relay.runs.knownFacts(traceId) ?? relay.runs.readFacts(traceId)) : undefined;
-    outgoing = {
-      ...outgoing,
-      ...(await restoreExtras({ headers, body }, { route: target.route, path, json, runFacts })),
-    };
-  }
+  const { route } = target;
+  if (route) outgoing = { ...outgoing, ...restoreExtras({ headers, body }, { route, path, json }) };
   const request = readRequest(protocol, json);
   const diverted = diversion && divert(diversion, target, outgoing);
   await runTurn(

@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Texts } from "./document.ts";
-import { isComment, type Node, parseTree, type Span, tokenize } from "./syntax.ts";
+import { parseTree } from "./syntax.ts";
+import { isComment, type Node, type Span, tokenize } from "./tree.ts";
 
 /** A secret can sit under any key and in any comment, so only what is known to be harmless is shown. */
 const SHOWN_PATHS = [

@@ -1,5 +1,6 @@
 import type { Path } from "./path.ts";
-import { isComment, type Node, nodeAt, parseTree, type Span, tokenize } from "./syntax.ts";
+import { nodeAt, parseTree } from "./syntax.ts";
+import { isComment, type Node, type Span, tokenize } from "./tree.ts";
 
 // These edits cut and paste text, so every other byte stays, and `removeAt` undoes `insertAt` exactly.
 

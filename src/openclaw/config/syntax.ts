@@ -1,72 +1,16 @@
-import { JsonLexer } from "@croct/json5-parser";
 import JSON5 from "json5";
 import type { Path, Step } from "./path.ts";
+import { reparse } from "./reparse.ts";
+import { buildTree, type Node } from "./tree.ts";
 
-export interface Span {
-  start: number;
-  end: number;
-}
-
-export interface Token extends Span {
-  text: string;
-}
-
-/** Where a value is written. `children` is set for objects and lists. */
-export interface Node extends Span {
-  key?: Token & { name: string };
-  /** The comma after it. */
-  comma?: Span;
-  children?: Node[];
-}
-
-/** Everything but white space. The text must be valid JSON5. */
-export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
-  let start = 0;
-  for (const { value } of JsonLexer.tokenize(text)) {
-    if (value.trim() !== "") tokens.push({ text: value, start, end: start + value.length });
-    start += value.length;
-  }
-  return tokens;
-}
-
-export function isComment(token: Token): boolean {
-  return token.text.startsWith("/");
-}
-
-/** One edit asks about the same text many times. */
+/** One edit asks about the same text many times, and the next text differs from it in one place. */
 let latest: { text: string; tree: Node } | undefined;
 
 export function parseTree(text: string): Node {
-  if (latest?.text !== text) latest = { text, tree: buildTree(text) };
+  if (latest?.text !== text) {
+    latest = { text, tree: (latest && reparse(latest.tree, latest.text, text)) ?? buildTree(text) };
+  }
   return latest.tree;
-}
-
-function buildTree(text: string): Node {
-  const tokens = tokenize(text).filter((token) => !isComment(token));
-  let position = 0;
-  const take = (): Token => tokens[position++] as Token;
-
-  function parseValue(): Node {
-    const { text: opener, start, end } = take();
-    if (opener !== "{" && opener !== "[") return { start, end };
-    const children: Node[] = [];
-    while (tokens[position]?.text !== (opener === "{" ? "}" : "]")) {
-      const key = opener === "{" ? parseKey() : undefined;
-      const value = parseValue();
-      children.push(Object.assign(value, { key, comma: tokens[position]?.text === "," ? take() : undefined }));
-    }
-    return { start, end: take().end, children };
-  }
-
-  function parseKey(): Node["key"] {
-    const [key] = [take(), take()];
-    const isEscaped = key.text.includes("\\");
-    const name = isEscaped ? Object.keys(JSON5.parse(`{${key.text}:0}`))[0] : key.text.replace(/^["']|["']$/g, "");
-    return { text: key.text, start: key.start, end: key.end, name: name as string };
-  }
-
-  return parseValue();
 }
 
 export function nodeAt(text: string, path: Path): Node | undefined {
