@@ -25,6 +25,7 @@ const CAUSES: Record<FailureClass, Record<Language, string>> = {
   empty_reply: { en: "the model gave no answer", zh: "模型没有给出回答" },
   bad_tool_arguments: { en: "the model's tool arguments were not JSON", zh: "模型给出的工具参数不是合法的 JSON" },
   tool_call_as_text: { en: "the model wrote a tool call as text", zh: "模型把工具调用写成了普通文本" },
+  missing_tool_call: { en: "the provider dropped the model's tool call", zh: "服务商丢失了模型的工具调用" },
   repeated_text: { en: "the model kept repeating the same text", zh: "模型不断重复同一段文字" },
   tool_loop: {
     en: "the model kept repeating the same tool call with the same result",

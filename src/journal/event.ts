@@ -20,6 +20,7 @@ export type ReplyFault =
   | "empty_reply"
   | "bad_tool_arguments"
   | "tool_call_as_text"
+  | "missing_tool_call"
   | "repeated_text"
   | "tool_loop";
 

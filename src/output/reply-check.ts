@@ -36,6 +36,9 @@ export class ReplyCheck {
   #hasOtherContent = false;
   #sawReasoning = false;
   #limited = false;
+  #announcesCall = false;
+  /** The progress at which the token counts came. */
+  #countedAt = -1;
   /** Counts the events that carried content. Keep-alives and empty deltas do not. */
   progress = 0;
   hasFinishReason = false;
@@ -69,6 +72,10 @@ export class ReplyCheck {
       case "finish":
         this.hasFinishReason = true;
         this.#limited = event.limited;
+        this.#announcesCall = event.announcesCall === true;
+        break;
+      case "usage":
+        this.#countedAt = this.progress;
         break;
       case "end":
         this.hasEndMarker = true;
@@ -125,7 +132,8 @@ export class ReplyCheck {
     const calls = this.#calls.all;
     if (this.runsAway) return { fault: "repeated_text" };
     if (this.complete && this.#limited) return { fault: undefined };
-    if (!this.hasFinishReason && !this.hasEndMarker) return { fault: "truncated" };
+    const wrappedUp = this.hasFinishReason || this.hasEndMarker || this.#countedAt === this.progress;
+    if (!wrappedUp) return { fault: "truncated" };
 
     const damaged = calls.find((call) => call.name === "" || !hasSoundArguments(call));
     if (damaged) return { fault: "bad_tool_arguments", closed: /}.{0,3}$/s.test(damaged.argumentsText.trim()) };
@@ -137,6 +145,7 @@ export class ReplyCheck {
     if (calls.length > 0 && continuesToolLoop(this.#request.recentHistory(), calls, this.#limits.failing_calls)) {
       return { fault: "tool_loop" };
     }
+    if (this.#announcesCall && calls.length === 0 && !this.#hasOtherContent) return { fault: "missing_tool_call" };
     if (this.complete) return { fault: undefined };
 
     const closed = calls.length > 0 ? calls.at(-1)?.argumentsText !== "" : SENTENCE_END.test(this.#lastText.slice(-16));

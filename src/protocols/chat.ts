@@ -27,7 +27,9 @@ export const chat: Protocol = {
 };
 
 function readChoices(reply: JsonObject, emit: Emit): void {
-  for (const entry of asArray(reply.choices)) {
+  const choices = asArray(reply.choices);
+  if (choices.length === 0 && reply.usage) emit({ type: "usage" });
+  for (const entry of choices) {
     const choice = asObject(entry);
     if (choice.error) {
       emit({ type: "error", body: JSON.stringify({ error: choice.error }) });
@@ -82,7 +84,8 @@ function readToolCalls(calls: unknown, emit: Emit): void {
 function readFinishReason(reason: string, emit: Emit): void {
   if (FAILED.test(reason)) emit({ type: "error", body: JSON.stringify({ error: { message: "", code: reason } }) });
   // DashScope's older API writes the word "null" on every chunk.
-  else if (reason !== "null") emit({ type: "finish", limited: LIMITED.test(reason) });
+  else if (reason !== "null")
+    emit({ type: "finish", limited: LIMITED.test(reason), announcesCall: reason === "tool_calls" });
 }
 
 /** Ollama's messages have the same shape, without ids. */

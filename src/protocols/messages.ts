@@ -70,7 +70,8 @@ function readBlock(block: JsonObject, slot: unknown, argumentsText: string, emit
 }
 
 function readStopReason(reason: unknown, emit: Emit): void {
-  if (reason) emit({ type: "finish", limited: reason !== "end_turn" && reason !== "tool_use" });
+  const announcesCall = reason === "tool_use";
+  if (reason) emit({ type: "finish", limited: reason !== "end_turn" && !announcesCall, announcesCall });
 }
 
 function readMessage(message: JsonObject): HistoryItem[] {

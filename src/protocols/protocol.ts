@@ -10,7 +10,9 @@ export type ReplyEvent =
   /** Content that is passed on unchecked: a refusal, an image, a server-side tool's work. */
   | { type: "other" }
   /** `limited`: a token limit or a filter ended the reply, which explains whatever it lacks. */
-  | { type: "finish"; limited: boolean }
+  | { type: "finish"; limited: boolean; announcesCall?: boolean }
+  /** A frame with only the token counts, which comes after all content. */
+  | { type: "usage" }
   /** The stream's closing marker. */
   | { type: "end" }
   | { type: "error"; body: string }

@@ -34,7 +34,10 @@ describe.for(PROTOCOLS)("$name", (protocol) => {
         const { frames, bytes, events, joined } = read(protocol, stream, lengths);
         expect(bytes.equals(stream)).toBe(true);
         expect([joined("text"), joined("reasoning")]).toEqual([text, reasoning]);
-        expect(events.slice(-2)).toEqual([{ type: "finish", limited: false }, { type: "end" }]);
+        expect(events.filter(({ type }) => type !== "usage").slice(-2)).toMatchObject([
+          { type: "finish", limited: false },
+          { type: "end" },
+        ]);
         const ending = protocol.framing === "sse" ? lineEnd + lineEnd : lineEnd;
         expect(frames.every((part) => part.length === 0 || part.toString().endsWith(ending))).toBe(true);
       },

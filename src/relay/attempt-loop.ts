@@ -11,7 +11,8 @@ export async function runTurn(turn: Turn): Promise<void> {
   const { client, relay } = turn;
   // Beside the first attempt, not before it.
   if (!turn.facts) void turn.refreshFacts();
-  const runaway = turn.earlier?.endedBy === "stop" ? turn.earlier.failures.at(-1) : undefined;
+  // OpenClaw rewrites the prompt when it asks again. Another client's next request may be a new question.
+  const runaway = turn.fromOpenClaw && turn.earlier?.endedBy === "stop" ? turn.earlier.failures.at(-1) : undefined;
   if (runaway) {
     turn.record("stop", turn.attempts, runaway);
     return stop(turn, runaway);
@@ -51,7 +52,10 @@ export async function runTurn(turn: Turn): Promise<void> {
       await waitToRetry(turn, failure, step.delayMs);
       continue;
     }
-    if (step.action === "pass") return pass(turn, attempt, failure);
+    if (step.action === "pass") {
+      if (failure.class === "missing_tool_call") turn.habits.announcesFalseCalls = true;
+      return pass(turn, attempt, failure);
+    }
 
     const restarts = step.action === "hand_over" && alternative === "fallback-after-restart";
     turn.leaveBudget(restarts ? "restart" : step.action);

@@ -105,7 +105,7 @@ export class Attempt implements UpstreamListener {
     }
     const { check } = this;
     const [progress, wasComplete] = [check.progress, check.complete];
-    this.#held.push(this.refused ? chunk : this.#reader.push(chunk));
+    this.#guarded(() => this.#held.push(this.refused ? chunk : this.#reader.push(chunk)));
     const progressed = check.progress > progress;
     if (progressed) this.#markProgress();
     else if (check.complete !== wasComplete || this.#extendsDocument(chunk)) this.progressAt = performance.now();
@@ -116,7 +116,7 @@ export class Attempt implements UpstreamListener {
 
   /** Only a response that ended by itself has a last frame to read. After a cut, half a frame is thrown away. */
   onEnd(): void {
-    if (!this.refused) this.#held.push(this.#reader.end());
+    if (!this.refused) this.#guarded(() => this.#held.push(this.#reader.end()));
     this.#conclude(undefined);
   }
 
@@ -129,6 +129,16 @@ export class Attempt implements UpstreamListener {
     if (this.#turn.request.streamed || !this.#reader.unframed) return false;
     this.#sawBrace ||= chunk.includes(OPEN_BRACE);
     return this.#sawBrace && chunk.some((byte) => byte > SPACE);
+  }
+
+  /** A reply that cannot be read, such as JSON nested too deeply, must not take the other turns down with it. */
+  #guarded<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.#reported ??= { class: "malformed_reply", verdict: "retry", code: (error as Error).name };
+      return undefined;
+    }
   }
 
   #markProgress(): void {
@@ -161,7 +171,7 @@ export class Attempt implements UpstreamListener {
       this.#end(redirect ? undefined : this.#classify(Buffer.concat(this.#held).toString()));
       return;
     }
-    const failure = this.#judge(interruption);
+    const failure = this.#guarded(() => this.#judge(interruption)) ?? this.#reported;
     this.#end(
       failure && { ...failure, billed: this.check.progress > 0, silentMs: performance.now() - this.progressAt },
     );
@@ -174,6 +184,9 @@ export class Attempt implements UpstreamListener {
     const verdict = check.verdict();
     if (verdict.fault === undefined) return undefined;
     const failure: Failure = { class: verdict.fault, verdict: "retry" };
+    if (verdict.fault === "missing_tool_call") {
+      return this.#turn.habits.announcesFalseCalls ? undefined : { ...failure, mendable: true };
+    }
     if (verdict.fault === "no_finish_reason") failure.looksWhole = verdict.looksWhole;
     // OpenClaw mends stray characters and smart quotes in arguments, and refuses what it cannot mend.
     if (verdict.fault === "bad_tool_arguments") failure.mendable = verdict.closed && this.#turn.fromOpenClaw;

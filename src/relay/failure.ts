@@ -15,7 +15,7 @@ export interface Failure {
   silentMs?: number;
   /** The provider had begun to generate, so the attempt was paid for. */
   billed?: boolean;
-  /** The client may be able to repair this reply itself. */
+  /** The client may be able to use this reply after all, so it gets it if a second try is no better. */
   mendable?: boolean;
   /** For `no_finish_reason`: the reply ends as a whole one would. */
   looksWhole?: boolean;

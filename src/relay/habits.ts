@@ -11,6 +11,8 @@ export interface Habits {
   finishes?: boolean;
   /** Replies in a row without one, from a provider that used to send them. */
   missedFinishes: number;
+  /** The provider ends plain answers with the finish reason of a tool call, as some versions of vLLM do. */
+  announcesFalseCalls?: boolean;
   /** How many races may still be started. Each is paid for twice, so only a share of requests earns one. */
   races: number;
 }

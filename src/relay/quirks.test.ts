@@ -155,6 +155,12 @@ const FAULTY = [
   ["chat", "white space alone", chunk({ content: " \n" }) + STOP + DONE],
   ["chat", "a think block and nothing after it", chunk({ content: "<think>Hmm</think>\n" }) + STOP + DONE],
   ["chat", "[DONE] alone", DONE],
+  ["chat", "a call that is announced and never comes", HELLO + chunk({}, "tool_calls") + DONE],
+  [
+    "ollama",
+    "arguments nested too deeply to read",
+    `{"message":{"tool_calls":[{"function":{"arguments":${"[".repeat(1e5)}${"]".repeat(1e5)}}}]}}\n`,
+  ],
   ["chat", "a call with no name", calls({ index: 0, function: { arguments: "{}" } })],
   ["responses", "a flat error event", sse({ type: "error", code: "server_error", message: "Something broke" })],
   ["ollama", "an indented error", JSON.stringify({ error: "server busy" }, null, 2)],
@@ -183,6 +189,17 @@ describe.concurrent("providers' quirks", () => {
       inOrder((exchange) => exchange.write([HELLO, STOP, DONE]).then(() => then(exchange.response))),
     );
     expect(await rig.ask({ protocol: "chat", model: "m" })).toMatchObject({ broken: false, text: HELLO + STOP + DONE });
+  });
+
+  test.for([
+    ["announces a call after every answer", chunk({ content: "Hi." }) + chunk({}, "tool_calls") + DONE],
+    ["ends with the token counts alone", chunk({ content: "Hi." }) + sse({ choices: [], usage: { total_tokens: 3 } })],
+  ])("a provider that %s is asked twice only the first time", async ([, text]) => {
+    await using rig = await startRig(inOrder(sends(text)), QUICK);
+    for (const requests of [2, 3]) {
+      expect(await rig.ask({ protocol: "chat", model: "m" })).toMatchObject({ status: 200, text });
+      expect(rig.provider.exchanges).toHaveLength(requests);
+    }
   });
 
   test("half a usage frame at a cut is not passed on", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { READ_TOOL } from "../drill/ask.ts";
+import { writeRoutes } from "../config/routes.ts";
+import { ask, READ_TOOL } from "../drill/ask.ts";
 import { inOrder } from "../drill/provider.ts";
 import { startRig } from "../drill/rig.ts";
 import { WIRES } from "../drill/wire/wires.ts";
@@ -49,12 +50,14 @@ describe.concurrent.for(PROTOCOLS.map(({ name }) => name))("%s", (protocol) => {
     expect((await rig.ask(questionAfter(["Sent."]))).text).toBe(rig.provider.exchanges[1].answered);
   });
 
-  test("endless text gets one more try, and then the client's own retries cost nothing", async () => {
+  test("endless text gets one more try, and then OpenClaw's own retries cost nothing", async () => {
     await using rig = await startRig(inOrder("endless-repetition"));
     const question = { protocol, model: "m", headers: { traceparent: `00-${"1".repeat(32)}-${"2".repeat(16)}-01` } };
+    writeRoutes(rig.home, [{ id: "p", provider: "p", upstream: rig.provider.origin }]);
+    const asOpenClaw = () => ask(`${rig.origin}/r/p`, question);
     const reason = expect.stringContaining("kept repeating the same text");
-    expect(await rig.ask(question)).toMatchObject({ broken: true, text: reason });
-    for (const _ of [1, 2]) expect(await rig.ask(question)).toMatchObject({ status: 400, text: reason });
+    expect(await asOpenClaw()).toMatchObject({ broken: true, text: reason });
+    for (const _ of [1, 2]) expect(await asOpenClaw()).toMatchObject({ status: 400, text: reason });
     expect(rig.provider.exchanges.map(({ cancelled }) => cancelled)).toEqual([true, true]);
   });
 });
