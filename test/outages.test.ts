@@ -187,6 +187,13 @@ describe("with something else to try", () => {
     expect(ending.status).not.toBe(400);
   });
 
+  test("a fallback whose key was just refused is not counted on", async () => {
+    const world = simulate({ facts: { candidates: ["p/m", "p/spare"] } });
+    world.next = [refuses(401, "Invalid API key"), ...Array(5).fill(refuses(503))];
+    await world.ask({ body: { model: "spare" } });
+    expect((await world.ask(TRACE)).status).toBe(200);
+  });
+
   test("a run that the plugin has not described gets the true error, never the 400", async () => {
     expect(await endingOf({ route: { modelsWithFallback: ["m"] } }, refuses(503))).toMatchObject({
       status: 503,

@@ -20,7 +20,8 @@ export function alternativeTo(failure: Failure, turn: Turn): Alternative | undef
   if (earlier?.endedBy === "hand_over" && !throttled && !facts.fallbacksInDoubt) return undefined;
 
   const place = facts.candidates.indexOf(model);
-  const later = place < 0 ? [] : facts.candidates.slice(place + 1);
+  const later =
+    place < 0 ? [] : facts.candidates.slice(place + 1).filter((next) => !turn.relay.runs.unusable.has(next));
   const hostIsDown = failure.class === "unreachable" || failure.class === "certificate";
   const elsewhere = (candidate: string): boolean => !target.providersOnHost.includes(candidate.split("/")[0] ?? "");
   if (!later.some((candidate) => !hostIsDown || elsewhere(candidate))) return undefined;

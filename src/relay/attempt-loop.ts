@@ -53,7 +53,7 @@ export async function runTurn(turn: Turn): Promise<void> {
       continue;
     }
     if (step.action === "pass") {
-      if (failure.class === "missing_tool_call") turn.habits.announcesFalseCalls = true;
+      turn.learnFromPass(failure);
       return pass(turn, attempt, failure);
     }
 

@@ -14,6 +14,7 @@ export interface Budget {
 }
 
 const RUNS_KEPT = 5000;
+const UNUSABLE_LIFE_MS = 3_600_000;
 /** Far longer than OpenClaw waits between two tries. */
 const BUDGET_LIFE_MS = 5 * 60_000;
 
@@ -22,6 +23,8 @@ export class Runs {
   readonly budgets = new LRUCache<string, Budget>({ max: RUNS_KEPT, ttl: BUDGET_LIFE_MS });
   /** Runs that have had a stream broken. OpenClaw asks again only eight times in a run. */
   readonly broken = new LRUCache<string, true>({ max: RUNS_KEPT });
+  /** Models whose last answer was that the key, the credit or the model is gone. They are no fallback to count on. */
+  readonly unusable = new LRUCache<string, true>({ max: RUNS_KEPT, ttl: UNUSABLE_LIFE_MS });
   readonly #facts = new LRUCache<string, RunFacts>({ max: RUNS_KEPT });
   readonly #store: LazyStore;
 

@@ -132,7 +132,13 @@ export class Turn {
       this.habits.missedFinishes = 0;
     }
     this.relay.habits.markChanged(this.#habitsKey);
+    this.relay.runs.unusable.delete(this.model);
     if (this.earlier) this.relay.runs.budgets.delete(this.#budgetKey);
+  }
+
+  learnFromPass(failure: Failure): void {
+    if (failure.class === "missing_tool_call") this.habits.announcesFalseCalls = true;
+    if (failure.verdict === "switch") this.relay.runs.unusable.set(this.model, true);
   }
 
   leaveBudget(endedBy: Budget["endedBy"]): void {

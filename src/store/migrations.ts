@@ -21,10 +21,10 @@ const MIGRATIONS: Migration[] = [
       .execute();
     await db.schema.createIndex("journal_by_run").on("journal").column("run").execute();
     await db.schema
-      .createTable("runs")
-      .addColumn("trace_id", "text", (column) => column.primaryKey())
+      .createTable("run_notes")
+      .addColumn("key", "text", (column) => column.primaryKey())
       .addColumn("updated_at", "bigint", (column) => column.notNull())
-      .addColumn("facts", "text", (column) => column.notNull())
+      .addColumn("note", "text", (column) => column.notNull())
       .execute();
     await db.schema
       .createTable("model_habits")

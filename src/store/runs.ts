@@ -18,28 +18,27 @@ export interface RunFacts {
 }
 
 export function saveRunFacts(store: Store, traceId: string, facts: RunFacts): Promise<void> {
-  return saveRunNote(store, traceId, facts);
+  return saveRunNote(store, `trace:${traceId}`, facts);
 }
 
 export function readRunFacts(store: Store, traceId: string): Promise<RunFacts | undefined> {
-  return readRunNote(store, traceId);
+  return readRunNote(store, `trace:${traceId}`);
 }
 
-/** The plugin also files what it learns before a run has a trace id here, under keys that no trace id can equal. */
 export async function saveRunNote(store: Store, key: string, note: unknown): Promise<void> {
-  const row = { updated_at: Date.now(), facts: JSON.stringify(note) };
+  const row = { updated_at: Date.now(), note: JSON.stringify(note) };
   await store
-    .insertInto("runs")
-    .values({ trace_id: key, ...row })
-    .onConflict((conflict) => conflict.column("trace_id").doUpdateSet(row))
+    .insertInto("run_notes")
+    .values({ key, ...row })
+    .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
     .execute();
 }
 
 export async function readRunNote<Note>(store: Store, key: string): Promise<Note | undefined> {
-  const row = await store.selectFrom("runs").select("facts").where("trace_id", "=", key).executeTakeFirst();
-  return row && JSON.parse(row.facts);
+  const row = await store.selectFrom("run_notes").select("note").where("key", "=", key).executeTakeFirst();
+  return row && JSON.parse(row.note);
 }
 
 export async function pruneRuns(store: Store, before: number): Promise<void> {
-  await store.deleteFrom("runs").where("updated_at", "<", before).execute();
+  await store.deleteFrom("run_notes").where("updated_at", "<", before).execute();
 }

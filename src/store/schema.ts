@@ -16,8 +16,8 @@ export interface Tables {
     /** JSON. */
     detail: string | null;
   };
-  /** `facts` is the JSON of `RunFacts`. */
-  runs: { trace_id: string; updated_at: number; facts: string };
+  /** What the plugin knows about runs and jobs, as JSON, under keys of the form `kind:id`. */
+  run_notes: { key: string; updated_at: number; note: string };
   /** `habits` is JSON: what the relay has learned about one model. */
   model_habits: { key: string; updated_at: number; habits: string };
 }
