@@ -37,7 +37,7 @@ test("with no terminal and no --yes, setup shows a masked diff and changes nothi
   const user = await createUser();
   const before = user.read();
   const { stdout } = await user.clawmend(["setup", "--no-service"], { env: { HOME: user.home } });
-  expect(stdout).toMatch(/^\+ +"baseUrl": "http:\/\/127.0.0.1:\d+\/r\/acme\/v1"[\s\S]*Nothing was changed.*--yes/m);
+  expect(stdout).toMatch(/^\+ +"baseUrl": "http:\/\/127.0.0.1:\d+\/r\/acme-\w+\/v1"[\s\S]*Nothing was changed.*--yes/m);
   const report = await user.report(["setup"]);
   expect(report).toMatchObject({ result: "needs_yes", providers: [{ provider: "acme", protected: true }] });
   expect(stdout + JSON.stringify(report)).not.toContain("SECRET");

@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,7 +8,7 @@ import { ask } from "../src/drill/ask.ts";
 import { inOrder, startProvider } from "../src/drill/provider.ts";
 import { runScenario } from "../src/drill/run-scenario.ts";
 import { SCENARIOS } from "../src/drill/scenarios.ts";
-import { clawmend, serve, temporaryHome } from "./support/cli.ts";
+import { clawmend, MAIN, serve, temporaryHome } from "./support/cli.ts";
 
 const ANSWER = { text: "A sound answer." };
 const QUESTION = { protocol: "chat", model: "m" };
@@ -63,6 +65,16 @@ describe("serve", () => {
     await sleep(300);
     expect((await ask(relay.origin, QUESTION)).status).toBe(503);
     expect((await relay.stop()).stderr).toContain("config.yaml:2: relay.deliver");
+  });
+
+  test("under OpenClaw ends when its parent is killed", async () => {
+    const args = JSON.stringify([MAIN, "serve", "--managed", "--port", "0"]);
+    const script = `require("node:child_process").spawn(process.execPath, ${args}, { stdio: "inherit" })`;
+    const parent = spawn(process.execPath, ["-e", script], { env: { CLAWMEND_HOME: temporaryHome() } });
+    await once(parent.stdout, "data");
+    parent.kill("SIGKILL");
+    // The relay holds the other end of the pipe.
+    expect(await once(parent, "close")).toEqual([null, "SIGKILL"]);
   });
 
   test("names a port that is taken", async () => {

@@ -33,7 +33,7 @@ function createProgram(): Command {
     .option("--upstream <url>", "serve /v1/… from this provider, with no setup", upstreamOption)
     .addOption(new Option("--deliver <kind>", "pass text on as it comes, or once checked").choices(["live", "whole"]))
     .option("--stall-timeout <duration>", "fix every silence limit, such as 2s", durationOption)
-    .option("--managed", "started by OpenClaw: report a bad config.yaml, but start anyway")
+    .option("--managed", "started by OpenClaw: start despite a bad config.yaml, and end with the parent")
     .action(async (options) => (await import("./serve.ts")).serve(options));
 
   reporting("drill", "inject real faults and show each protection firing")
@@ -45,6 +45,7 @@ function createProgram(): Command {
     .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)
     .option("--run <id>", "only this run; the start of its id is enough")
     .option("--since <duration>", "only this far back, such as 2h", durationOption)
+    .option("--drill", "the drills' events, in place of real ones")
     .option("-f, --follow", "keep printing new events")
     .action(async (options) => (await import("./log.ts")).log(options));
 

@@ -15,6 +15,9 @@ export interface ServeOptions {
 }
 
 const DRAIN_MS = 10_000;
+/** The port is freed at once. What is still in flight belongs to the gateways of other profiles. */
+const ORPHAN_DRAIN_MS = 15 * 60_000;
+const PARENT_CHECK_MS = 1000;
 
 const NOTHING_TO_PROTECT = `Nothing to protect yet. Next:
   clawmend setup                  route your OpenClaw through this relay
@@ -23,6 +26,7 @@ const NOTHING_TO_PROTECT = `Nothing to protect yet. Next:
 
 export async function serve(options: ServeOptions): Promise<void> {
   const home = findHome();
+  const parent = process.ppid;
   // OpenClaw pipes our output, and a closed pipe must not take the relay down with it.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const withFlags = (config: RelayConfig): RelayConfig => ({
@@ -47,6 +51,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => relay.close(signal === "SIGTERM" ? DRAIN_MS : 0).finally(() => process.exit()));
   }
+  // A gateway that was killed leaves us behind, and the next one would use us without ever stopping us.
+  if (options.managed) whenGone(parent, () => relay.close(ORPHAN_DRAIN_MS).finally(() => process.exit()));
 
   const url = relayOrigin(relay.port);
   // Only the origin is shown, since a path or a query may hold a key.
@@ -56,4 +62,16 @@ export async function serve(options: ServeOptions): Promise<void> {
   const lines = served.map(({ path, upstream }) => `  ${url}${path} → ${upstream}`);
   if (lines.length === 0 && !options.managed) lines.push(NOTHING_TO_PROTECT);
   console.log([`clawmend is listening on ${url}`, ...lines].join("\n"));
+}
+
+function whenGone(pid: number, act: () => void): void {
+  const timer = setInterval(() => {
+    try {
+      process.kill(pid, 0);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ESRCH") return;
+      clearInterval(timer);
+      act();
+    }
+  }, PARENT_CHECK_MS).unref();
 }

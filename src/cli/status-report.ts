@@ -47,6 +47,15 @@ export async function statusReport(target: Target): Promise<StatusReport> {
   const relay = await probeRelay(relayPort ?? port);
   const traffic = await readTraffic(target.home).catch((error: Error) => void problems.push(error.message));
   problems.push(...relayProblems(relay, routeIds));
+  if (
+    relay.state === "port_taken" ||
+    (relay.state === "running" && routeIds.some((id) => !relay.routes.includes(id)))
+  ) {
+    const reason = "what listens on the relay's port is not this relay";
+    openclaw.providers = openclaw.providers.map((one) =>
+      one.protected ? { provider: one.provider, protected: false, misrouted: true, reason } : one,
+    );
+  }
   if (openclaw.plugin.setUp && traffic?.pluginSeen === false) {
     problems.push(
       "The plugin described none of the latest requests: it is not loaded, or diagnostics-otel changes their trace ids. " +
@@ -75,8 +84,7 @@ function relayProblems(relay: RelayState, routeIds: string[]): string[] {
 async function readTraffic(home: string): Promise<Traffic> {
   if (!existsSync(storePath(home))) return summarize([]);
   await using store = await openStore(home);
-  const events = await readJournal(store, { since: Date.now() - DAY_MS, limit: MOST_EVENTS });
-  return summarize(events.filter(({ part }) => part === "relay"));
+  return summarize(await readJournal(store, { part: "relay", since: Date.now() - DAY_MS, limit: MOST_EVENTS }));
 }
 
 function summarize(events: JournalEvent[]): Traffic {

@@ -60,7 +60,7 @@ export function readRoutes(home: string): Route[] {
     return routesFileSchema.parse(JSON.parse(readFileSync(file, "utf8"))).routes;
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
-    throw new UsageError(`${file} cannot be read: ${reason}`);
+    throw new UsageError(`${file} cannot be read: ${reason}\nDelete it, and run clawmend setup to write it again.`);
   }
 }
 

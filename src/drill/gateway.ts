@@ -56,5 +56,5 @@ function problemOf(result: CommandResult, command: string[]): string {
 async function drillEventsSince(home: string, since: number): Promise<StoredEvent[]> {
   await sleep(JOURNAL_DELAY_MS);
   await using store = await openStore(home);
-  return (await readJournal(store, { since, limit: 1000 })).filter(({ part }) => part === "drill");
+  return await readJournal(store, { part: "drill", since, limit: 1000 });
 }

@@ -4,8 +4,11 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { HEALTH_PATH } from "../config/routes.ts";
 import { keepRelay } from "./keep-relay.ts";
 
-async function keep({ healthy, acquire = async () => undefined, path = HEALTH_PATH }) {
-  const server = createServer((_, response) => response.writeHead(healthy() ? 200 : 503).end()).listen(0, "127.0.0.1");
+async function keep({ healthy, acquire = async () => undefined, path = HEALTH_PATH, body = '{"service":"clawmend"}' }) {
+  const server = createServer((_, response) => response.writeHead(healthy() ? 200 : 503).end(body)).listen(
+    0,
+    "127.0.0.1",
+  );
   await once(server, "listening");
   const healthUrl = `http://127.0.0.1:${server.address().port}${path}`;
   const acquireLocalService = vi.fn(acquire);
@@ -39,4 +42,9 @@ test("never starts the user's own local service", async () => {
 test("a relay that cannot start is reported, and does not fail the gateway's start", async () => {
   const { warn } = await keep({ healthy: () => false, acquire: () => Promise.reject(new Error("ENOENT")) });
   expect(warn).toHaveBeenCalledWith(new Error("ENOENT"));
+});
+
+test("another program on the relay's port is reported", async () => {
+  const { warn } = await keep({ healthy: () => true, body: "ok" });
+  expect(warn.mock.calls[0][0].message).toContain("another program listens");
 });

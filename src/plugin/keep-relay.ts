@@ -47,12 +47,13 @@ function routedProvider(config: HostConfig): { providerId: string; baseUrl: stri
   return undefined;
 }
 
+/** Any server may answer 200, and OpenClaw would take it for the relay. All that we can do is say so. */
 async function answers(url: string): Promise<boolean> {
-  try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) });
-    await response.arrayBuffer();
-    return response.ok;
-  } catch {
-    return false;
+  const body = await fetch(url, { signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) })
+    .then(async (response) => ({ ok: response.ok, text: await response.text() }))
+    .catch(() => undefined);
+  if (body?.ok && !body.text.includes('"service":"clawmend"')) {
+    throw new Error(`another program listens on ${new URL(url).host}`);
   }
+  return body?.ok === true;
 }

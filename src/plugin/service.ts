@@ -28,6 +28,7 @@ export function registerService(api: PluginApi, background: Background): void {
     const sent = on(messages, "sent", { signal: AbortSignal.timeout(ERROR_SENT_WITHIN_MS) });
     const notice = await background.withStore("read why a turn failed", (store) => noticeOf(store, run.runId));
     if (!notice) return;
+    api.logger.warn(notice.text.replaceAll("\n", " "));
     await tellTranscript(runtime, run, notice.text).catch((error) =>
       background.warn("add a cause to a session", error),
     );

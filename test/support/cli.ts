@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
 
-const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
+export const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
 
 export function temporaryHome() {
   const home = mkdtempSync(join(tmpdir(), "clawmend 测试 "));

@@ -5,6 +5,7 @@ import { providersOf } from "../settings.ts";
 import { HAS_OWN_TRANSPORT } from "./built-ins.ts";
 import { type Endpoint, endpointsOf } from "./endpoints.ts";
 import { usesSubscription } from "./logins.ts";
+import { ollamaMemoryPins, servesMemory } from "./memory.ts";
 import { whyNetworkWouldChange } from "./network.ts";
 import { openAiParity } from "./openai.ts";
 import { openRouterExtras } from "./openrouter.ts";
@@ -54,7 +55,11 @@ function route(provider: Provider, pluginsBarred: boolean): Routing {
     classes.length > 0 && pluginsBarred && "keeping the vendor's extras takes a plugin, and plugins.enabled is false",
   );
 
-  const routing: Routing = { provider: id, routed: true, endpoints, pins: providerPins(provider, endpoints) };
+  const [first] = endpoints;
+  const memoryPins =
+    first?.api === "ollama" && servesMemory(provider) ? ollamaMemoryPins(provider, first.upstream) : [];
+  const pins = [...providerPins(provider, endpoints), ...memoryPins];
+  const routing: Routing = { provider: id, routed: true, endpoints, pins };
   if (classes.includes("openai-public")) {
     refuseIf(classes.length < endpoints.length && "only some of its models are on api.openai.com");
     const parity = openAiParity(provider, endpoints);

@@ -1,7 +1,9 @@
+import { maskUrl } from "../config/diff.ts";
 import type { Path } from "../config/path.ts";
 import { modelChains, modelIdsOf, modelsInUse } from "../model-refs.ts";
 import { type ModelSettings, providerPath } from "../settings.ts";
 import { BUILT_INS, HAS_CATALOG } from "./built-ins.ts";
+import { servesMemory } from "./memory.ts";
 import { type Provider, StaysDirect } from "./provider.ts";
 import { vendorAt } from "./vendors.ts";
 
@@ -46,6 +48,7 @@ export function endpointsOf(provider: Provider): Endpoint[] {
   if (unspoken) throw new StaysDirect(`the relay does not speak ${unspoken.api}`);
   const isOnThisMachine = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(upstream).hostname);
   if (!HAS_CATALOG.test(name) || isMoved || isOnThisMachine) {
+    if (servesMemory(provider) && api !== "ollama") return ownRows(rows).map(ofRow);
     return [whole, ...rows.filter((row) => row.baseUrl).map(ofRow)];
   }
   // Away from the catalog's address, a model that names no API is spoken to in the wrong one.
@@ -53,6 +56,11 @@ export function endpointsOf(provider: Provider): Endpoint[] {
     throw new StaysDirect(`only its catalog says which API it speaks. Set models.providers.${id}.api`);
   }
   return [...rows.map(ofRow), ...missingRows(provider).map((row) => ({ ...ofRow(row), newRow: { ...row, api } }))];
+}
+
+function ownRows(rows: ModelSettings[]): ModelSettings[] {
+  if (rows.length === 0) throw new StaysDirect("memory search uses its address, and it lists no models to route");
+  return rows;
 }
 
 /** The whole catalog is listed, because a model left out would go direct under the relay's long timeout. */
@@ -87,6 +95,9 @@ function resolveUrl(written: string, env: NodeJS.ProcessEnv): string {
   if (!parsed || !/^https?:$/.test(parsed.protocol)) throw new StaysDirect("its baseUrl is not an http or https URL");
   if (parsed.username || parsed.password || parsed.search) {
     throw new StaysDirect("its baseUrl has a password or a query, and clawmend stores no credential");
+  }
+  if (written.includes("${") && maskUrl(url) !== url) {
+    throw new StaysDirect("a variable puts a token in its baseUrl, and clawmend stores no credential");
   }
   const vendor = vendorAt(url);
   if (vendor && !vendor.endpointClass) {

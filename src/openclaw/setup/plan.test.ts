@@ -63,7 +63,7 @@ test.each([
 ])("with %s, a second setup changes nothing and uninstall gives back every byte", (_, text) => {
   const user = createUser(text);
   const { backup } = user.setup();
-  expect(user.acme()).toMatchObject({ baseUrl: "http://127.0.0.1:18740/r/acme/v1", timeoutSeconds: 3600 });
+  expect(user.acme()).toMatchObject({ baseUrl: "http://127.0.0.1:18740/r/acme-eaefbfb7/v1", timeoutSeconds: 3600 });
   expect(fs.readFileSync(join(backup, "1-openclaw.json"), "utf8")).toBe(text);
   expect(user.setup().pending).toBe(false);
   user.uninstall();
@@ -87,7 +87,7 @@ test("the mode and a symlink are kept", () => {
   user.setup();
   expect(fs.lstatSync(user.file).isSymbolicLink()).toBe(true);
   expect(fs.statSync(real).mode & 0o777).toBe(0o640);
-  expect(fs.readFileSync(real, "utf8")).toContain("/r/acme/v1");
+  expect(fs.readFileSync(real, "utf8")).toContain("/r/acme-eaefbfb7/v1");
 });
 
 test("the timeout leaves the user's own on top of the hold", () => {
@@ -111,18 +111,22 @@ test("uninstall keeps what the user changed since, and leaves the routes served"
   expect(user.data()).toEqual({ ...expected, plugins: { entries: { theirs: { enabled: true } } } });
   expect(user.read()).toContain("'https://llm.example.com/v1', // the slow one");
   expect(readRoutes(user.home).map(({ id, retired }) => [id, retired])).toEqual([
-    ["acme", true],
-    ["anthropic", true],
+    ["acme-eaefbfb7", true],
+    [expect.stringMatching(/^anthropic-/), true],
   ]);
 });
 
 test("a new baseUrl gets a new route, so the old key never reaches the new host", () => {
   const user = createUser();
   user.setup();
-  user.edit("http://127.0.0.1:18740/r/acme/v1", "https://other.example.com/v2");
+  user.edit("http://127.0.0.1:18740/r/acme-eaefbfb7/v1", "https://other.example.com/v2");
   user.setup();
-  expect(user.acme().baseUrl).toBe("http://127.0.0.1:18740/r/acme-2/v2");
-  expect(readRoutes(user.home)[0]).toMatchObject({ id: "acme", upstream: "https://llm.example.com/v1", retired: true });
+  expect(user.acme().baseUrl).toBe("http://127.0.0.1:18740/r/acme-0d4fc6ac/v2");
+  expect(readRoutes(user.home)[0]).toMatchObject({
+    id: "acme-eaefbfb7",
+    upstream: "https://llm.example.com/v1",
+    retired: true,
+  });
   user.uninstall();
   expect(user.read()).toBe(
     CONFIG.replace("llm.example.com/v1", "other.example.com/v2").replace(/'(https.*?)'/, '"$1"'),
@@ -156,7 +160,7 @@ test("a config copied to another profile gets routes of its own", () => {
   first.setup();
   const second = createUser(first.read(), { profile: "work", folder: first.install.userHome });
   second.setup();
-  expect(second.acme().baseUrl).toContain("/r/acme-2/");
+  expect(second.acme().baseUrl).toContain("/r/acme-eaefbfb7-2/");
   second.uninstall();
   expect(second.acme()).toMatchObject({ baseUrl: "https://llm.example.com/v1" });
   expect(second.read()).not.toMatch(/127\.0\.0\.1|clawmend|timeoutSeconds/);
@@ -222,4 +226,17 @@ test.each([
   ['name: "m"', 'compat: "x"', /openclaw.json:10: models.providers.acme.models\[m\].compat: /],
 ])("a config with %s as %s names the file, line and key", (from, to, message) => {
   expect(createUser(CONFIG.replace(from, to)).setup).toThrow(message);
+});
+
+test("two homes never give one route id to different upstreams", () => {
+  const users = [createUser(), createUser(CONFIG.replace("llm.example.com", "other.example.com"))];
+  for (const user of users) user.setup();
+  expect(users[0].acme().baseUrl).not.toBe(users[1].acme().baseUrl);
+});
+
+test("a token that a variable puts in the path is written nowhere", () => {
+  const env = { ACME_URL: "https://llm.example.com/0123456789abcdef0123456789" };
+  const user = createUser(CONFIG.replace("https://llm.example.com", "$".concat("{ACME_URL}")), { env });
+  expect(user.setup().decisions[0]).toMatchObject({ routed: false, reason: expect.stringContaining("token") });
+  expect(user.read() + JSON.stringify(readRoutes(user.home))).not.toContain("0123456789");
 });

@@ -14,6 +14,7 @@ import { readLogins } from "../routing/logins.ts";
 import { toolSearchPins } from "../routing/pins.ts";
 import { readSettings, type Settings } from "../settings.ts";
 import { relayService } from "./local-service.ts";
+import { ownBackupChanges } from "./own-backups.ts";
 import { PACKAGE_ROOT, pluginPathSettings, pluginSettings, whyPluginIsBarred } from "./plugin.ts";
 import { readReceipt } from "./receipt.ts";
 import { replaceRoutes } from "./route-table.ts";
@@ -118,7 +119,8 @@ function openDocument({ configFile }: Install): ConfigDocument {
 function toPlan(current: ConfigDocument, next: ConfigDocument, known: Route[], ours: OwnFiles): Plan {
   // Where OpenClaw has only reordered our keys, the file is left as it is.
   const texts = isDeepStrictEqual(current.data, next.data) ? current.texts : next.texts;
-  const files = changedFiles(current.texts, texts);
+  const edited = changedFiles(current.texts, texts);
+  const files = [...edited, ...ownBackupChanges(edited.find(({ file }) => file === current.root))];
   const pending = files.length > 0 || ours.newFiles.length > 0 || !isDeepStrictEqual(known, ours.routes);
   return { ...ours, files, diff: maskedDiff(current.texts, texts), pending };
 }

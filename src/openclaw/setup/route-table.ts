@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Route } from "../../config/routes.ts";
 
 /**
@@ -16,15 +17,17 @@ export function replaceRoutes(
     const earlier = table.find(
       (old) => old.install === install && old.provider === route.provider && old.upstream === route.upstream,
     );
-    const placed = { id: earlier?.id ?? freeId(route.provider, byId), install, ...route };
+    const placed = { id: earlier?.id ?? freeId(route, byId), install, ...route };
     byId.set(placed.id, placed);
     return placed;
   });
   return { table: [...byId.values()], routes };
 }
 
-function freeId(provider: string, taken: Map<string, Route>): string {
-  const stem = provider.replace(/[^\w-]+/g, "-").replace(/^-|-$/g, "") || "provider";
+/** The id names its upstream, so another home's relay on the same port cannot send the key to a different one. */
+function freeId({ provider, upstream }: Pick<Route, "provider" | "upstream">, taken: Map<string, Route>): string {
+  const name = provider.replace(/[^\w-]+/g, "-").replace(/^-|-$/g, "") || "provider";
+  const stem = `${name}-${createHash("sha256").update(upstream).digest("hex").slice(0, 8)}`;
   let id = stem;
   for (let suffix = 2; taken.has(id); suffix++) id = `${stem}-${suffix}`;
   return id;

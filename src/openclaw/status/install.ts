@@ -35,6 +35,10 @@ function describe({ current, decisions, pending, pluginBarred }: SetupPlan): Omi
   const isTouched = routes.length > 0 || current.plugins?.entries?.[PLUGIN_ID] !== undefined;
   const reason = pluginBarred ?? whyPluginIsOff(current);
   const problems = missingFiles(current).map((file) => `OpenClaw starts the relay with ${file}, which is gone.`);
+  for (const decision of decisions) {
+    if (decision.routed || routesOfProvider(current.models?.providers?.[decision.provider]).length === 0) continue;
+    problems.push(`${decision.provider} is routed, but should now be direct: ${decision.reason}.`);
+  }
   if (isTouched && pending)
     problems.push("Something has changed since setup. Run clawmend setup to see what, and to catch up.");
   return {

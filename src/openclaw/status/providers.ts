@@ -9,6 +9,8 @@ export interface ProviderStatus {
   protected: boolean;
   /** The hosts behind its routes. */
   upstreams?: string[];
+  /** It is routed, but to something that is not its relay. */
+  misrouted?: boolean;
   /** Why not. */
   reason?: string;
   /** Models in use that go direct all the same. */

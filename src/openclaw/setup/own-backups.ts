@@ -1,0 +1,18 @@
+import { existsSync } from "node:fs";
+import { HEALTH_PATH } from "../../config/routes.ts";
+import { readText } from "../config/document.ts";
+import type { FileChange } from "../config/write.ts";
+
+/**
+ * OpenClaw restores its own backup when the config has shrunk by half, or is broken. That would bring back what we
+ * took out and drop the user's latest edit, so such a backup is replaced along with the config.
+ */
+export function ownBackupChanges(config: FileChange | undefined): FileChange[] {
+  if (!config || config.after.length >= config.before.length) return [];
+  const halved = Buffer.byteLength(config.after) * 2 <= Buffer.byteLength(config.before);
+  return [".bak", ".last-good"]
+    .map((suffix) => config.file + suffix)
+    .filter((file) => existsSync(file))
+    .map((file) => ({ file, before: readText(file), after: config.after }))
+    .filter(({ before, after }) => before !== after && (halved || before.includes(HEALTH_PATH)));
+}
