@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextLoop, setTimeout as sleep } from "node:timers/promises";
 import { asObject, type JsonObject, parseJson } from "../protocols/json.ts";
 import type { Protocol, ProtocolName } from "../protocols/protocol.ts";
 import { readRequest } from "../protocols/request.ts";
@@ -55,6 +55,8 @@ export class Exchange {
     this.start();
     for (const frame of frames) this.response.write(frame);
     await sleep(SETTLE_MS);
+    // On a busy machine the timer can fire before a reader in this process has had its turn.
+    await nextLoop();
   }
 
   async answer(reply: Reply, finished = true): Promise<void> {

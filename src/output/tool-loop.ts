@@ -42,7 +42,7 @@ export function continuesToolLoop(
   failingLimit: number,
 ): boolean {
   const turn = currentTurn(history);
-  if (turn.length < 2 * failingLimit) return false;
+  if (turn.length < 2 * failingLimit || !mayLoop(turn, calls, failingLimit)) return false;
   const stale = sinceLastNews(exchangesOf(turn));
   return calls.every((call) => {
     const same = identityOf(call);
@@ -51,6 +51,14 @@ export function continuesToolLoop(
     // The first try was news, so it is not among the stale ones.
     return last !== undefined && tries.length + 1 >= failingLimit * allowanceOf(last, same);
   });
+}
+
+/** Most calls are new, and that shows without reading any result to its end. */
+function mayLoop(turn: HistoryItem[], [first]: readonly ToolCall[], failingLimit: number): boolean {
+  if (turn.some((item) => item.type === "result" && REJECTION.test(item.text))) return true;
+  const same = first && identityOf(first);
+  const tries = turn.filter((item) => item.type === "call" && item.name === first?.name && identityOf(item) === same);
+  return tries.length >= failingLimit;
 }
 
 function allowanceOf(last: Exchange, nextCall: string): number {
