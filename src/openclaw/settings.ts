@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { isObject } from "../protocols/json.ts";
 import { type ConfigDocument, configError } from "./config/document.ts";
-import { isRecord, type Path } from "./config/path.ts";
+import type { Path } from "./config/path.ts";
 
 const anyObject = z.record(z.string(), z.unknown());
 const runtime = z.looseObject({ id: z.string().optional() }).optional();
@@ -107,5 +108,5 @@ function pathByIds(data: unknown, [key, ...rest]: PropertyKey[]): Path {
   if (key === undefined) return [];
   const child = (data as Record<PropertyKey, unknown>)[key];
   if (typeof key === "string") return [key, ...(child === undefined ? [] : pathByIds(child, rest))];
-  return isRecord(child) && typeof child.id === "string" ? [{ id: child.id }, ...pathByIds(child, rest)] : [];
+  return isObject(child) && typeof child.id === "string" ? [{ id: child.id }, ...pathByIds(child, rest)] : [];
 }

@@ -25,7 +25,7 @@ export function endToEnd(headers: IncomingHeaders): Headers {
   return kept;
 }
 
-export const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"] as const;
+const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"] as const;
 
 export function credentialOf(headers: IncomingHeaders): string {
   return CREDENTIAL_HEADERS.map((name) => headers[name] ?? "").join("");

@@ -23,7 +23,7 @@ export interface Situation {
 
 const FIRST_DELAY_MS = 1000;
 /** Keeps the answer within 5 s of a provider's return. */
-export const LONGEST_DELAY_MS = 3500;
+const LONGEST_DELAY_MS = 3500;
 /** Refused requests count against some limits per minute, so such a throttle is asked less often. */
 const LONGEST_THROTTLE_DELAY_MS = 30_000;
 const QUICK_TRIES = 3;

@@ -4,7 +4,7 @@ import type { JsonObject } from "../protocols/json.ts";
 import { isLoopback } from "./addresses.ts";
 import { sendJson } from "./client.ts";
 
-export const MAX_BODY_BYTES = 64 * 1024 * 1024;
+const MAX_BODY_BYTES = 64 * 1024 * 1024;
 /** How long an oversized body is discarded, so that its sender gets to read the answer. */
 const DISCARD_MS = 5000;
 

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
 import { UsageError } from "../../config/usage-error.ts";
-import { depthReached, formatPath, isRecord, type Path } from "./path.ts";
+import { isObject } from "../../protocols/json.ts";
+import { depthReached, formatPath, type Path } from "./path.ts";
 import { nodeAt } from "./syntax.ts";
 
 /** The text of each file, by its path. */
@@ -35,7 +36,7 @@ export function loadDocument(root: string, known: Texts = new Map()): ConfigDocu
 
   function expand(value: unknown, path: Path, chain: string[]): unknown {
     if (Array.isArray(value)) return value.map((item) => expand(item, [...path, { id: String(item?.id) }], chain));
-    if (!isRecord(value)) return value;
+    if (!isObject(value)) return value;
     const { $include, ...siblings } = value;
     const folder = dirname(chain.at(-1) as string);
     const included = [$include ?? []].flat().map((name) => loadFile(resolve(folder, String(name)), path, chain));
@@ -44,7 +45,7 @@ export function loadDocument(root: string, known: Texts = new Map()): ConfigDocu
   }
 
   const data = loadFile(root, [], []);
-  if (!isRecord(data)) throw new UsageError(`${root}:1: top level: expected an object`);
+  if (!isObject(data)) throw new UsageError(`${root}:1: top level: expected an object`);
   return { root, texts, data, layers };
 }
 
@@ -95,6 +96,6 @@ function parseText(text: string, file: string): unknown {
 
 function merge(base: unknown, over: unknown): unknown {
   if (Array.isArray(base) && Array.isArray(over)) return [...base, ...over];
-  if (!isRecord(base) || !isRecord(over)) return over;
+  if (!isObject(base) || !isObject(over)) return over;
   return { ...base, ...Object.fromEntries(Object.entries(over).map(([key, child]) => [key, merge(base[key], child)])) };
 }

@@ -1,3 +1,5 @@
+import { isObject } from "../../protocols/json.ts";
+
 /**
  * A key, the list element with this `id`, or the list element that `is` this string.
  * Elements are never named by position, which the user's next edit may shift.
@@ -5,17 +7,13 @@
 export type Step = string | { id: string } | { is: string };
 export type Path = Step[];
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function selects(step: Exclude<Step, string>, element: unknown): boolean {
-  return "is" in step ? element === step.is : isRecord(element) && element.id === step.id;
+  return "is" in step ? element === step.is : isObject(element) && element.id === step.id;
 }
 
 export function valueAt(data: unknown, path: Path): unknown {
   return path.reduce<unknown>((parent, step) => {
-    if (typeof step === "string") return isRecord(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
+    if (typeof step === "string") return isObject(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
     return Array.isArray(parent) ? parent.find((element) => selects(step, element)) : undefined;
   }, data);
 }

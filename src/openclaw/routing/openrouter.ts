@@ -1,5 +1,6 @@
 import type { RouteExtras } from "../../config/routes.ts";
-import { isRecord, valueAt } from "../config/path.ts";
+import { isObject } from "../../protocols/json.ts";
+import { valueAt } from "../config/path.ts";
 import { agentsOf } from "../settings.ts";
 import { paramsByModel } from "./params.ts";
 import { type Provider, StaysDirect } from "./provider.ts";
@@ -30,5 +31,5 @@ export function openRouterExtras({ name, entry, settings }: Provider): RouteExtr
 
 function preferencesIn(params: unknown): Preferences | undefined {
   const value = valueAt(params, ["provider"]);
-  return isRecord(value) ? value : undefined;
+  return isObject(value) ? value : undefined;
 }

@@ -1,3 +1,4 @@
+import { parseJson } from "../../protocols/json.ts";
 import { errorFrame } from "./frames.ts";
 
 /** One value of an error body. Text outside any JSON has the key `message`. */
@@ -37,9 +38,9 @@ interface Walk extends Fields {
 export function readFields(body: string): Fields {
   const walk: Walk = { fields: [], echoes: false, nodesLeft: MAX_NODES, parsesLeft: MAX_NESTED_PARSES };
   const text = body.slice(0, MAX_BODY_CHARS).trim();
-  const json = parseJson(text);
+  const json = parseEmbedded(text);
   const frame = json === undefined ? errorFrame(text) : undefined;
-  visit(walk, "message", frame === undefined ? (json ?? text) : (parseJson(frame) ?? frame), 0);
+  visit(walk, "message", frame === undefined ? (json ?? text) : (parseEmbedded(frame) ?? frame), 0);
   return { fields: walk.fields, echoes: walk.echoes || frame !== undefined };
 }
 
@@ -48,7 +49,7 @@ function visit(walk: Walk, key: string, value: unknown, depth: number): void {
   if (typeof value === "string") visitString(walk, key, value.slice(0, MAX_STRING_CHARS), depth);
   else if (typeof value === "number") walk.fields.push({ key, value: String(value) });
   else if (Array.isArray(value)) for (const item of value.slice(0, MAX_ITEMS)) visit(walk, key, item, depth + 1);
-  else if (isObject(value)) visitObject(walk, key, value, depth);
+  else if (isObjectOrArray(value)) visitObject(walk, key, value, depth);
 }
 
 function visitObject(walk: Walk, key: string, object: Record<string, unknown>, depth: number): void {
@@ -71,7 +72,7 @@ function visitString(walk: Walk, key: string, text: string, depth: number): void
   const end = text.lastIndexOf("}") + 1;
   const echoAt = text.search(ECHO_MARK);
   const mayNest = start >= 0 && end > start && (echoAt < 0 || start < echoAt) && walk.parsesLeft-- > 0;
-  const nested = mayNest ? parseJson(text.slice(start, end)) : undefined;
+  const nested = mayNest ? parseEmbedded(text.slice(start, end)) : undefined;
   if (nested !== undefined) {
     addText(walk, key, `${text.slice(0, start)} ${text.slice(end)}`);
     visit(walk, key, nested, depth + 1);
@@ -102,15 +103,10 @@ function pageText(html: string): string {
   return Array.from(headings, (heading) => heading[1]?.trim()).join("\n");
 }
 
-function parseJson(text: string): unknown {
-  if (!/^["[{]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+function parseEmbedded(text: string): unknown {
+  return /^["[{]/.test(text) ? parseJson(text) : undefined;
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
+function isObjectOrArray(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { RouteExtras } from "../../config/routes.ts";
+import type { JsonObject } from "../../protocols/json.ts";
 
-type Json = Record<string, unknown>;
 type Tool = { type?: string; name?: string; description?: string };
 
 /** How OpenClaw lists its own search tool in the system prompt, or in code mode's `exec` tool. */
@@ -9,9 +9,9 @@ const OWN_SEARCH_LINE = /\n- web_search (?:\(core\):|\{)[^\n]*/;
 const CAN_SKIP_THINKING = /^gpt-(5\.[1-6](-(mini|nano|sol|terra|luna))?|6-(sol|luna))$/;
 
 export function restoreOpenAi(
-  json: Json,
+  json: JsonObject,
   extras: RouteExtras & { vendor: "openai" },
-): { json: Json; headers: Record<string, string> } {
+): { json: JsonObject; headers: Record<string, string> } {
   const restored = extras.hostedSearch ? withHostedSearch(json) : { ...json };
   const model = String(json.model);
   // OpenClaw has turns stored and compacted, and never its side calls, such as titles.
@@ -34,7 +34,7 @@ export function restoreOpenAi(
     openclaw_turn_id: turn,
     openclaw_turn_attempt: "1",
     openclaw_transport: "stream",
-    ...(json.metadata as Json | undefined),
+    ...(json.metadata as JsonObject | undefined),
   };
   const headers = {
     "x-client-request-id": session,
@@ -46,7 +46,7 @@ export function restoreOpenAi(
 }
 
 /** OpenClaw offers its own search only where the run's tool policy allows searching, so the swap grants nothing new. */
-function withHostedSearch(json: Json): Json {
+function withHostedSearch(json: JsonObject): JsonObject {
   const tools: Tool[] = Array.isArray(json.tools) ? json.tools : [];
   const instructions = typeof json.instructions === "string" ? json.instructions : "";
   const listsSearch = (tool: Tool): boolean => tool.name === "exec" && OWN_SEARCH_LINE.test(tool.description ?? "");
@@ -59,10 +59,10 @@ function withHostedSearch(json: Json): Json {
     .map((tool) =>
       listsSearch(tool) ? { ...tool, description: tool.description?.replace(OWN_SEARCH_LINE, "") } : tool,
     );
-  const swapped: Json = { ...json, tools: [...kept, { type: "web_search" }] };
+  const swapped: JsonObject = { ...json, tools: [...kept, { type: "web_search" }] };
   if (isInDirectory) swapped.instructions = instructions.replace(OWN_SEARCH_LINE, "");
   // OpenAI refuses hosted search at the lowest effort.
-  const reasoning = json.reasoning as Json | undefined;
+  const reasoning = json.reasoning as JsonObject | undefined;
   if (reasoning?.effort === "minimal") swapped.reasoning = { ...reasoning, effort: "low" };
   return swapped;
 }

@@ -1,15 +1,15 @@
 import type { RouteExtras } from "../../config/routes.ts";
+import type { JsonObject } from "../../protocols/json.ts";
 
-type Json = Record<string, unknown>;
 type Message = { role?: string; tool_calls?: unknown[] };
 
 const DEEPSEEK_V4 = /^~?deepseek\/deepseek-v4-(flash|pro)(-\d{4,8})?(:[^/]*)?$/i;
 
 /** Returns nothing when the request is already as OpenClaw would have sent it. */
 export function restoreOpenRouter(
-  json: Json,
+  json: JsonObject,
   { preferences }: RouteExtras & { vendor: "openrouter" },
-): Json | undefined {
+): JsonObject | undefined {
   const model = String(json.model);
   // OpenRouter's own models, such as openrouter/auto, go by their short name in the config.
   const wanted = preferences[model] ?? preferences[model.replace(/^openrouter\//, "")] ?? preferences["*"];
@@ -18,8 +18,8 @@ export function restoreOpenRouter(
   return provider || messages ? { ...json, ...(provider && { provider }), ...(messages && { messages }) } : undefined;
 }
 
-function mendedHistory(model: string, json: Json, messages: Message[]): Message[] | undefined {
-  const reasoning = json.reasoning as Json | undefined;
+function mendedHistory(model: string, json: JsonObject, messages: Message[]): Message[] | undefined {
+  const reasoning = json.reasoning as JsonObject | undefined;
   if (reasoning?.enabled === false || reasoning?.effort === "none") return undefined;
 
   // DeepSeek V4 wants the field on every earlier answer while it thinks.
