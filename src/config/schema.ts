@@ -51,6 +51,37 @@ const errorRule = z
   })
   .refine((rule) => rule.status || rule.match, "a rule needs `status`, `match` or both");
 
+const httpLookup = z.strictObject({
+  url: z.string().regex(/^https?:\/\//, "expected a URL that begins with http:// or https://"),
+  headers: z.record(z.string(), z.string()).prefault({}),
+  found: z.string().optional(),
+  proves_absence: z.boolean().default(false),
+});
+
+const effectRule = z
+  .strictObject({
+    url: z.string().min(1).optional(),
+    command: z.string().min(1).optional(),
+    tool: z.string().min(1).optional(),
+    write: z.boolean().default(true),
+    identity: z.preprocess((value) => [value].flat(), z.array(z.string())).optional(),
+    key_header: z
+      .string()
+      .regex(/^[\w-]+$/, "expected the name of a header")
+      .optional(),
+    key_lifetime: positiveDurationMs.optional(),
+    receipt: pattern.optional(),
+    lookup: httpLookup.optional(),
+    check: z.string().min(1).optional(),
+    settle: durationMs.optional(),
+  })
+  .refine(
+    ({ url, command, tool }) => [url, command, tool].filter(Boolean).length === 1,
+    "a rule needs exactly one of `url`, `command` and `tool`",
+  )
+  .refine(({ lookup, check }) => !(lookup && check), "a rule takes `lookup` or `check`, not both")
+  .refine(({ url, key_header, key_lifetime }) => url || !(key_header || key_lifetime), "only a `url` rule sends a key");
+
 export const configSchema = section({
   relay: section({
     port: wholeNumber(0, 65_535).prefault(DEFAULT_PORT),
@@ -70,10 +101,18 @@ export const configSchema = section({
     error_rules: z.array(errorRule).prefault([]),
     models: z.record(z.string(), section({ deliver: delivery.optional(), local: z.boolean().optional() })).prefault({}),
   }),
+  effects: section({
+    guard: z.boolean().default(true),
+    settle: durationMs.prefault("60s"),
+    keep_days: wholeNumber(1, 36_500).prefault(30),
+    rules: z.array(effectRule).prefault([]),
+  }),
 });
 
 /** The keys are those of `config.yaml`. Every duration is in milliseconds. */
 export type Config = z.output<typeof configSchema>;
 export type RelayConfig = Config["relay"];
 export type UserErrorRule = RelayConfig["error_rules"][number];
+export type EffectsConfig = Config["effects"];
+export type EffectRule = EffectsConfig["rules"][number];
 export type Delivery = z.output<typeof delivery>;

@@ -1,0 +1,26 @@
+import type { EffectRule } from "../../config/schema.ts";
+import type { Write } from "../write.ts";
+
+export interface ToolCall {
+  tool: string;
+  params: Record<string, unknown>;
+}
+
+export interface CallContext {
+  rules: readonly EffectRule[];
+  /** Where a command starts. Absent if it runs in a sandbox or on another machine, whose files cannot be read. */
+  cwd?: string;
+  /** The variables that a command inherits. */
+  env: Readonly<Record<string, string | undefined>>;
+  /** Whether a command may be given a key, and curl an option that makes it print the HTTP status. */
+  mayRewrite: boolean;
+  /** The chat that a message with no target goes to. */
+  chat?: { channel: string; to: string };
+}
+
+export interface Recognised {
+  /** In the order that the call makes them. Never empty. */
+  writes: Write[];
+  /** The params to run in place of the call's own. `keys` has our key for each write. */
+  rewrite?(keys: readonly string[]): Record<string, unknown>;
+}
