@@ -1,0 +1,138 @@
+import { secrecyOf } from "./redact-names.ts";
+
+/** Where a value lies in a text. `quote` goes around its replacement, where JSON had a number. */
+export interface Span {
+  start: number;
+  end: number;
+  quote?: string;
+}
+
+const FIELD = /(?<![\w-])([\w-]{2,80})(\\{0,15}["']|\]|\*\*)?([ \t]{0,8}(?::=|=>|=(?!=)|[:：])(?:\*\* )?[ \t]{0,40})/g;
+const FLAG = /(?<![\w-])(--[\w-]{3,60})(?:[ \t]{1,8}(?:\\\n[ \t]{0,40})?|\\{0,15}["'], ?)(?!-|\\{0,15}["']-)/g;
+const PROSE = /\b(?:pass(?:word|phrase|code)|token|secret|api key)(?: is:?| was| to|:)? |<(?:password|token|secret)>/gi;
+const CHINESE =
+  /(?:密码|密碼|口令|密钥|秘钥|金鑰|令牌|验证码|授权码|token|key(?<=api ?key))(?: ?(?:[是为為]|改[成为])[:：]?|(?<![a-z]) ?[:：=]?) ?/gi;
+
+/** Short flags, which name a secret only for their program. */
+const PROGRAM_FLAGS: { program: RegExp; flag: RegExp; value?: RegExp }[] = [
+  {
+    program: /curl/,
+    flag: /\s(?:-[sSLkfiv]{0,6}[uU] ?|--(?:proxy-)?user[ =])/g,
+    value: /^(?!\+|\d+:\d+$|\w+:\/\/)[^:]*:(?!\$[{(A-Za-z_])/,
+  },
+  { program: /curl/, flag: /\s-b ?/g, value: /=(?!\$)/ },
+  { program: /--oauth2-bearer/, flag: /--oauth2-bearer[ =]/g },
+  { program: /(?:mysql|mariadb)/, flag: /(?:mysql|mariadb)[^\n|;&]{0,200}? -p(?=\S)/g },
+  { program: /sshpass\b/, flag: /sshpass -p ?/g },
+  { program: /redis-cli\b/, flag: /redis-cli\b[^\n|;&]{0,200}? -a /g },
+  { program: / login\b/, flag: /(?:docker|podman|az|oc) login\b[^\n|;&]{0,200}? -p ?/g },
+];
+const ANY_PROGRAM = new RegExp(PROGRAM_FLAGS.map(({ program }) => program.source).join("|"));
+
+const OPENING = /(?:\[ ?)?(\\{0,15})(["'`])|[“「]/y;
+const SCHEME = /(?:[A-Z][\w-]{1,30}|bearer|basic|token) (?=[^\s-])(?!https?:)/y;
+const WORD_END = /[\s"'`&;|<>\u2018-\u201f\u3000-\u9fff\uff00-\uffef]|\\{1,15}["'nrt]|\\\s|$/g;
+/** The rest of a header such as `a=1; b="2"`. */
+const PARAMETERS = /(?:[^\r\n"'`\\=]+|=\\{0,15}"(?![\s,}\]])[^"\n]{0,2000}"|=){1,1000}/y;
+const NUMBER = /-?\d[\d.eE+-]*/y;
+/** A word of prose has no digit or sign in it. */
+const UNLIKE_PROSE = /^(?=.{4})(?:[^\d!@#%^*_+]*[\d!@#%^*_+])/;
+
+/** The values that the name, flag or words before them declare to be secret. */
+export function namedValues(text: string): Span[] {
+  const spans: Span[] = [];
+  function scan(pattern: RegExp, read: (match: RegExpExecArray, at: number) => [Span, boolean] | undefined): void {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const [span, isSecret] = read(match, pattern.lastIndex) ?? [];
+      if (!span) continue;
+      if (isSecret) spans.push(span);
+      // Nothing is read twice, which keeps the time linear.
+      pattern.lastIndex = Math.max(pattern.lastIndex, span.end);
+    }
+  }
+  function valueIf(at: number, pattern: RegExp | undefined): [Span, boolean] {
+    const span = valueAt(text, at);
+    return [span, pattern?.test(text.slice(span.start, span.end)) ?? true];
+  }
+
+  scan(FIELD, (match, at) => fieldValue(text, match, at));
+  scan(FLAG, ([, name = ""], at) => (secrecyOf(name) ? valueIf(at, name === "--cookie" ? /=/ : undefined) : undefined));
+  scan(PROSE, ([words], at) => valueIf(at, words[0] === "<" ? undefined : /^(?!\d+$|[#-])(?=.{6})\D*\d/));
+  scan(CHINESE, ([words], at) => valueIf(at, /[:：=]/.test(words) ? undefined : UNLIKE_PROSE));
+  if (ANY_PROGRAM.test(text)) {
+    for (const { program, flag, value } of PROGRAM_FLAGS) {
+      if (program.test(text)) scan(flag, (_, at) => valueIf(at, value));
+    }
+  }
+  return spans;
+}
+
+function fieldValue(text: string, match: RegExpExecArray, at: number): [Span, boolean] | undefined {
+  const [, name = "", closing = "", separator = ""] = match;
+  const secrecy = secrecyOf(name);
+  const isQuotedKey = /["']$/.test(closing);
+  if (!secrecy || (secrecy === "weak" && !isQuotedKey && separator !== "=")) return undefined;
+  // `TOKEN= command` sets nothing, and `/token:refresh` or `auth-token:8080` is part of a URL.
+  if (/^=\s/.test(separator) || (separator === ":" && text[match.index - 1] === "/")) return undefined;
+
+  const opening = matchAt(OPENING, text, at);
+  if (isQuotedKey && !opening) {
+    const number = matchAt(NUMBER, text, at);
+    return number ? [{ start: at, end: at + number.length, quote: closing }, true] : undefined;
+  }
+  const isHeader = /(?:authorization|cookie)$/i.test(name);
+  if (opening) {
+    const span = valueAt(text, at, isQuotedKey);
+    if (isHeader) span.start += matchAt(SCHEME, text, span.start)?.length ?? 0;
+    return [span, true];
+  }
+  const scheme = (isHeader && matchAt(SCHEME, text, at)) || "";
+  const start = at + scheme.length;
+  const word = valueAt(text, start);
+  const value = text.slice(word.start, word.end);
+  const hasParameters = /cookie$/i.test(name) ? value.includes("=") : /^(?:Digest|OAuth|AWS4)/.test(scheme);
+  if (hasParameters && !separator.includes("=")) {
+    const parameters = matchAt(PARAMETERS, text, start) ?? "";
+    return [{ start, end: start + parameters.length }, !/^[^=]+=\$\{?\w+\}?$/.test(parameters)];
+  }
+  // As in "invalid token: expired".
+  const isProse = /^[a-z]+$/i.test(name) && secrecy !== "password" && /:\s/.test(separator) && !scheme;
+  return [word, !(isProse && /^[A-Z]?[a-z]{1,12}$/.test(value))];
+}
+
+/** The word or quoted string that begins at `at`, without its quotes. */
+function valueAt(text: string, at: number, isSurelyValue = false): Span {
+  const opening = matchAt(OPENING, text, at);
+  if (!opening) {
+    WORD_END.lastIndex = at;
+    let end = WORD_END.exec(text)?.index ?? text.length;
+    while (end > at && ",.)}]".includes(text.charAt(end - 1))) end--;
+    return { start: at, end };
+  }
+  const start = at + opening.length;
+  // In `grep "token=" file` the quote closes a string.
+  if (!isSurelyValue && /[\s,;|)}\]]/.test(text.charAt(start))) return { start, end: start };
+  const quote = { "“": "”", "「": "」" }[opening] ?? opening.slice(-1);
+  return { start, end: closingQuote(text, start, quote, opening.split("\\").length - 1) };
+}
+
+/** A string inside other strings has its quotes escaped, so it ends at a quote with as many backslashes. */
+function closingQuote(text: string, start: number, quote: string, escapes: number): number {
+  let backslashes = 0;
+  for (let at = start; at < text.length; at++) {
+    const character = text[at];
+    if (character === "\n") return at;
+    if (character === quote) {
+      if (quote !== '"' || backslashes < escapes) return at - Math.min(backslashes, escapes);
+      if (backslashes % (2 * escapes + 2) === escapes) return at - escapes;
+    }
+    backslashes = character === "\\" ? backslashes + 1 : 0;
+  }
+  return text.length;
+}
+
+function matchAt(sticky: RegExp, text: string, at: number): string | undefined {
+  sticky.lastIndex = at;
+  return sticky.exec(text)?.[0];
+}
