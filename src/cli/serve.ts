@@ -2,7 +2,9 @@ import { followFile } from "../config/follow-file.ts";
 import { findHome } from "../config/home.ts";
 import { configPath, loadConfig } from "../config/load.ts";
 import { readRoutes, relayOrigin } from "../config/routes.ts";
-import { configSchema, type Delivery, type RelayConfig } from "../config/schema.ts";
+import { type Config, configSchema, type Delivery } from "../config/schema.ts";
+import { keepReconciling } from "../effects/background.ts";
+import { createLazyLedger } from "../effects/ledger.ts";
 import { startRelay } from "../relay/server.ts";
 
 export interface ServeOptions {
@@ -29,30 +31,45 @@ export async function serve(options: ServeOptions): Promise<void> {
   const parent = process.ppid;
   // OpenClaw pipes our output, and a closed pipe must not take the relay down with it.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const withFlags = (config: RelayConfig): RelayConfig => ({
+  const withFlags = ({ relay, ...config }: Config): Config => ({
     ...config,
-    deliver: options.deliver ?? config.deliver,
-    stall: { ...config.stall, timeout: options.stallTimeout ?? config.stall.timeout },
+    relay: {
+      ...relay,
+      deliver: options.deliver ?? relay.deliver,
+      stall: { ...relay.stall, timeout: options.stallTimeout ?? relay.stall.timeout },
+    },
   });
   // Under OpenClaw every turn depends on the relay, so a typo in our own file must not keep it from starting.
   const first = options.managed ? configSchema.parse({}) : loadConfig(home);
   const routes = options.managed ? [] : readRoutes(home).filter((route) => !route.retired);
-  const load = (): RelayConfig => withFlags(loadConfig(home).relay);
-  const config = followFile(configPath(home), load, withFlags(first.relay), console.error);
+  const config = followFile(configPath(home), () => withFlags(loadConfig(home)), withFlags(first), console.error);
 
-  const port = options.port ?? config.now().port;
+  const port = options.port ?? config.now().relay.port;
   const { upstream } = options;
-  const relay = await startRelay({ home, port, config: config.recent, upstream, warn: console.error }).catch(
-    (error) => {
-      if (error.code !== "EADDRINUSE") throw error;
-      throw new Error(`Port ${port} is taken, perhaps by a running relay: see \`clawmend status\`, or pass --port.`);
-    },
-  );
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => relay.close(signal === "SIGTERM" ? DRAIN_MS : 0).finally(() => process.exit()));
+  const relay = await startRelay({
+    home,
+    port,
+    config: () => config.recent().relay,
+    upstream,
+    warn: console.error,
+  }).catch((error) => {
+    if (error.code !== "EADDRINUSE") throw error;
+    throw new Error(`Port ${port} is taken, perhaps by a running relay: see \`clawmend status\`, or pass --port.`);
+  });
+  const stopping = new AbortController();
+  const reconciling = keepReconciling({
+    ledger: createLazyLedger(home),
+    config: () => config.recent().effects,
+    warn: console.error,
+    signal: stopping.signal,
+  });
+  function stop(drainMs: number): void {
+    stopping.abort();
+    void Promise.all([relay.close(drainMs), reconciling]).finally(() => process.exit());
   }
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop(signal === "SIGTERM" ? DRAIN_MS : 0));
   // A gateway that was killed leaves us behind, and the next one would use us without ever stopping us.
-  if (options.managed) whenGone(parent, () => relay.close(ORPHAN_DRAIN_MS).finally(() => process.exit()));
+  if (options.managed) whenGone(parent, () => stop(ORPHAN_DRAIN_MS));
 
   const url = relayOrigin(relay.port);
   // Only the origin is shown, since a path or a query may hold a key.

@@ -48,6 +48,4 @@ export interface CallResult {
 
 /** `absent` needs proof that nothing was sent, or that it was refused. */
 export type Outcome =
-  | { is: "confirmed"; receipt?: string }
-  | { is: "absent"; reason: string }
-  | { is: "unknown"; reason: string };
+  { is: "confirmed"; receipt?: string } | { is: "absent"; reason: string } | { is: "unknown"; reason: string };

@@ -47,7 +47,7 @@ export type RelayAction =
   /** The client hung up. */
   | "cancel";
 
-/** One decision. It holds no text from a prompt, a reply or a provider's error, since any may quote a secret. */
+/** One decision of the relay. It holds no text from a prompt, a reply or a provider's error, since any may quote a secret. */
 export interface JournalEvent {
   at: number;
   /** `drill` marks the relay's decisions on simulated faults. */
@@ -75,3 +75,28 @@ export interface EventDetail {
   /** Whether the plugin had described the run. Absent for clients other than OpenClaw. */
   runKnown?: boolean;
 }
+
+/** One step in an operation's history. */
+export interface EffectEvent {
+  at: number;
+  part: "effects";
+  /** The operation's id. */
+  run: string;
+  /** Its state after the step. */
+  class: string;
+  action: string;
+  attempt: number;
+  detail: { intent: string; reason?: string; by?: string };
+}
+
+/** The owner's answer to a review item. */
+export interface ReviewEvent {
+  at: number;
+  part: "review";
+  /** The item's subject. */
+  run: string;
+  action: "approved" | "rejected";
+  detail: { item: number; by: string };
+}
+
+export type AnyEvent = JournalEvent | EffectEvent | ReviewEvent;

@@ -1,5 +1,6 @@
 import type { LazyStore } from "../store/lazy-store.ts";
-import type { JournalEvent } from "./event.ts";
+import type { Store } from "../store/store.ts";
+import type { AnyEvent, JournalEvent } from "./event.ts";
 
 const FLUSH_EVERY_MS = 250;
 const ROWS_PER_INSERT = 500;
@@ -26,9 +27,8 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
     waiting = [];
     try {
       while (batch.length > 0) {
-        const rows = batch.slice(0, ROWS_PER_INSERT).map(toRow);
-        await (await store.get()).insertInto("journal").values(rows).execute();
-        batch.splice(0, rows.length);
+        await writeEvents(await store.get(), batch.slice(0, ROWS_PER_INSERT));
+        batch.splice(0, ROWS_PER_INSERT);
         lastError = undefined;
       }
     } catch (error) {
@@ -60,11 +60,24 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
   };
 }
 
-function toRow({ delayMs, detail, ...event }: JournalEvent) {
+/** Writes at once, for events that belong to a transaction. */
+export async function writeEvents(store: Store, events: readonly AnyEvent[]): Promise<void> {
+  if (events.length > 0) await store.insertInto("journal").values(events.map(toRow)).execute();
+}
+
+function toRow(event: AnyEvent) {
+  const { at, part, run, action, detail } = event;
+  const { model = null, class: cause = null, attempt = null, delayMs } = event as Partial<JournalEvent>;
+  const delay_ms = delayMs === undefined ? null : Math.round(delayMs);
   return {
-    ...event,
-    class: event.class ?? null,
-    delay_ms: delayMs === undefined ? null : Math.round(delayMs),
+    at,
+    part,
+    run,
+    model,
+    class: cause,
+    action,
+    attempt,
+    delay_ms,
     detail: detail ? JSON.stringify(detail) : null,
   };
 }

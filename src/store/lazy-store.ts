@@ -1,4 +1,4 @@
-import { openStore, type Store } from "./store.ts";
+import { openStore, type Store, type StoreOptions } from "./store.ts";
 
 /** Short, because SQLite's wait for a lock stops every turn in the process. */
 const BUSY_MS = 25;
@@ -9,11 +9,11 @@ export interface LazyStore {
   close(): Promise<void>;
 }
 
-export function createLazyStore(home: string): LazyStore {
+export function createLazyStore(home: string, { durable }: Pick<StoreOptions, "durable"> = {}): LazyStore {
   let opening: Promise<Store> | undefined;
   return {
     get() {
-      opening ??= openStore(home, BUSY_MS).catch((error: unknown) => {
+      opening ??= openStore(home, { busyMs: BUSY_MS, durable }).catch((error: unknown) => {
         opening = undefined;
         throw error;
       });

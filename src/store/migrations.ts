@@ -1,5 +1,6 @@
-import { type Kysely, sql } from "kysely";
+import type { Kysely } from "kysely";
 import type { Tables } from "./schema.ts";
+import { inTransaction } from "./transaction.ts";
 
 type Migration = (db: Kysely<Tables>) => Promise<void>;
 
@@ -33,6 +34,46 @@ const MIGRATIONS: Migration[] = [
       .addColumn("habits", "text", (column) => column.notNull())
       .execute();
   },
+  async (db) => {
+    await db.schema
+      .createTable("operations")
+      .addColumn("seq", "integer", (column) => column.primaryKey())
+      .addColumn("id", "text", (column) => column.notNull().unique())
+      .addColumn("scope", "text", (column) => column.notNull())
+      .addColumn("task", "text", (column) => column.notNull())
+      .addColumn("intent", "text", (column) => column.notNull())
+      .addColumn("target", "text", (column) => column.notNull())
+      .addColumn("payload_hash", "text", (column) => column.notNull())
+      .addColumn("state", "text", (column) => column.notNull())
+      .addColumn("host", "text", (column) => column.notNull())
+      .addColumn("due_at", "bigint")
+      .addColumn("detail", "text", (column) => column.notNull())
+      .addColumn("result", "text")
+      .execute();
+    await db.schema.createIndex("operations_by_state").on("operations").columns(["state", "due_at"]).execute();
+    await db.schema
+      .createTable("occurrences")
+      .addColumn("id", "text", (column) => column.primaryKey())
+      .addColumn("job", "text", (column) => column.notNull())
+      .addColumn("run_wanted_at", "bigint")
+      .execute();
+    await db.schema.createIndex("occurrences_wanted").on("occurrences").column("run_wanted_at").execute();
+    await db.schema
+      .createTable("review_items")
+      .addColumn("id", "integer", (column) => column.primaryKey().autoIncrement())
+      .addColumn("question", "text", (column) => column.notNull())
+      .addColumn("subject", "text", (column) => column.notNull())
+      .addColumn("evidence", "text", (column) => column.notNull())
+      .addColumn("language", "text", (column) => column.notNull())
+      .addColumn("status", "text", (column) => column.notNull())
+      .addColumn("opened_at", "bigint", (column) => column.notNull())
+      .addColumn("tell_at", "bigint")
+      .addColumn("closed_at", "bigint")
+      .addColumn("closed_by", "text")
+      .addColumn("acted_at", "bigint")
+      .execute();
+    await db.schema.createIndex("review_by_status").on("review_items").columns(["status", "acted_at"]).execute();
+  },
 ];
 
 export async function migrate(db: Kysely<Tables>, steps: Migration[] = MIGRATIONS): Promise<void> {
@@ -40,8 +81,7 @@ export async function migrate(db: Kysely<Tables>, steps: Migration[] = MIGRATION
   if ((await versionOf(db)) === steps.length) return;
 
   // The write lock comes first, so that processes which start together migrate one at a time.
-  await sql`begin immediate`.execute(db);
-  try {
+  await inTransaction(db, async (db) => {
     const version = await versionOf(db);
     if (version > steps.length) {
       throw new Error(`it has format ${version}, and this clawmend reads up to ${steps.length}; upgrade clawmend`);
@@ -49,11 +89,7 @@ export async function migrate(db: Kysely<Tables>, steps: Migration[] = MIGRATION
     for (const step of steps.slice(version)) await step(db);
     await db.deleteFrom("schema_version").execute();
     await db.insertInto("schema_version").values({ version: steps.length }).execute();
-    await sql`commit`.execute(db);
-  } catch (error) {
-    await sql`rollback`.execute(db);
-    throw error;
-  }
+  });
 }
 
 async function versionOf(db: Kysely<Tables>): Promise<number> {

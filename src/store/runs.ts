@@ -39,6 +39,11 @@ export async function readRunNote<Note>(store: Store, key: string): Promise<Note
   return row && JSON.parse(row.note);
 }
 
+export async function readRunNotes<Note>(store: Store, prefix: string): Promise<Note[]> {
+  const notes = store.selectFrom("run_notes").select("note").where("key", ">=", prefix).where("key", "<", `${prefix}~`);
+  return (await notes.execute()).map((row) => JSON.parse(row.note));
+}
+
 export async function pruneRuns(store: Store, before: number): Promise<void> {
   await store.deleteFrom("run_notes").where("updated_at", "<", before).execute();
 }

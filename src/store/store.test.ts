@@ -19,7 +19,7 @@ test("processes that start together all open a new store", async () => {
   const home = temporaryHome();
   const script = `import { openStore } from ${JSON.stringify(new URL("store.ts", import.meta.url).href)};
     await new Promise((resolve) => setTimeout(resolve, process.argv[2] - Date.now()));
-    await openStore(process.argv[1], 20_000);`;
+    await openStore(process.argv[1], { busyMs: 20_000 });`;
   const args = ["--input-type=module", "-e", script, home, String(Date.now() + 2000)];
   await Promise.all(Array.from({ length: 6 }, () => execa(process.execPath, args)));
   await using store = await openStore(home);

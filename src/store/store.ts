@@ -1,14 +1,13 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { setTimeout as sleep } from "node:timers/promises";
-import { Kysely, type SqliteDatabase, SqliteDialect } from "kysely";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
 import { ensureHome } from "../config/home.ts";
 import { migrate } from "./migrations.ts";
 import type { Tables } from "./schema.ts";
+import { whenUnlocked } from "./transaction.ts";
 
-const SQLITE_BUSY = 5;
-const WAL_RETRY_MS = 10;
+const MOST_STATEMENTS = 200;
 
 export type Store = Kysely<Tables>;
 
@@ -16,32 +15,29 @@ export function storePath(home: string): string {
   return join(home, "clawmend.sqlite");
 }
 
-/** SQLite blocks the thread while it waits for a lock, so a process that serves turns passes a short `busyMs`. */
-export async function openStore(home: string, busyMs = 2000): Promise<Store> {
+export interface StoreOptions {
+  /** SQLite blocks the thread while it waits for a lock, so a process that serves turns keeps this short. */
+  busyMs?: number;
+  /** Each commit waits for the disk, and so survives a power cut. */
+  durable?: boolean;
+}
+
+export async function openStore(home: string, { busyMs = 2000, durable = false }: StoreOptions = {}): Promise<Store> {
   const file = storePath(home);
   let database: DatabaseSync | undefined;
   try {
     ensureHome(home);
     createOwnerOnly(file);
     database = new DatabaseSync(file, { timeout: busyMs });
-    await switchToWal(database, busyMs);
     const store = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(database) }) });
+    // SQLite does not wait for the lock that this switch needs, so processes that start together try again.
+    await whenUnlocked(() => sql`pragma journal_mode = wal`.execute(store), busyMs);
+    database.exec(`pragma synchronous = ${durable ? "full" : "normal"}`);
     await migrate(store);
     return store;
   } catch (error) {
     database?.close();
     throw new Error(`The database ${file} cannot be opened: ${(error as Error).message}`, { cause: error });
-  }
-}
-
-/** SQLite does not wait for the lock that this switch needs, so processes that start together try again. */
-async function switchToWal(database: DatabaseSync, busyMs: number): Promise<void> {
-  for (const deadline = performance.now() + busyMs; ; await sleep(WAL_RETRY_MS)) {
-    try {
-      return database.exec("pragma journal_mode = wal; pragma synchronous = normal");
-    } catch (error) {
-      if ((error as { errcode?: number }).errcode !== SQLITE_BUSY || performance.now() > deadline) throw error;
-    }
   }
 }
 
@@ -55,16 +51,23 @@ function createOwnerOnly(file: string): void {
 }
 
 function forKysely(database: DatabaseSync): SqliteDatabase {
+  const prepared = new Map<string, SqliteStatement>();
   return {
     close: () => database.close(),
     prepare(query) {
-      const statement = database.prepare(query);
-      return {
-        reader: statement.columns().length > 0,
-        all: (values) => statement.all(...(values as SQLInputValue[])),
-        run: (values) => statement.run(...(values as SQLInputValue[])),
-        iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
-      };
+      if (prepared.size >= MOST_STATEMENTS) prepared.clear();
+      const statement = prepared.get(query) ?? statementOf(database.prepare(query));
+      prepared.set(query, statement);
+      return statement;
     },
+  };
+}
+
+function statementOf(statement: StatementSync): SqliteStatement {
+  return {
+    reader: statement.columns().length > 0,
+    all: (values) => statement.all(...(values as SQLInputValue[])),
+    run: (values) => statement.run(...(values as SQLInputValue[])),
+    iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
   };
 }

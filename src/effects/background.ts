@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { EffectsConfig } from "../config/schema.ts";
+import type { LazyLedger, Ledger } from "./ledger.ts";
+import type { Operation } from "./operation.ts";
+import { prune } from "./prune.ts";
+import { type Look, reconcile } from "./reconcile.ts";
+import { sweep } from "./upkeep.ts";
+
+const SWEEP_EVERY_MS = 1000;
+const PRUNE_EVERY_MS = 3_600_000;
+const LOOKS_AT_ONCE = 4;
+const DAY_MS = 86_400_000;
+
+export interface Reconciler {
+  ledger: LazyLedger;
+  config(): EffectsConfig;
+  warn(message: string): void;
+  signal: AbortSignal;
+}
+
+export function lookWith(config: () => EffectsConfig): Look {
+  return async (lookup, sought, signal) => {
+    const { lookUp } = await import("./lookups/look-up.ts");
+    return lookUp(lookup, sought, { rules: config().rules, env: process.env, signal });
+  };
+}
+
+/** Makes each look-up when it is due, until the signal. It never rejects, and outlasts a broken database. */
+export async function keepReconciling({ ledger: lazy, config, warn, signal }: Reconciler): Promise<void> {
+  const look: Look = (lookup, sought, timeout) => lookWith(config)(lookup, sought, AbortSignal.any([timeout, signal]));
+  const looking = new Map<string, Promise<unknown>>();
+  let prunedAt = -Infinity;
+  let lastProblem: string | undefined;
+
+  function report({ message }: Error): void {
+    if (message !== lastProblem) warn(`Unknown effects cannot be looked up for now: ${message}`);
+    lastProblem = message;
+  }
+
+  async function round(ledger: Ledger): Promise<void> {
+    const isReady = ({ id, state, lookup, host, dueAt = Infinity }: Operation): boolean =>
+      state === "unknown" && !!lookup && host === ledger.host && dueAt <= ledger.now() && !looking.has(id);
+    for (const { id } of (await sweep(ledger)).filter(isReady).slice(0, LOOKS_AT_ONCE - looking.size)) {
+      const looked = reconcile(ledger, id, { look }).catch(report);
+      looking.set(
+        id,
+        looked.finally(() => looking.delete(id)),
+      );
+    }
+    if (performance.now() - prunedAt < PRUNE_EVERY_MS) return;
+    prunedAt = performance.now();
+    await prune(ledger, config().keep_days * DAY_MS);
+  }
+
+  while (!signal.aborted) {
+    await lazy.get().then(round).catch(report);
+    await sleep(SWEEP_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+  }
+  await Promise.all(looking.values());
+}

@@ -1,0 +1,37 @@
+import type { Language } from "../journal/causes.ts";
+import { readRunNote, readRunNotes, saveRunNote } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+
+/** The latest run of one cron job, as the plugin saw it start and end. */
+export interface JobRun {
+  jobId: string;
+  /** Redacted, as is `command`. */
+  name: string;
+  /** Only for a job that runs a command in place of the agent. */
+  command?: string;
+  language: Language;
+  /** The scope that it shares with its retries. */
+  occurrence: string;
+  startedAt: number;
+  running: boolean;
+  /** Started by hand. It has a scope of its own, and is never retried. */
+  forced?: boolean;
+  /** The job's definition, sealed. */
+  job: string;
+  /** What OpenClaw is going to try again. It outlasts a forced run in between. */
+  retry?: { occurrence: string; schedule: string; dueBy: number };
+}
+
+const PREFIX = "occurrence:";
+
+export function saveJobRun(store: Store, run: JobRun): Promise<void> {
+  return saveRunNote(store, PREFIX + run.jobId, run);
+}
+
+export function readJobRun(store: Store, jobId: string): Promise<JobRun | undefined> {
+  return readRunNote(store, PREFIX + jobId);
+}
+
+export function readJobRuns(store: Store): Promise<JobRun[]> {
+  return readRunNotes(store, PREFIX);
+}

@@ -1,0 +1,69 @@
+import { markAbsent } from "./absent.ts";
+import { change } from "./change.ts";
+import type { Ledger, Locked } from "./ledger.ts";
+import type { Finding, Lookup, Sought } from "./lookups/lookup.ts";
+import type { Operation } from "./operation.ts";
+import { type ProcessId, thisProcess } from "./processes.ts";
+import { loseTrack, refresh } from "./refresh.ts";
+import { readResult } from "./rows.ts";
+import { withOperation } from "./settle.ts";
+import { nextState } from "./states.ts";
+import { LONGEST_LINE, storedText } from "./stored-text.ts";
+
+export const LOOK_TIMEOUT_MS = 60_000;
+const LEASE_MS = LOOK_TIMEOUT_MS + 30_000;
+/** About ten minutes of waiting for a stray process to end, or for a long settling time to pass. */
+const LOOKS_BEFORE_REVIEW = 6;
+
+/** Never rejects, and ends at the signal. */
+export type Look = (lookup: Lookup, sought: Sought, signal: AbortSignal) => Promise<Finding>;
+
+export interface Looking {
+  look: Look;
+  /** The caller's own look-up, in place of the stored one. */
+  lookup?: Lookup;
+  /** To store with the operation from now on. */
+  keep?: Pick<Partial<Operation>, "lookup" | "settleMs">;
+  process?: ProcessId;
+}
+
+/** Looks an unknown operation up, once. Returns it as it then is, also if another process was already looking. */
+export async function reconcile(ledger: Ledger, id: string, looking: Looking): Promise<Operation | undefined> {
+  const claim = await withOperation(ledger, id, (locked, stored) => claimLook(locked, stored, looking));
+  if (!claim?.lookup) return claim?.operation;
+  const { operation: claimed, lookup, output } = claim;
+  const { endedAt, settleMs, sentKey, callerKey, target, attemptedAt = 0 } = claimed;
+  // The request may still be on its way when an earlier look begins, however long that look takes.
+  const isLateEnough = endedAt !== undefined && ledger.now() >= endedAt + settleMs;
+  const sought = { key: callerKey ?? sentKey ?? id, target, attemptedAt, output };
+  const finding = await looking.look(lookup, sought, AbortSignal.timeout(LOOK_TIMEOUT_MS));
+
+  return withOperation(ledger, id, async (locked, operation) => {
+    if (finding.is === "present") return markPresent(locked, operation, finding.receipt);
+    if (operation.state !== "reconciling" || operation.turn !== claimed.turn) return operation;
+    if (finding.is === "absent" && isLateEnough) {
+      return markAbsent(locked, operation, { settledBy: "lookup", reason: "the look-up proves that it is not there" });
+    }
+    const unsure = finding.is === "unsure";
+    const lastLook = unsure ? storedText(finding.reason, LONGEST_LINE) : "not there yet, but it may still arrive";
+    const lookedInVain = operation.lookedInVain || unsure || operation.looks >= LOOKS_BEFORE_REVIEW;
+    return refresh(locked, await loseTrack(locked, operation, { lastLook, lookedInVain }));
+  });
+}
+
+export async function markPresent(ledger: Locked, operation: Operation, receipt: string): Promise<Operation> {
+  if (!nextState(operation.state, "confirm")) return operation;
+  const set = { receipt: storedText(receipt, LONGEST_LINE), settledBy: "lookup", wantsRun: undefined } as const;
+  return change(ledger, operation, { transition: "confirm", set: { ...set, reason: "the look-up found it" } });
+}
+
+async function claimLook(ledger: Locked, stored: Operation, { lookup: own, keep, process }: Looking) {
+  const operation = await refresh(ledger, stored);
+  // A stored check names files and programs of the host that recorded it.
+  const lookup = own ?? (operation.host === ledger.host ? operation.lookup : undefined);
+  if (operation.state !== "unknown" || !lookup) return { operation };
+  const holder = { process: process ?? thisProcess(), until: ledger.now() + LEASE_MS };
+  const set = { ...keep, holder, turn: operation.turn + 1, looks: operation.looks + 1 };
+  const output = (await readResult(ledger.store, operation.id))?.text ?? "";
+  return { operation: await change(ledger, operation, { transition: "reconcile", set }), lookup, output };
+}

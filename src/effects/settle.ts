@@ -1,0 +1,71 @@
+import { markAbsent } from "./absent.ts";
+import { change } from "./change.ts";
+import { atomically, type Ledger, type Locked } from "./ledger.ts";
+import type { Holder, Operation, StoredResult, Ticket } from "./operation.ts";
+import type { Senders } from "./processes.ts";
+import { loseTrack } from "./refresh.ts";
+import { readOperation } from "./rows.ts";
+import { nextState } from "./states.ts";
+import { LONGEST_LINE, storedResult, storedText } from "./stored-text.ts";
+import type { Outcome } from "./write.ts";
+
+export interface Report {
+  outcome: Outcome;
+  result?: StoredResult;
+  /** The caller was not shown this result. */
+  unseen?: boolean;
+}
+
+/** Records how an attempt ended. A result that comes late still settles it, but never disturbs a later attempt. */
+export function settle(ledger: Ledger, ticket: Ticket, report: Report): Promise<Operation | undefined> {
+  const result = report.result && storedResult(report.result);
+  return withOperation(ledger, ticket.id, (locked, operation) =>
+    apply(locked, operation, ticket, { ...report, result }),
+  );
+}
+
+/** Records where an attempt that is still under way can be found. */
+export function follow(
+  ledger: Ledger,
+  { id, turn }: Ticket,
+  { background, senders }: { background?: Holder["background"]; senders: Senders },
+): Promise<Operation | undefined> {
+  return withOperation(ledger, id, async (locked, operation) => {
+    const { holder } = operation;
+    if (!holder || operation.turn !== turn) return operation;
+    return change(locked, operation, { set: { holder: { ...holder, background }, senders } });
+  });
+}
+
+/** `work` gets the operation as it is under the lock. Nothing, if it has been pruned. */
+export function withOperation<Result>(
+  ledger: Ledger,
+  id: string,
+  work: (ledger: Locked, operation: Operation) => Promise<Result>,
+): Promise<Result | undefined> {
+  return atomically(ledger, async (locked) => {
+    const operation = await readOperation(locked.store, id);
+    return operation && work(locked, operation);
+  });
+}
+
+async function apply(ledger: Locked, operation: Operation, ticket: Ticket, report: Report): Promise<Operation> {
+  const { outcome, result, unseen } = report;
+  const { state, holder, pass } = operation;
+  const isLatest = ticket.attempt === operation.attempts;
+
+  if (outcome.is === "confirmed") {
+    const receipt = outcome.receipt === undefined ? operation.receipt : storedText(outcome.receipt, LONGEST_LINE);
+    const seenBy = isLatest && !unseen ? pass : operation.seenBy;
+    if (!nextState(state, "confirm")) return change(ledger, operation, { set: { receipt, seenBy }, result });
+    const set = { receipt, seenBy, settledBy: "result", reason: undefined, wantsRun: undefined } as const;
+    return change(ledger, operation, { transition: "confirm", set, result });
+  }
+
+  const reason = storedText(outcome.reason, LONGEST_LINE);
+  const isOpen = state === "attempted" || state === "unknown" || state === "reconciling";
+  if (outcome.is === "absent" && isLatest && isOpen && !operation.replayed) {
+    return markAbsent(ledger, operation, { settledBy: "result", reason, result });
+  }
+  return holder && operation.turn === ticket.turn ? loseTrack(ledger, operation, { reason }, result) : operation;
+}

@@ -1,0 +1,29 @@
+import type { Language } from "../journal/causes.ts";
+import { oneLine } from "../journal/one-line.ts";
+import type { EvidenceName, ReviewItem } from "./item.ts";
+import { EVIDENCE_LABELS, QUESTIONS } from "./words.ts";
+
+export interface ItemStyle {
+  language: Language;
+  /** What stands before `approve 3`, such as `/clawmend`. */
+  command: string;
+  /** The most characters of each piece of evidence. */
+  longest?: number;
+}
+
+export function titleOf({ id, question }: ReviewItem, language: Language): string {
+  return `#${id} ${QUESTIONS[question].title[language]}`;
+}
+
+/** The item with its evidence and, while it is open, what each answer does. */
+export function itemLines(item: ReviewItem, { language, command, longest }: ItemStyle): string[] {
+  const evidence = Object.entries(item.evidence) as [EvidenceName, string][];
+  const answers = (["approve", "reject"] as const).map(
+    (answer) => `${command} ${answer} ${item.id} → ${QUESTIONS[item.question][answer][language]}`,
+  );
+  return [
+    titleOf(item, language),
+    ...evidence.map(([name, text]) => `${EVIDENCE_LABELS[name][language]}: ${oneLine(text, longest)}`),
+    ...(item.status === "open" ? answers : []),
+  ];
+}

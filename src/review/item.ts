@@ -1,0 +1,27 @@
+import type { Language } from "../journal/causes.ts";
+
+/** What the owner is asked. Its first word names the part that acts on the answer. */
+export type Question = "effect_unknown" | "effect_reworded" | "effect_absent";
+
+export type EvidenceName = "task" | "effect" | "call" | "resembles" | "sentAt" | "key" | "reason" | "lastLook";
+
+/** Redacted by the part that asks. */
+export type Evidence = Partial<Record<EvidenceName, string>>;
+
+export type Verdict = "approved" | "rejected";
+
+export interface ReviewItem {
+  /** Never used twice, so an old message cannot decide a new item. */
+  id: number;
+  question: Question;
+  /** The id of what it is about, such as an operation. */
+  subject: string;
+  evidence: Evidence;
+  /** That of the work it came from. */
+  language: Language;
+  /** `withdrawn`: it settled itself. An item never expires, since silence is no answer. */
+  status: "open" | Verdict | "withdrawn";
+  openedAt: number;
+  closedAt?: number;
+  closedBy?: string;
+}

@@ -1,0 +1,46 @@
+import type { Language } from "../journal/causes.ts";
+import type { EvidenceName, Question } from "./item.ts";
+
+type Words = Record<Language, string>;
+
+interface QuestionWords {
+  title: Words;
+  /** What each answer does. */
+  approve: Words;
+  reject: Words;
+}
+
+export const QUESTIONS: Record<Question, QuestionWords> = {
+  effect_unknown: {
+    title: { en: "It is not known whether this took effect", zh: "无法确定此操作是否已生效" },
+    approve: { en: "it did not happen: allow one more try", zh: "未生效：允许再执行一次" },
+    reject: { en: "do not try it again", zh: "不再重试" },
+  },
+  effect_reworded: {
+    title: {
+      en: "Held, since it may repeat an earlier write in other words",
+      zh: "已拦下：可能只是换了说法的重复操作",
+    },
+    approve: { en: "it is a new write: allow exactly this call once", zh: "是新的操作：允许原样执行一次" },
+    reject: { en: "it is a repeat: drop it", zh: "是重复操作：丢弃" },
+  },
+  effect_absent: {
+    title: {
+      en: "This did not take effect, and nothing is going to try it again",
+      zh: "此操作未生效，且不会再自动重试",
+    },
+    approve: { en: "try it once more", zh: "再执行一次" },
+    reject: { en: "leave it undone", zh: "不再执行" },
+  },
+};
+
+export const EVIDENCE_LABELS: Record<EvidenceName, Words> = {
+  task: { en: "Task", zh: "任务" },
+  effect: { en: "Effect", zh: "操作" },
+  call: { en: "Call", zh: "调用" },
+  resembles: { en: "Earlier", zh: "之前的调用" },
+  sentAt: { en: "Sent", zh: "发出时间" },
+  key: { en: "Key", zh: "操作键" },
+  reason: { en: "Why", zh: "原因" },
+  lastLook: { en: "Look-up", zh: "查询结果" },
+};

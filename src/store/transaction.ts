@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { CompiledQuery, type Kysely } from "kysely";
+import type { Tables } from "./schema.ts";
+
+const SQLITE_BUSY = 5;
+const RETRY_MS = 10;
+const BEGIN = CompiledQuery.raw("begin immediate");
+const COMMIT = CompiledQuery.raw("commit");
+const ROLLBACK = CompiledQuery.raw("rollback");
+
+/**
+ * Takes the write lock first, so that what `work` reads holds until it commits. `work` must wait for nothing but its
+ * queries, since every other writer waits for it.
+ */
+export function inTransaction<Result>(
+  store: Kysely<Tables>,
+  work: (db: Kysely<Tables>) => Promise<Result>,
+  patienceMs = 0,
+): Promise<Result> {
+  const once = (): Promise<Result> =>
+    store.connection().execute(async (db) => {
+      await db.executeQuery(BEGIN);
+      try {
+        const result = await work(db);
+        await db.executeQuery(COMMIT);
+        return result;
+      } catch (error) {
+        // After a full disk or an I/O error SQLite has rolled back by itself, and the first error is the cause.
+        await db.executeQuery(ROLLBACK).catch(() => {});
+        throw error;
+      }
+    });
+  return whenUnlocked(once, patienceMs);
+}
+
+/** Tries again while another process holds the lock, without blocking the thread in between. */
+export async function whenUnlocked<Result>(work: () => Promise<Result>, patienceMs: number): Promise<Result> {
+  for (const deadline = performance.now() + patienceMs; ; await sleep(RETRY_MS)) {
+    try {
+      return await work();
+    } catch (error) {
+      const { errcode = 0 } = ((error as Error).cause ?? error) as { errcode?: number };
+      // The low byte is the primary code, of which "busy while recovering" is a variant.
+      if ((errcode & 0xff) !== SQLITE_BUSY || performance.now() > deadline) throw error;
+    }
+  }
+}
