@@ -34,6 +34,7 @@ const SCHEME = /(?:[A-Z][\w-]{1,30}|bearer|basic|token) (?=[^\s-])(?!https?:)/y;
 const WORD_END = /[\s"'`&;|<>\u2018-\u201f\u3000-\u9fff\uff00-\uffef]|\\{1,15}["'nrt]|\\\s|$/g;
 /** The rest of a header such as `a=1; b="2"`. */
 const PARAMETERS = /(?:[^\r\n"'`\\=]+|=\\{0,15}"(?![\s,}\]])[^"\n]{0,2000}"|=){1,1000}/y;
+const COOKIE_NAME = /[\w.-]{1,200}=/y;
 const NUMBER = /-?\d[\d.eE+-]*/y;
 /** A word of prose has no digit or sign in it. */
 const UNLIKE_PROSE = /^(?=.{4})(?:[^\d!@#%^*_+]*[\d!@#%^*_+])/;
@@ -89,13 +90,15 @@ function fieldValue(text: string, match: RegExpExecArray, at: number): [Span, bo
   }
   const scheme = (isHeader && matchAt(SCHEME, text, at)) || "";
   const start = at + scheme.length;
-  const word = valueAt(text, start);
-  const value = text.slice(word.start, word.end);
-  const hasParameters = /cookie$/i.test(name) ? value.includes("=") : /^(?:Digest|OAuth|AWS4)/.test(scheme);
+  const hasParameters = /cookie$/i.test(name)
+    ? matchAt(COOKIE_NAME, text, start)
+    : /^(?:Digest|OAuth|AWS4)/.test(scheme);
   if (hasParameters && !separator.includes("=")) {
     const parameters = matchAt(PARAMETERS, text, start) ?? "";
     return [{ start, end: start + parameters.length }, !/^[^=]+=\$\{?\w+\}?$/.test(parameters)];
   }
+  const word = valueAt(text, start);
+  const value = text.slice(word.start, word.end);
   // As in "invalid token: expired".
   const isProse = /^[a-z]+$/i.test(name) && secrecy !== "password" && /:\s/.test(separator) && !scheme;
   return [word, !(isProse && /^[A-Z]?[a-z]{1,12}$/.test(value))];

@@ -133,6 +133,8 @@ describe("redact", () => {
     'token="',
     "token=a\\n",
     "Cookie: a=",
+    "cookie:a=b\\",
+    "cookie: a ",
     "://a:",
     "eyJ",
     "eyJ-",
