@@ -1,0 +1,36 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DURATION_HINT, parseDurationMs } from "../config/duration.ts";
+import { durationOption } from "./options.ts";
+
+const EXIT_CODES = `
+Exit codes:
+  0         confirmed, now or earlier
+  75        unknown or in flight; a command that started and then failed is unknown
+  126, 127  the command could not be started, so the key is still free
+  2         bad usage, or the key belongs to another command
+  1         nothing was run: the key is abandoned, or the ledger cannot be written`;
+
+export function addRunCommand(program: Command): void {
+  const per = new Option("--per <period>", "add the OpenClaw cron occurrence, the date or the hour to the key");
+  program
+    .command("run")
+    .description("run a command at most once per key")
+    .usage("--key <key> [options] -- <command...>")
+    .argument("<command...>", "the program and its arguments; no shell reads them")
+    .requiredOption("--key <key>", "names the action, such as invoice-1042")
+    .option("--timeout <duration>", "end the command and all that it started after this long", durationOption)
+    .option("--check <command>", "a shell command that exits 0 if the action took place, and 3 if it did not")
+    .option("--settle <duration>", "believe exit 3 only this long after the attempt ended (default: 60s)", settleOption)
+    .addOption(per.choices(["occurrence", "day", "hour"]))
+    .option("--job <id>", "the id or name of the cron job, for --per occurrence")
+    .option("--json", "print JSON, with the command's output in it")
+    .addHelpText("after", EXIT_CODES)
+    .action(async (command, options) => (await import("./run.ts")).run(command, options));
+}
+
+/** Unlike a timeout, it may be 0. */
+function settleOption(text: string): number {
+  const value = parseDurationMs(text);
+  if (value === undefined) throw new InvalidArgumentError(DURATION_HINT);
+  return value;
+}
