@@ -1,0 +1,32 @@
+import { stripVTControlCharacters } from "node:util";
+import type { CallResult, Outcome } from "../write.ts";
+
+const LONGEST_LINE = 500;
+
+/** The output as short plain lines, which also bounds what any pattern can cost. */
+export function linesOf({ output }: CallResult): string[] {
+  return output.split(/[\r\n]+/).map((line) => stripVTControlCharacters(line.slice(0, LONGEST_LINE)).trimEnd());
+}
+
+export function findLine(lines: readonly string[], pattern: RegExp): string | undefined {
+  return lines.find((line) => pattern.test(line))?.trim();
+}
+
+export function confirmed(receipt?: string): Outcome {
+  return receipt ? { is: "confirmed", receipt } : { is: "confirmed" };
+}
+
+/** Whether the call was cut off, or its program was killed or stopped by `timeout`. */
+export function wasCut({ ending, exitCode = 0 }: CallResult): boolean {
+  return ending === "cut" || exitCode === 124 || (exitCode > 128 && exitCode < 160);
+}
+
+export function unknown(result: CallResult, line?: string): Outcome {
+  if (wasCut(result)) return { is: "unknown", reason: "the call was cut off before it ended" };
+  const failure = result.exitCode ? `the command exited with ${result.exitCode}` : "the call failed";
+  return { is: "unknown", reason: line ?? failure };
+}
+
+/** A request may have arrived before any of these, whatever else the output says. */
+export const LOST_CONTACT =
+  /timed? ?out|ETIMEDOUT|ECONNRESET|EPIPE|socket hang up|connection (reset|closed|lost)|broken pipe|unexpected EOF|deadline exceeded|bad gateway|service unavailable|internal server error|超时/i;

@@ -1,0 +1,59 @@
+import { asObject, asString } from "../../protocols/json.ts";
+import type { CallContext, Recognised, ToolCall } from "./call.ts";
+import { programWrites } from "./programs/programs.ts";
+import { onlyLooks } from "./shell/builtins.ts";
+import type { ShellCommand } from "./shell/place.ts";
+import { withAdditions } from "./shell/rewrite.ts";
+import { Scope } from "./shell/scope.ts";
+import { simpleCommands } from "./shell/walk.ts";
+import type { CommandWrite } from "./simple-command.ts";
+
+/** Each write may read files and look back over the call, so their number bounds the time. */
+const MOST_WRITES = 200;
+
+export function commandsOf(params: ToolCall["params"], { cwd, env }: Pick<CallContext, "cwd" | "env">): ShellCommand[] {
+  const own = asObject(params.env);
+  const scope = new Scope((name) => (typeof own[name] === "string" ? own[name] : env[name]));
+  scope.folder = cwd ?? ".";
+  scope.readable = cwd !== undefined;
+  const workdir = asString(params.workdir);
+  if (workdir) scope.changeFolder({ text: workdir.replace(/^~(?=\/|$)/, () => env.HOME ?? "~"), known: true });
+  return simpleCommands(asString(params.command), scope);
+}
+
+export function recogniseExec(params: ToolCall["params"], context: CallContext): Recognised | undefined {
+  const found: (CommandWrite & { command: ShellCommand })[] = [];
+  const commands = commandsOf(params, context);
+  for (const command of commands) {
+    if (found.length >= MOST_WRITES) break;
+    for (const write of programWrites(command, context)) found.push({ ...write, command });
+  }
+  if (found.length === 0) return undefined;
+
+  const working = commands.filter(({ program, args }) => program === "git" || !onlyLooks(program, args));
+  const writes = found.map(({ write, command }) => ({
+    ...write,
+    signs: {
+      ...write.signs,
+      shellProgram: command.program,
+      shellAfter: command.after.join(" "),
+      // What the output says of this program cannot be about another of its writes.
+      shellAlone: found.every((other) => other.command === command || other.command.program !== command.program),
+      isOnlyProgram: working.length === 1,
+    },
+  }));
+  const additions = found.flatMap(({ extraArgs, command }, at) =>
+    extraArgs && command.extensible && command.end ? [{ extraArgs, place: command.end, at }] : [],
+  );
+  if (!context.mayRewrite || additions.length === 0) return { writes };
+  return {
+    writes,
+    rewrite: (keys) => ({
+      ...params,
+      command: withAdditions(
+        asString(params.command),
+        additions.map(({ extraArgs, place, at }) => ({ place, args: extraArgs(keys[at] ?? "") })),
+      ),
+    }),
+  };
+}
