@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { isLoopback } from "../config/addresses.ts";
 import { chat } from "../protocols/chat.ts";
 import type { JsonObject } from "../protocols/json.ts";
-import { isLoopback } from "./addresses.ts";
 import { sendJson } from "./client.ts";
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;

@@ -1,5 +1,5 @@
+import { isLocalHost } from "../config/addresses.ts";
 import type { Route } from "../config/routes.ts";
-import { isLocalHost } from "./addresses.ts";
 import type { Headers } from "./headers.ts";
 
 /** One configured upstream. A request chooses its path there, never its host. */

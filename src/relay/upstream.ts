@@ -1,7 +1,7 @@
 import type { Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip, createZstdDecompress } from "node:zlib";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
-import { isLoopback } from "./addresses.ts";
+import { isLoopback } from "../config/addresses.ts";
 import { endToEnd, type Headers, type IncomingHeaders } from "./headers.ts";
 
 export interface UpstreamRequest {
