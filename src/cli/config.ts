@@ -1,5 +1,6 @@
 import { readSetting, writeSetting } from "../config/edit.ts";
 import { findHome } from "../config/home.ts";
+import { requireOwner } from "../review/decider.ts";
 
 export function getConfig(key: string | undefined, { json }: { json?: boolean }): void {
   const value = readSetting(findHome(), key);
@@ -7,6 +8,8 @@ export function getConfig(key: string | undefined, { json }: { json?: boolean })
 }
 
 export function setConfig(key: string, value: string): void {
+  // A rule can declare any write a read, which is as good as an approval.
+  if (key.split(".")[0] === "effects") requireOwner();
   writeSetting(findHome(), key, value);
   if (key === "relay.port") console.log("Run `clawmend setup` again, so that OpenClaw uses the new port.");
 }

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findHome } from "../config/home.ts";
+import { findOperation } from "../effects/resolve.ts";
+import type { AnyEvent } from "../journal/event.ts";
 import { formatEvent } from "../journal/format.ts";
-import { type JournalQuery, readJournal, type StoredEvent } from "../journal/read.ts";
+import { printableJson } from "../journal/one-line.ts";
+import { type EventQuery, readEvents } from "../journal/read.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
 
 export interface LogOptions {
@@ -20,27 +23,35 @@ const FOLLOW_BATCH = 100_000;
 export async function log({ limit, run, since, drill, follow, json }: LogOptions): Promise<void> {
   const home = findHome();
   process.stdout.on("error", () => process.exit());
-  const query: JournalQuery = { limit, run, part: drill ? "drill" : "relay", since: since && Date.now() - since };
-  const print = (event: StoredEvent): void => console.log(json ? JSON.stringify(event) : formatEvent(event));
+  const parts = drill ? (["drill"] as const) : (["relay", "effects", "review"] as const);
+  const query: EventQuery = { limit, run, parts, since: since && Date.now() - since };
+  const print = (event: AnyEvent): void => console.log(json ? printableJson(event) : formatEvent(event));
   if (follow) return followJournal(await openStore(home), query, print);
 
   const events = existsSync(storePath(home)) ? await newestEvents(home, query) : [];
-  if (json) console.log(JSON.stringify(events, null, 2));
+  if (json) console.log(printableJson(events, 2));
   else if (events.length === 0) console.log(`The journal in ${home} has no such events yet.`);
   else events.forEach(print);
 }
 
 /** A drill's hundreds of lines would bury the real ones, so they show unasked only where there are none. */
-async function newestEvents(home: string, query: JournalQuery): Promise<StoredEvent[]> {
+async function newestEvents(home: string, query: EventQuery): Promise<AnyEvent[]> {
   await using store = await openStore(home);
-  const events = await readJournal(store, query);
-  return events.length > 0 ? events : await readJournal(store, { ...query, part: "drill" });
+  const events = await readEvents(store, await withWholeId(store, query));
+  return events.length > 0 ? events : await readEvents(store, { ...query, parts: ["drill"] });
 }
 
-async function followJournal(store: Store, first: JournalQuery, print: (event: StoredEvent) => void): Promise<never> {
+async function followJournal(store: Store, first: EventQuery, print: (event: AnyEvent) => void): Promise<never> {
   for (let query = first; ; await sleep(FOLLOW_EVERY_MS)) {
-    const events = await readJournal(store, query);
+    const events = await readEvents(store, await withWholeId(store, query));
     events.forEach(print);
     query = { ...query, limit: FOLLOW_BATCH, afterId: events.at(-1)?.id ?? query.afterId };
   }
+}
+
+/** For an operation's id, short id or key. The mere start of an id is left alone, since it may be a relay run's too. */
+async function withWholeId(store: Store, query: EventQuery): Promise<EventQuery> {
+  const { run = "" } = query;
+  const id = run && (await findOperation(store, run).catch(() => undefined))?.id;
+  return id && (id === run || !id.startsWith(run)) ? { ...query, run: id, exact: true } : query;
 }

@@ -15,6 +15,13 @@ export function integerOption(least: number, most: number): (text: string) => nu
   };
 }
 
+/** An item is shown as `#3`, and a Chinese keyboard types that in full width. */
+export function itemArgument(text: string): number {
+  const [, digits] = /^#?(\d{1,15})$/.exec(text.normalize("NFKC").trim()) ?? [];
+  if (!digits) throw new InvalidArgumentError("expected an item's number, as `clawmend review list` shows it");
+  return Number(digits);
+}
+
 /** The errors do not repeat the URL, which may hold a secret. */
 export function upstreamOption(text: string): URL {
   const url = URL.parse(text);

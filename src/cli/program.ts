@@ -1,7 +1,9 @@
 import { Command, CommanderError, Option } from "commander";
 import { UsageError } from "../config/usage-error.ts";
 import { VERSION } from "../config/version.ts";
+import { addLedgerCommands } from "./ledger-commands.ts";
 import { durationOption, integerOption, upstreamOption } from "./options.ts";
+import { addRunCommand } from "./run-command.ts";
 
 /** Each command's file is loaded on demand, so that none pays for another's imports. */
 function createProgram(): Command {
@@ -41,9 +43,12 @@ function createProgram(): Command {
     .option("--no-gateway", "do not check a set-up OpenClaw's own traffic")
     .action(async (options) => (await import("./drill.ts")).drill(options));
 
+  addRunCommand(program);
+  addLedgerCommands(program);
+
   reporting("log", "show the journal, one line a decision")
     .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)
-    .option("--run <id>", "only this run; the start of its id is enough")
+    .option("--run <id>", "only this run or operation; the start of its id is enough")
     .option("--since <duration>", "only this far back, such as 2h", durationOption)
     .option("--drill", "the drills' events, in place of real ones")
     .option("-f, --follow", "keep printing new events")

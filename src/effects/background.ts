@@ -8,7 +8,7 @@ import { sweep } from "./upkeep.ts";
 
 const SWEEP_EVERY_MS = 1000;
 const PRUNE_EVERY_MS = 3_600_000;
-const LOOKS_AT_ONCE = 4;
+export const LOOKS_AT_ONCE = 4;
 const DAY_MS = 86_400_000;
 
 export interface Reconciler {

@@ -127,6 +127,12 @@ export function targetPrefix(scopeId: string, target: string): string {
   return `${scopePrefix(scopeId)}${hashOf(target).slice(0, 12)}-`;
 }
 
+/** For lists and the journal: the start of each part. The start of the whole is the same throughout a scope. */
+export function shortId(id: string): string {
+  const [scope = "", target = "", ordinal] = id.split("-");
+  return ordinal ? `${scope.slice(0, 8)}-${target.slice(0, 6)}-${ordinal}` : id;
+}
+
 /** A caller's key may hold a secret, so it is known by its hash. */
 export function scopeOfKey(key: string): string {
   return `key:${hashOf(key).slice(0, 32)}`;

@@ -63,7 +63,7 @@ export function linuxProcess(pid: number): { born: string; parent: number } | un
   return { born: `${bootId}:${later[17]}`, parent: Number(parent) };
 }
 
-function readProc(path: string): string | undefined {
+export function readProc(path: string): string | undefined {
   try {
     return readFileSync(`/proc/${path}`, "latin1");
   } catch {

@@ -3,7 +3,7 @@ import type { Store } from "../store/store.ts";
 import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import type { Ledger } from "./ledger.ts";
-import { type Operation, scopeOfKey, scopePrefix } from "./operation.ts";
+import { type Operation, scopeOfKey, scopePrefix, shortId } from "./operation.ts";
 import { isSending, refresh } from "./refresh.ts";
 import { readByPrefix } from "./rows.ts";
 import { withOperation } from "./settle.ts";
@@ -12,15 +12,24 @@ import { LONGEST_LINE, storedText } from "./stored-text.ts";
 
 export type Resolution = { is: "confirmed"; receipt?: string } | { is: "absent" };
 
-/** By a caller's key, or by an id or the start of one. */
+/** By a caller's key, or by an id, its short form or its start. */
 export async function findOperation(store: Store, name: string): Promise<Operation> {
   const [byKey] = await readByPrefix(store, scopePrefix(scopeOfKey(name)), 1);
   if (byKey) return byKey;
-  const [first, second] = name === "" ? [] : await readByPrefix(store, name, 2);
+  const [first, second] = name === "" ? [] : await readById(store, name);
   if (!first) throw new UsageError("No operation has that id or key. See `clawmend effects list`.");
-  if (second && first.id !== name)
-    throw new UsageError("Several operations have an id that begins so. Give more of it.");
+  if (second && first.id !== name) {
+    throw new UsageError(
+      `Several operations have such an id, among them ${first.id} and ${second.id}. Give all of it.`,
+    );
+  }
   return first;
+}
+
+async function readById(store: Store, name: string): Promise<Operation[]> {
+  const [, scope] = /^([\da-f]{8})-/.exec(name) ?? [];
+  if (!scope) return readByPrefix(store, name, 2);
+  return (await readByPrefix(store, scope)).filter(({ id }) => shortId(id) === name);
 }
 
 /** Records what the owner has found out. */

@@ -57,8 +57,16 @@ export async function readNewest(
   states: readonly State[] | undefined,
   limit: number,
 ): Promise<Operation[]> {
-  const query = store.selectFrom("operations").select(COLUMNS).orderBy("seq", "desc").limit(limit);
-  return (await (states ? query.where("state", "in", states) : query).execute()).map(fromRow);
+  // They are picked from the index alone, so that only the rows which are wanted are read.
+  const all = store.selectFrom("operations").select("seq").orderBy("seq", "desc").limit(limit);
+  const newest = states ? all.where("state", "in", states) : all;
+  const query = store.selectFrom("operations").select(COLUMNS).where("seq", "in", newest);
+  return (await query.orderBy("seq", "desc").execute()).map(fromRow);
+}
+
+export async function countOperations(store: Store, states: readonly State[]): Promise<number> {
+  const query = store.selectFrom("operations").select(store.fn.countAll().as("count")).where("state", "in", states);
+  return Number((await query.executeTakeFirstOrThrow()).count);
 }
 
 /** Longest overdue first. */

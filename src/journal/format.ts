@@ -1,20 +1,34 @@
 import { formatDuration } from "../config/duration.ts";
-import type { JournalEvent } from "./event.ts";
+import { shortId } from "../effects/operation.ts";
+import type { AnyEvent, JournalEvent } from "./event.ts";
 
 const RUN_ID_SHOWN = 8;
 
-export function formatEvent({
-  at,
-  part,
-  run,
-  model,
-  class: cause,
-  action,
-  attempt,
-  delayMs,
-  detail = {},
-}: JournalEvent): string {
-  const fields = {
+type Fields = Record<string, string | number | undefined>;
+
+export function formatEvent(event: AnyEvent): string {
+  const shown = Object.entries(fieldsOf(event)).filter(([, value]) => value !== undefined);
+  const fields = shown.map(([name, value]) => `${name}=${value}`).join(" ");
+  // A model's name comes from a request, and must not steer the terminal or forge a line.
+  return `${new Date(event.at).toISOString()} ${event.part} ${fields}`.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, "?");
+}
+
+function fieldsOf(event: AnyEvent): Fields {
+  switch (event.part) {
+    case "effects": {
+      const { run, class: state, action, attempt, detail } = event;
+      const { intent, by, reason } = detail;
+      return { run: shortId(run), intent, action, state, attempt, by, reason: reason && JSON.stringify(reason) };
+    }
+    case "review":
+      return { run: shortId(event.run), item: event.detail.item, action: event.action, by: event.detail.by };
+    default:
+      return relayFields(event);
+  }
+}
+
+function relayFields({ run, model, class: cause, action, attempt, delayMs, detail = {} }: JournalEvent): Fields {
+  return {
     run: run.slice(0, RUN_ID_SHOWN),
     model,
     class: cause,
@@ -25,8 +39,4 @@ export function formatEvent({
     code: detail.code,
     tokens: detail.estimatedTokens && `~${detail.estimatedTokens}`,
   };
-  const shown = Object.entries(fields).filter(([, value]) => value !== undefined);
-  const line = `${new Date(at).toISOString()} ${part} ${shown.map(([name, value]) => `${name}=${value}`).join(" ")}`;
-  // A model's name comes from a request, and must not steer the terminal or forge a line.
-  return line.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, "?");
 }

@@ -9,6 +9,8 @@ export interface ItemStyle {
   command: string;
   /** The most characters of each piece of evidence. */
   longest?: number;
+  /** Keeps evidence from being read as markup. */
+  quote?(line: string): string;
 }
 
 export function titleOf({ id, question }: ReviewItem, language: Language): string {
@@ -16,14 +18,16 @@ export function titleOf({ id, question }: ReviewItem, language: Language): strin
 }
 
 /** The item with its evidence and, while it is open, what each answer does. */
-export function itemLines(item: ReviewItem, { language, command, longest }: ItemStyle): string[] {
+export function itemLines(item: ReviewItem, { language, command, longest, quote = String }: ItemStyle): string[] {
   const evidence = Object.entries(item.evidence) as [EvidenceName, string][];
-  const answers = (["approve", "reject"] as const).map(
-    (answer) => `${command} ${answer} ${item.id} → ${QUESTIONS[item.question][answer][language]}`,
-  );
   return [
     titleOf(item, language),
-    ...evidence.map(([name, text]) => `${EVIDENCE_LABELS[name][language]}: ${oneLine(text, longest)}`),
-    ...(item.status === "open" ? answers : []),
+    ...evidence.map(([name, text]) => `${EVIDENCE_LABELS[name][language]}: ${quote(oneLine(text, longest))}`),
+    ...answerLines(item, { language, command }),
   ];
+}
+
+export function answerLines({ id, question, status }: ReviewItem, { language, command }: ItemStyle): string[] {
+  const answers = status === "open" ? (["approve", "reject"] as const) : [];
+  return answers.map((answer) => `${command} ${answer} ${id} → ${QUESTIONS[question][answer][language]}`);
 }

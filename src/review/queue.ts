@@ -68,6 +68,11 @@ export async function listItems(store: Store, which: "open" | "all", limit: numb
   return (await (which === "open" ? query.where("status", "=", "open") : query).execute()).reverse().map(fromRow);
 }
 
+export async function countOpenItems(store: Store): Promise<number> {
+  const query = store.selectFrom("review_items").select(store.fn.countAll().as("count")).where("status", "=", "open");
+  return Number((await query.executeTakeFirstOrThrow()).count);
+}
+
 export async function itemsToActOn(store: Store): Promise<ReviewItem[]> {
   const decided = store.selectFrom("review_items").selectAll().where("status", "in", ["approved", "rejected"]);
   return (await decided.where("acted_at", "is", null).execute()).map(fromRow);

@@ -56,6 +56,7 @@ const MIGRATIONS: Migration[] = [
       .addColumn("id", "text", (column) => column.primaryKey())
       .addColumn("job", "text", (column) => column.notNull())
       .addColumn("run_wanted_at", "bigint")
+      .addColumn("wanted_for", "text")
       .execute();
     await db.schema.createIndex("occurrences_wanted").on("occurrences").column("run_wanted_at").execute();
     await db.schema
@@ -73,6 +74,8 @@ const MIGRATIONS: Migration[] = [
       .addColumn("acted_at", "bigint")
       .execute();
     await db.schema.createIndex("review_by_status").on("review_items").columns(["status", "acted_at"]).execute();
+    // `status` reads the relay's events from among the ledger's, whose commits do not pay for a partial index.
+    await db.schema.createIndex("journal_of_relay").on("journal").column("part").where("part", "=", "relay").execute();
   },
 ];
 

@@ -4,6 +4,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
 import { ensureHome } from "../config/home.ts";
 import { migrate } from "./migrations.ts";
+import { openReadOnly } from "./read-only.ts";
 import type { Tables } from "./schema.ts";
 import { whenUnlocked } from "./transaction.ts";
 
@@ -29,7 +30,7 @@ export async function openStore(home: string, { busyMs = 2000, durable = false }
     ensureHome(home);
     createOwnerOnly(file);
     database = new DatabaseSync(file, { timeout: busyMs });
-    const store = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(database) }) });
+    const store = storeOn(database);
     // SQLite does not wait for the lock that this switch needs, so processes that start together try again.
     await whenUnlocked(() => sql`pragma journal_mode = wal`.execute(store), busyMs);
     database.exec(`pragma synchronous = ${durable ? "full" : "normal"}`);
@@ -39,6 +40,15 @@ export async function openStore(home: string, { busyMs = 2000, durable = false }
     database?.close();
     throw new Error(`The database ${file} cannot be opened: ${(error as Error).message}`, { cause: error });
   }
+}
+
+/** For a store that cannot be written. It must already have this version's format. */
+export function openStoreToRead(home: string): Store {
+  return storeOn(openReadOnly(storePath(home)));
+}
+
+function storeOn(database: DatabaseSync): Store {
+  return new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(database) }) });
 }
 
 /** Never opens an existing file: closing any descriptor would drop this process's SQLite locks on it. */

@@ -1,6 +1,6 @@
 import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
+import { openReadOnly } from "../../store/read-only.ts";
 import type { Install } from "../install.ts";
 import type { Settings } from "../settings.ts";
 import type { Login, Provider } from "./provider.ts";
@@ -34,7 +34,7 @@ export function usesSubscription({ name, entry, env, logins }: Provider): boolea
 function query(file: string, sql: string): Login[] {
   if (!existsSync(file)) return [];
   try {
-    using database = new DatabaseSync(file, { readOnly: true, timeout: 2000 });
+    using database = openReadOnly(file);
     return database.prepare(sql).all() as unknown as Login[];
   } catch {
     return [];

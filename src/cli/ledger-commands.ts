@@ -1,0 +1,49 @@
+import { Argument, type Command, Option } from "commander";
+import { STATES } from "../effects/states.ts";
+import { integerOption, itemArgument } from "./options.ts";
+
+const OPERATION = "an operation's id, as `effects list` shows it, or the key given to `clawmend run`";
+
+export function addLedgerCommands(program: Command): void {
+  addEffects(program.command("effects").description("the ledger of writes to the outside world"));
+  addReview(program.command("review").description("the questions that wait for the owner"));
+}
+
+function addEffects(effects: Command): void {
+  const load = () => import("./effects.ts");
+  reporting(effects, "list", "list operations, newest first")
+    .addOption(new Option("--state <state>", "only these").choices([...STATES, "unsettled"]))
+    .option("-n, --limit <number>", "how many", integerOption(1, 1_000_000), 50)
+    .action(async (options) => (await load()).listEffects(options));
+  reporting(effects, "show", "show an operation with its evidence, output and history")
+    .argument("<operation>", OPERATION)
+    .action(async (name, options) => (await load()).showEffect(name, options));
+  reporting(effects, "check", "look unknown operations up now; exit 75 if one stays unsettled")
+    .argument("[operation]", `${OPERATION} (default: all that are unknown)`)
+    .action(async (name, options) => (await load()).checkEffects(name, options));
+  reporting(effects, "resolve", "record what you have found out; `absent` allows one more try")
+    .argument("<operation>", OPERATION)
+    .addArgument(new Argument("<finding>", "whether it took effect").choices(["confirmed", "absent"]))
+    .option("--receipt <text>", "what shows that it did, such as the object's id")
+    .action(async (name, finding, options) => (await load()).resolveEffect(name, finding, options));
+}
+
+function addReview(review: Command): void {
+  const load = () => import("./review.ts");
+  const onItem = (name: string, description: string): Command =>
+    reporting(review, name, description).argument("<item>", "the item's number", itemArgument);
+  reporting(review, "list", "list the open items, oldest first")
+    .option("--all", "also those that are closed")
+    .action(async (options) => (await load()).listReview(options));
+  onItem("show", "show an item with its evidence").action(async (id, options) => (await load()).showItem(id, options));
+  onItem("approve", "allow this one operation, once").action(async (id, options) =>
+    (await load()).decide(id, "approved", options),
+  );
+  onItem("reject", "allow no further try").action(async (id, options) =>
+    (await load()).decide(id, "rejected", options),
+  );
+}
+
+function reporting(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).option("--json", "print JSON");
+}

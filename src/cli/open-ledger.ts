@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { findHome } from "../config/home.ts";
+import { UsageError } from "../config/usage-error.ts";
+import { createLedger, type Ledger, openLedger } from "../effects/ledger.ts";
+import { countOperations } from "../effects/rows.ts";
+import { sweepWithoutLooking } from "../effects/upkeep.ts";
+import { openStoreToRead, storePath } from "../store/store.ts";
+
+export interface SweptLedger extends Ledger, AsyncDisposable {
+  /** Why it can only be read. */
+  writeError?: string;
+}
+
+/** Notices deaths and answers first, since no other process need be running. Nothing, if there is no store. */
+export async function openSwept(home: string): Promise<SweptLedger | undefined> {
+  if (!existsSync(storePath(home))) return undefined;
+  let ledger: SweptLedger | undefined;
+  try {
+    ledger = await openLedger(home);
+    await sweepWithoutLooking(ledger);
+    return ledger;
+  } catch (error) {
+    const readable = ledger ?? (await openToRead(home).catch(() => Promise.reject(error)));
+    return { ...readable, writeError: (error as Error).message };
+  }
+}
+
+/** For a list, which is empty if there is no store. Notes go to stderr, so that JSON stays JSON. */
+export async function ledgerToList(): Promise<SweptLedger | undefined> {
+  const ledger = await openSwept(findHome());
+  if (!ledger) console.error(noLedger());
+  return ledger && withWarning(ledger);
+}
+
+export async function ledgerToShow(): Promise<SweptLedger> {
+  return withWarning(await existingLedger());
+}
+
+export async function ledgerToChange(): Promise<SweptLedger> {
+  const ledger = await existingLedger();
+  if (!ledger.writeError) return ledger;
+  await ledger[Symbol.asyncDispose]();
+  throw new Error(`The ledger cannot be written, so nothing was changed: ${ledger.writeError}`);
+}
+
+async function existingLedger(): Promise<SweptLedger> {
+  const ledger = await openSwept(findHome());
+  if (!ledger) throw new UsageError(noLedger());
+  return ledger;
+}
+
+function withWarning(ledger: SweptLedger): SweptLedger {
+  if (ledger.writeError)
+    console.error(`The ledger cannot be written, so this may be out of date: ${ledger.writeError}`);
+  return ledger;
+}
+
+function noLedger(): string {
+  return `There is no ledger in ${findHome()} yet: nothing has been recorded.`;
+}
+
+async function openToRead(home: string): Promise<SweptLedger> {
+  const store = openStoreToRead(home);
+  try {
+    // SQLite opens any file, and finds out what it is at the first query.
+    await countOperations(store, ["unknown"]);
+  } catch (error) {
+    await store.destroy();
+    throw error;
+  }
+  return { ...createLedger(store, ""), [Symbol.asyncDispose]: () => store.destroy() };
+}

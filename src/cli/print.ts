@@ -1,0 +1,20 @@
+import type { Language } from "../journal/causes.ts";
+import { printableJson } from "../journal/one-line.ts";
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+/** The data as JSON if that was asked for, and otherwise the lines. */
+export function print({ json }: JsonOption, data: unknown, lines: () => string[]): void {
+  const text = json ? printableJson(data, 2) : lines().join("\n");
+  if (text !== "") console.log(text);
+}
+
+export function localeLanguage(): Language {
+  return new Intl.DateTimeFormat().resolvedOptions().locale.startsWith("zh") ? "zh" : "en";
+}
+
+export function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

@@ -1,0 +1,59 @@
+import { answerItem } from "../effects/answer.ts";
+import { shortId } from "../effects/operation.ts";
+import { viewOf } from "../effects/view.ts";
+import type { Language } from "../journal/causes.ts";
+import { oneLine } from "../journal/one-line.ts";
+import { requireOwner } from "../review/decider.ts";
+import { itemLines } from "../review/format.ts";
+import type { ReviewItem, Verdict } from "../review/item.ts";
+import { findItem, listItems } from "../review/queue.ts";
+import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
+import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
+
+const LONGEST_IN_LIST = 160;
+
+const WORDS = {
+  none: { en: "Nothing waits for review.", zh: "没有待审核的事项。" },
+  approved: { en: "Approved", zh: "已批准" },
+  rejected: { en: "Rejected", zh: "已拒绝" },
+  withdrawn: { en: "It settled itself", zh: "已自行解决" },
+  more: { en: "all the evidence", zh: "查看全部证据" },
+} satisfies Record<string, Record<Language, string>>;
+
+export async function listReview(options: JsonOption & { all?: boolean }): Promise<void> {
+  await using ledger = await ledgerToList();
+  if (!ledger) return print(options, [], () => []);
+  const items = await listItems(ledger.store, options.all ? "all" : "open", Number.MAX_SAFE_INTEGER);
+  print(options, items, () =>
+    items.length > 0
+      ? items.flatMap((item) => ["", ...linesOf(item, LONGEST_IN_LIST)]).slice(1)
+      : [WORDS.none[localeLanguage()]],
+  );
+}
+
+export async function showItem(id: number, options: JsonOption): Promise<void> {
+  await using ledger = await ledgerToShow();
+  const item = await findItem(ledger.store, id);
+  const more = `clawmend effects show ${shortId(item.subject)} → ${WORDS.more[localeLanguage()]}`;
+  print(options, item, () => [...linesOf(item), ...indented([more])]);
+}
+
+export async function decide(id: number, verdict: Verdict, options: JsonOption): Promise<void> {
+  const by = requireOwner();
+  await using ledger = await ledgerToChange();
+  const { item, operation, next } = await answerItem(ledger, id, verdict, by);
+  const language = localeLanguage();
+  const answered = { ...item, operation: operation ? viewOf(operation) : null, next: next[language] };
+  print(options, answered, () => [
+    `#${id} ${WORDS[verdict][language]}: ${oneLine(item.evidence.effect ?? "")}`,
+    next[language],
+  ]);
+}
+
+function linesOf(item: ReviewItem, longest?: number): string[] {
+  const language = localeLanguage();
+  const [title = "", ...rest] = itemLines(item, { language, command: "clawmend review", longest });
+  const { status, closedBy, closedAt = 0 } = item;
+  const closing = [closedBy && oneLine(closedBy), new Date(closedAt).toISOString()].filter(Boolean).join(", ");
+  return [title, ...indented(status === "open" ? rest : [...rest, `${WORDS[status][language]} (${closing})`])];
+}

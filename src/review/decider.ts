@@ -1,0 +1,50 @@
+import { userInfo } from "node:os";
+import { linuxProcess, readProc } from "../effects/processes.ts";
+
+/** OpenClaw sets it for every command of the agent's. */
+const AGENT_VARIABLE = "OPENCLAW_SHELL";
+const GATEWAY_TITLE = "openclaw-gateway";
+const SPAWN_BROKER = "/process/spawn-broker/worker.js";
+
+/**
+ * The name of the person who is deciding. Throws if the agent or the gateway started this process. It keeps an agent
+ * from deciding through its tools, and is no sandbox: one that can write the owner's files can write the ledger.
+ */
+export function requireOwner(): string {
+  if (process.env[AGENT_VARIABLE] !== undefined || ancestors().some(belongsToOpenClaw)) {
+    throw new Error(
+      "Only the owner may decide this, and OpenClaw started this command. Nothing was changed.\n" +
+        "The owner can run it in their own terminal, or answer a review item in chat: /clawmend approve N, /clawmend reject N.",
+    );
+  }
+  return userName();
+}
+
+/** None where there is no /proc. */
+function ancestors(): number[] {
+  const pids: number[] = [];
+  for (let pid = linuxProcess(process.pid)?.parent; pid && !pids.includes(pid); pid = linuxProcess(pid)?.parent) {
+    pids.push(pid);
+  }
+  return pids;
+}
+
+function belongsToOpenClaw(pid: number): boolean {
+  const [title, ...args] = readProc(`${pid}/cmdline`)?.split("\0") ?? [];
+  const script = args.find((arg) => !arg.startsWith("-"));
+  const variables = readProc(`${pid}/environ`)?.split("\0") ?? [];
+  return (
+    title === GATEWAY_TITLE ||
+    script?.endsWith(SPAWN_BROKER) ||
+    variables.some((variable) => variable.startsWith(`${AGENT_VARIABLE}=`))
+  );
+}
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user may have no entry in /etc/passwd.
+    return `uid ${process.getuid?.()}`;
+  }
+}
