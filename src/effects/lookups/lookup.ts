@@ -1,3 +1,5 @@
+import type { EffectRule } from "../../config/schema.ts";
+
 /** How to ask whether a write took place. It is stored with the operation, so it holds no secret. */
 export type Lookup = CommandLookup | RuleLookup | GitHubLookup | GitLookup | NpmLookup;
 
@@ -63,3 +65,10 @@ export interface Sought {
 
 /** Only an authoritative source may say `absent`. The ledger decides whether it is too early to believe it. */
 export type Finding = { is: "present"; receipt: string } | { is: "absent" } | { is: "unsure"; reason: string };
+
+export interface LookOptions {
+  rules: readonly EffectRule[];
+  /** All that a look-up takes from its surroundings: `PATH`, credentials and proxies. */
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+}
