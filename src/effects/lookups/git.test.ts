@@ -24,6 +24,14 @@ it("follows a branch through its history", async () => {
   expect(await verdict(lookup, { source: "gone" })).toBe("unsure");
 });
 
+it("does not take a branch that was already pushed for a commit that was still to be made", async () => {
+  const { git, lookup } = repository();
+  git("push", "origin", "main");
+  const later = { attemptedAt: Date.now() + 5000 };
+  expect((await look({ ...lookup, source: "refs/heads/main" }, later)).reason).toContain("before the attempt");
+  expect(await look(lookup, later)).toMatchObject({ is: "present" });
+});
+
 it("fetches nothing, even into a partial clone", async () => {
   const { root, bare, git, commit, lookup } = repository();
   const cwd = join(root, "partial");

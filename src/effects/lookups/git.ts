@@ -1,11 +1,11 @@
 import { type Git, gitIn } from "./git-program.ts";
-import type { Finding, GitLookup, LookOptions } from "./lookup.ts";
+import type { Finding, GitLookup, LookOptions, Sought } from "./lookup.ts";
 import { describeExit } from "./program.ts";
 
 const OBJECT_ID = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 const UNNAMED = "clawmend-look-up";
 
-export async function lookInGit(lookup: GitLookup, options: LookOptions): Promise<Finding> {
+export async function lookInGit(lookup: GitLookup, sought: Sought, options: LookOptions): Promise<Finding> {
   const { cwd, remote, ref, source } = lookup;
   if (!/^refs\/[^\s*?[\\^~:]+$/.test(ref) || [remote, source].some((word) => /^(?:-|$)/.test(word))) {
     throw new Error("the push does not name one remote, source and ref");
@@ -17,8 +17,20 @@ export async function lookInGit(lookup: GitLookup, options: LookOptions): Promis
   const findings: Finding[] = [];
   for (const place of await placesPushedTo(git, remote)) findings.push(await lookAt(git, place, ref, pushed));
   const [first] = findings;
-  if (first && findings.every(({ is }) => is === first.is)) return first;
-  return { is: "unsure", reason: "the remote's push URLs disagree" };
+  if (!first || findings.some(({ is }) => is !== first.is)) throw new Error("the remote's push URLs disagree");
+  // `git commit && git push` that was cut during the commit also leaves both sides equal.
+  if (first.is === "present" && pushed !== source && (await wasThereBefore(git, lookup, pushed, sought))) {
+    return { is: "unsure", reason: `${ref} was at this commit before the attempt, which may not have made its own` };
+  }
+  return first;
+}
+
+async function wasThereBefore(git: Git, { remote, ref }: GitLookup, pushed: string, sought: Sought): Promise<boolean> {
+  const tracking = `refs/remotes/${remote}/${ref.replace("refs/heads/", "")}`;
+  if ((await resolve(git, tracking)) !== pushed) return false;
+  const { stdout } = await git.local("log", "--walk-reflogs", "-1", "--date=unix", "--format=%gd", tracking, "--");
+  // A clone leaves no entry.
+  return Number(/@\{(\d+)\}$/.exec(stdout)?.[1] ?? 0) < Math.floor(sought.attemptedAt / 1000);
 }
 
 /** A remote may push to several URLs, and fetch from yet another, such as a mirror that lags. */

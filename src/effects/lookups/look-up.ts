@@ -31,7 +31,7 @@ async function ask(lookup: Lookup, sought: Sought, options: LookOptions): Promis
     case "github":
       return (await import("./github.ts")).lookOnGitHub(lookup, sought, options);
     case "git":
-      return (await import("./git.ts")).lookInGit(lookup, options);
+      return (await import("./git.ts")).lookInGit(lookup, sought, options);
     case "npm":
       return (await import("./npm.ts")).lookOnNpm(lookup, sought, options);
     default:
