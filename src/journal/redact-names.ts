@@ -20,7 +20,7 @@ const OTHER_KEY = /(?:CLAWMEND|IDEMPOTENCY|PUBLIC|CACHE|SORT|PARTITION|PRIMARY|F
 
 /** Whether a header, flag, field or variable of this name holds a secret. */
 export function secrecyOf(name: string): Secrecy | undefined {
-  if (!MAY_BE_SECRET.test(name) || name === "PWD" || name === "PASS") return undefined;
+  if (!MAY_BE_SECRET.test(name) || name === "PWD") return undefined;
   if (KEY_VARIABLE.test(name) && !OTHER_KEY.test(name)) return "strong";
   const snake = name
     .replace(/^-+/, "")

@@ -9,7 +9,11 @@ export interface Span {
 
 const FIELD = /(?<![\w-])([\w-]{2,80})(\\{0,15}["']|\]|\*\*)?([ \t]{0,8}(?::=|=>|=(?!=)|[:：])(?:\*\* )?[ \t]{0,40})/g;
 const FLAG = /(?<![\w-])(--[\w-]{3,60})(?:[ \t]{1,8}(?:\\\n[ \t]{0,40})?|\\{0,15}["'], ?)(?!-|\\{0,15}["']-)/g;
-const PROSE = /\b(?:pass(?:word|phrase|code)|token|secret|api key)(?: is:?| was| to|:)? |<(?:password|token|secret)>/gi;
+/** Headers and variables are often listed as `{"name": …, "value": …}`. */
+const PAIR =
+  /"(?:name|key)\\{0,15}": ?\\{0,15}"([\w-]{2,80})\\{0,15}",\s{0,40}\\{0,15}"value\\{0,15}": ?(?=\\{0,15}")/g;
+const PROSE =
+  /\b(?:pass(?:word|phrase|code)|token|secret|api key|aws_secret_access_key)(?: is:?| was| to|:)? |<(?:password|token|secret)>/gi;
 const CHINESE =
   /(?:密码|密碼|口令|密钥|秘钥|金鑰|令牌|验证码|授权码|token|key(?<=api ?key))(?: ?(?:[是为為]|改[成为])[:：]?|(?<![a-z]) ?[:：=]?) ?/gi;
 
@@ -59,6 +63,7 @@ export function namedValues(text: string): Span[] {
 
   scan(FIELD, (match, at) => fieldValue(text, match, at));
   scan(FLAG, ([, name = ""], at) => (secrecyOf(name) ? valueIf(at, name === "--cookie" ? /=/ : undefined) : undefined));
+  scan(PAIR, ([, name = ""], at) => (secrecyOf(name) ? valueIf(at, undefined) : undefined));
   scan(PROSE, ([words], at) => valueIf(at, words[0] === "<" ? undefined : /^(?!\d+$|[#-])(?=.{6})\D*\d/));
   scan(CHINESE, ([words], at) => valueIf(at, /[:：=]/.test(words) ? undefined : UNLIKE_PROSE));
   if (ANY_PROGRAM.test(text)) {

@@ -27,6 +27,8 @@ const SECRETS = [
   "grant_type=password&client_secret=«abc»&user[password]=«abc»",
   `{"user":"me","password":"«a\\"b, c»","apiKey": "«abc»","headers":{"Authorization":"Bearer «abc»"}}`,
   `curl -d "{\\"token\\":\\"«abc»\\",\\"n\\":1}"`,
+  `[{"name":"DB_PASSWORD","value":"«abc»"},{"name":"PORT","value":"80"}]`,
+  "PASS=«hunter» aws configure set aws_secret_access_key «wJalr1/K7»",
   "{'secret': '«abc»'}",
   "db:\n  password: «hunter»\n  port: 5432",
   "<password>«hunter»</password>",
