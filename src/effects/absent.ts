@@ -2,6 +2,7 @@ import { change } from "./change.ts";
 import type { Locked } from "./ledger.ts";
 import type { Operation, StoredResult } from "./operation.ts";
 import { readByPrefix } from "./rows.ts";
+import { wantRun } from "./runs-wanted.ts";
 
 export interface Absence {
   settledBy: NonNullable<Operation["settledBy"]>;
@@ -21,6 +22,7 @@ export async function markAbsent(ledger: Locked, operation: Operation, absence: 
   const set = { settledBy, reason, wantsRun, approved, repeatBlocked: repeatBlocked && settledBy !== "owner" };
   const transition = operation.state === "confirmed_absent" ? undefined : "prove_absent";
   const after = await change(ledger, operation, { transition, by, set, result });
+  if (wantsRun) await wantRun(ledger, occurrence, after.id);
   if (repeatBlocked) await dropRewordings(ledger, after);
   return after;
 }

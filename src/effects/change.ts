@@ -43,9 +43,6 @@ async function save(ledger: Locked, before: Operation, step: Change, isNew: bool
   if (state !== "attempted" && state !== "reconciling") after.holder = undefined;
   if (transition || step.reschedule) after.dueAt = dueAt(after, now);
   after.review = await matchReview(ledger, after);
-  if (after.wantsRun && !before.wantsRun && after.occurrence) {
-    await store.updateTable("occurrences").set({ run_wanted_at: now }).where("id", "=", after.occurrence).execute();
-  }
 
   const row = { ...toRow(after), result: result && JSON.stringify(result) };
   if (isNew) await store.insertInto("operations").values(row).execute();

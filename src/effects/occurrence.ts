@@ -14,6 +14,7 @@ export interface JobRun {
   occurrence: string;
   startedAt: number;
   running: boolean;
+  isRetry?: boolean;
   /** Started by hand. It has a scope of its own, and is never retried. */
   forced?: boolean;
   /** The job's definition, sealed. */

@@ -37,8 +37,9 @@ export function isSending(ledger: Ledger, { endedAt, senders, host }: Operation)
   return endedAt === undefined && host === ledger.host && ledger.livingSenders(senders).length > 0;
 }
 
-function hasLostHolder(ledger: Ledger, { holder, host }: Operation): boolean {
-  if (!holder) return false;
+function hasLostHolder(ledger: Ledger, operation: Operation): boolean {
+  const { holder, host } = operation;
+  if (!holder || (holder.background && isSending(ledger, operation))) return false;
   return (holder.until ?? Infinity) < ledger.now() || (host === ledger.host && !ledger.isAlive(holder.process));
 }
 

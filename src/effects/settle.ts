@@ -9,11 +9,15 @@ import { nextState } from "./states.ts";
 import { LONGEST_LINE, storedResult, storedText } from "./stored-text.ts";
 import type { Outcome } from "./write.ts";
 
+const NO_KEY = { sentKey: undefined, replayUntil: undefined };
+
 export interface Report {
   outcome: Outcome;
   result?: StoredResult;
   /** The caller was not shown this result. */
   unseen?: boolean;
+  /** It went out without the key that it was given, so it cannot be replayed. */
+  keyLost?: boolean;
 }
 
 /** Records how an attempt ended. A result that comes late still settles it, but never disturbs a later attempt. */
@@ -28,12 +32,12 @@ export function settle(ledger: Ledger, ticket: Ticket, report: Report): Promise<
 export function follow(
   ledger: Ledger,
   { id, turn }: Ticket,
-  { background, senders }: { background?: Holder["background"]; senders: Senders },
+  { background, senders, keyLost }: { background?: Holder["background"]; senders: Senders; keyLost?: boolean },
 ): Promise<Operation | undefined> {
   return withOperation(ledger, id, async (locked, operation) => {
     const { holder } = operation;
     if (!holder || operation.turn !== turn) return operation;
-    return change(locked, operation, { set: { holder: { ...holder, background }, senders } });
+    return change(locked, operation, { set: { holder: { ...holder, background }, senders, ...(keyLost && NO_KEY) } });
   });
 }
 
@@ -67,5 +71,6 @@ async function apply(ledger: Locked, operation: Operation, ticket: Ticket, repor
   if (outcome.is === "absent" && isLatest && isOpen && !operation.replayed) {
     return markAbsent(ledger, operation, { settledBy: "result", reason, result });
   }
-  return holder && operation.turn === ticket.turn ? loseTrack(ledger, operation, { reason }, result) : operation;
+  if (!holder || operation.turn !== ticket.turn) return operation;
+  return loseTrack(ledger, operation, { reason, ...(report.keyLost && NO_KEY) }, result);
 }

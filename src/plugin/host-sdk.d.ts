@@ -7,7 +7,7 @@ declare module "openclaw/plugin-sdk/channel-outbound" {
     to: string;
     accountId?: string;
     threadId?: string | number;
-    payloads: { text: string; isError: true }[];
+    payloads: { text: string; isError?: true }[];
   }): Promise<{ status: string }>;
 }
 
@@ -20,4 +20,13 @@ declare module "openclaw/plugin-sdk/session-transcript-runtime" {
     idempotencyKey: string;
     text: string;
   }): Promise<{ ok: boolean; reason?: string }>;
+}
+
+declare module "openclaw/plugin-sdk/exec-approvals-runtime" {
+  type Policy = { security?: string; ask?: string };
+  export function loadExecApprovals(): { defaults?: Policy; agents?: Record<string, Policy | undefined> };
+}
+
+declare module "openclaw/plugin-sdk/system-event-runtime" {
+  export function peekSystemEventEntries(sessionKey: string): { text: string; contextKey?: string }[];
 }

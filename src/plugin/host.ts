@@ -1,9 +1,24 @@
 // The part of OpenClaw's plugin API that clawmend uses. OpenClaw is no dependency, so its own types are out of reach.
 
+import type { CronEvent, SchedulerContext } from "./host-cron.ts";
+import type { BackgroundTask, ToolCallEvent, ToolContext, ToolResultEvent, ToolVerdict } from "./host-tools.ts";
+
+export type * from "./host-cron.ts";
+export type * from "./host-tools.ts";
+
 export type ModelSetting = string | { primary?: string; fallbacks?: string[] };
+
+export interface ExecSettings {
+  host?: string;
+  mode?: string;
+  security?: string;
+  ask?: string;
+}
 
 export interface AgentSettings {
   model?: ModelSetting;
+  sandbox?: { mode?: string };
+  tools?: { exec?: ExecSettings };
   subagents?: { model?: ModelSetting };
 }
 
@@ -18,6 +33,8 @@ export interface HostConfig {
     entries?: Record<string, AgentSettings | undefined>;
   };
   channels?: Record<string, ChannelSettings | undefined>;
+  commands?: { ownerAllowFrom?: (string | number)[] };
+  tools?: { exec?: ExecSettings };
   session?: { sendPolicy?: object };
   models?: { providers?: Record<string, { baseUrl?: string; localService?: { healthUrl?: string } }> };
 }
@@ -29,13 +46,10 @@ export interface SessionEntry {
   spawnedBy?: string;
   chatType?: string;
   sendPolicy?: string;
+  permissionMode?: string;
+  execSecurity?: string;
+  execAsk?: string;
   delivery?: { context?: Chat };
-}
-
-export interface CronPayload {
-  model?: string;
-  fallbacks?: string[];
-  timeoutSeconds?: number;
 }
 
 export interface RunContext {
@@ -50,6 +64,8 @@ export interface RunContext {
   channel?: string;
   chatId?: string;
   accountId?: string;
+  workspaceDir?: string;
+  inputProvenance?: { sourceTool?: string };
 }
 
 export interface AgentEvent {
@@ -70,10 +86,24 @@ export interface Chat {
 
 export type SentMessage = Chat & { sessionKey?: string };
 
+type Later<Value> = Value | Promise<Value>;
+
+export interface CommandContext {
+  args?: string;
+  channel: string;
+  senderId?: string;
+}
+
 export interface Hooks {
   before_model_resolve(event: { prompt: string }, context: RunContext): void;
   model_call_started(event: { runId: string }, context: { trace?: { traceId: string } }): void;
-  cron_changed(event: { action: string; jobId: string; job?: { payload?: CronPayload } }): void;
+  before_prompt_build(event: unknown, context: RunContext): Later<{ prependContext: string } | undefined>;
+  before_tool_call(event: ToolCallEvent, context: ToolContext): Later<ToolVerdict | undefined>;
+  after_tool_call(event: ToolResultEvent, context: ToolContext): void;
+  subagent_spawned(event: unknown, context: { childSessionKey: string; requesterSessionKey: string }): void;
+  gateway_start(event: unknown, context: SchedulerContext): void;
+  cron_reconciled(event: unknown, context: SchedulerContext): void;
+  cron_changed(event: CronEvent): void;
   message_sent(
     event: { to: string; success: boolean; sessionKey?: string },
     context: { channelId: string; accountId?: string },
@@ -91,6 +121,8 @@ export interface Runtime {
     session: { getSessionEntry(session: { agentId: string; sessionKey: string }): SessionEntry | undefined };
   };
   events: { onAgentEvent(listener: (event: AgentEvent) => void): () => void };
+  state: { resolveStateDir(): string };
+  tasks: { async: { runs: { bindSession(session: { sessionKey: string }): { list(): Promise<BackgroundTask[]> } } } };
   llm: {
     acquireLocalService(target: { providerId: string; baseUrl: string }): Promise<{ release(): void } | undefined>;
   };
@@ -115,6 +147,13 @@ export interface PluginApi {
   logger: { warn(message: string): void };
   runtime: Runtime;
   lifecycle: { registerRuntimeLifecycle(owner: { id: string; dispose(): Promise<void> }): void };
-  on<Name extends keyof Hooks>(name: Name, handler: Hooks[Name]): void;
+  on<Name extends keyof Hooks>(name: Name, handler: Hooks[Name], options?: { priority: number }): void;
+  registerCommand(command: {
+    name: string;
+    description: string;
+    acceptsArgs: true;
+    requiredScopes: string[];
+    handler(context: CommandContext): Promise<{ text: string }>;
+  }): void;
   registerService(service: { id: string; start(): Promise<void>; stop(): Promise<void> }): void;
 }

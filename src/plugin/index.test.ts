@@ -27,11 +27,13 @@ function load(config = {}, profiles = {}) {
     pluginConfig: { home },
     logger: { warn: (message) => copy.warnings.push(message) },
     on: (name, handler) => Object.assign(copy, { [name]: handler }),
+    registerCommand: () => {},
     registerService: (service) => Object.assign(copy, { service }),
     lifecycle: { registerRuntimeLifecycle: ({ dispose }) => onTestFinished(dispose) },
     runtime: {
       config: { current: () => config },
       agent: { resolveAgentDir: () => "", session: { getSessionEntry: () => undefined } },
+      state: { resolveStateDir: () => "/state" },
       events: { onAgentEvent: () => () => {} },
       modelConfig: {
         resolveDefaultModelForAgent: () => ({ provider: "a", model: "m" }),

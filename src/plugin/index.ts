@@ -1,26 +1,50 @@
+import { followFile } from "../config/follow-file.ts";
 import { findHome } from "../config/home.ts";
+import { configPath, loadConfig } from "../config/load.ts";
+import { configSchema } from "../config/schema.ts";
+import { createLazyLedger } from "../effects/ledger.ts";
 import { createBackground } from "./background.ts";
+import type { Guard } from "./effects/before-call.ts";
+import { guardToolCalls } from "./effects/hooks.ts";
+import { registerReviewCommand } from "./effects/owner.ts";
+import { followScheduler } from "./effects/scheduler.ts";
+import { createUpkeep } from "./effects/upkeep.ts";
 import type { PluginApi } from "./host.ts";
 import { noteJob, noteModelCall, noteRun } from "./notes.ts";
 import { registerService } from "./service.ts";
 
-/** No handler returns its work, so no turn ever waits for the plugin. */
+/** The handlers here return no work, so a model call never waits for them. */
 function register(api: PluginApi): void {
-  const background = createBackground(api.pluginConfig?.home ?? findHome(), (message) => api.logger.warn(message));
+  const home = api.pluginConfig?.home ?? findHome();
+  const log = (message: string): void => api.logger.warn(message);
+  const background = createBackground(home, log);
+  const config = followFile(configPath(home), () => loadConfig(home), configSchema.parse({}), log);
+  const ledger = createLazyLedger(home);
+  const guard: Guard = { runtime: api.runtime, ledger, config: () => config.recent().effects, warn: background.warn };
+  const runs = guardToolCalls(api, guard, background);
+  const jobs = followScheduler(api, home, ledger, (error) => background.warn("note a job's run", error));
   const describe = "describe a run to its relay";
 
-  api.on("cron_changed", ({ action, jobId, job }) => {
+  api.on("cron_changed", (event) => {
+    const { action, jobId, job } = event;
     const payload = job?.payload;
     if (action === "started" && payload) void background.withStore(describe, (store) => noteJob(store, jobId, payload));
+    jobs.onEvent(event);
   });
   api.on("before_model_resolve", ({ prompt }, run) => {
     void background.withStore(describe, (store) => noteRun(store, api.runtime, run, prompt));
+    runs.onRun(run, prompt);
   });
   api.on("model_call_started", ({ runId }, { trace }) => {
     if (trace) void background.withStore(describe, (store) => noteModelCall(store, runId, trace.traceId));
+    runs.onModelCall(runId);
   });
-  registerService(api, background);
-  api.lifecycle.registerRuntimeLifecycle({ id: "clawmend", dispose: background.close });
+  registerReviewCommand(api, ledger);
+  registerService(api, background, createUpkeep(guard, home, jobs.scheduler));
+  api.lifecycle.registerRuntimeLifecycle({
+    id: "clawmend",
+    dispose: async () => void (await Promise.all([background.close(), ledger.close()])),
+  });
 }
 
 export default { id: "clawmend", name: "clawmend", register };

@@ -2,6 +2,7 @@ import { EventEmitter, on } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pruneRuns } from "../store/runs.ts";
 import type { Background } from "./background.ts";
+import type { Upkeep } from "./effects/upkeep.ts";
 import type { PluginApi, SentMessage } from "./host.ts";
 import { keepRelay } from "./keep-relay.ts";
 import { asFailedRun, type FailedRun, noticeOf, tellChannel, tellTranscript } from "./tell-user.ts";
@@ -14,7 +15,7 @@ const PRUNE_EVERY_MS = 3_600_000;
 const KEEP_RUNS_MS = 3 * 86_400_000;
 
 /** What lasts as long as the gateway. OpenClaw starts it in one copy of the plugin only. */
-export function registerService(api: PluginApi, background: Background): void {
+export function registerService(api: PluginApi, background: Background, upkeep: Upkeep): void {
   const { runtime } = api;
   const messages = new EventEmitter().setMaxListeners(0);
   let stop = (): void => {};
@@ -47,6 +48,7 @@ export function registerService(api: PluginApi, background: Background): void {
       const unsubscribe = runtime.events.onAgentEvent((event) => {
         const run = asFailedRun(event);
         if (run) void tellCause(run);
+        upkeep.onAgentEvent(event);
       });
       stop = () => {
         stopping.abort();
@@ -54,6 +56,7 @@ export function registerService(api: PluginApi, background: Background): void {
         unsubscribe();
       };
       prune();
+      void upkeep.run(stopping.signal);
       const started = keepRelay(runtime, stopping.signal, (error) => background.warn("start its relay", error));
       await Promise.race([started, sleep(LONGEST_START_MS, undefined, { ref: false })]);
     },

@@ -35,8 +35,8 @@ export interface Tables {
     detail: string;
     result: string | null;
   };
-  /** The cron occurrences that have operations. `job` is the job's definition, sealed. */
-  occurrences: { id: string; job: string; run_wanted_at: number | null };
+  /** The cron occurrences that have operations. `job` is its definition, sealed; `wanted_for` a JSON list of ids. */
+  occurrences: { id: string; job: string; run_wanted_at: number | null; wanted_for: string | null };
   /** `evidence` is JSON. */
   review_items: {
     id: Generated<number>;

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import type { Ledger } from "../../effects/ledger.ts";
+import { readOutcome } from "../../effects/outcome/outcome.ts";
+import { identify } from "../../effects/processes.ts";
+import { follow, settle } from "../../effects/settle.ts";
+import { asObject, asString } from "../../protocols/json.ts";
+import type { ToolResultEvent } from "../host.ts";
+import type { AgentRun } from "./agent-runs.ts";
+import type { Guard } from "./before-call.ts";
+import { type CallEnd, endOf } from "./call-result.ts";
+import { type Sent, takeCall } from "./open-calls.ts";
+
+const MOST_BACKGROUNDED = 1000;
+/** A result is all that stands between a write and the review queue, so it waits out a full disk. */
+const RETRY_AFTER_MS = [1000, 5000, 30_000, 120_000, 600_000];
+
+/** Records how each call ended. OpenClaw does not wait for it; the run's next write does. */
+export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResultEvent) => void {
+  const backgrounded = new LRUCache<string, Sent[]>({ max: MOST_BACKGROUNDED });
+
+  async function record(ledger: Ledger, sessionKey: string, sent: Sent[], end: CallEnd, keyLost: boolean) {
+    for (const { ticket, signs } of sent) {
+      if (end.is === "backgrounded") {
+        const senders = { process: end.pid === undefined ? undefined : identify(end.pid) };
+        await follow(ledger, ticket, { background: { sessionKey, handle: end.handle }, senders, keyLost });
+      } else if (end.is === "never_ran") {
+        await settle(ledger, ticket, { outcome: { is: "absent", reason: end.reason } });
+      } else {
+        const result = { text: end.result.output };
+        await settle(ledger, ticket, { outcome: readOutcome(signs, end.result), result, keyLost });
+      }
+    }
+  }
+
+  async function persist(work: (ledger: Ledger) => Promise<void>, tries = 0): Promise<void> {
+    try {
+      await work(await guard.ledger.get());
+    } catch (error) {
+      guard.warn("record how a write ended", error);
+      const delayMs = RETRY_AFTER_MS[tries];
+      if (delayMs) void sleep(delayMs, undefined, { ref: false }).then(() => persist(work, tries + 1));
+    }
+  }
+
+  /** A backgrounded command's result, if the model has asked for it. */
+  function polled({ toolName, result }: ToolResultEvent): Sent[] | undefined {
+    const { sessionId, exitReason } = asObject(result?.details);
+    return toolName === "process" && exitReason !== undefined ? backgrounded.get(asString(sessionId)) : undefined;
+  }
+
+  return (run, event) => {
+    const call = takeCall(run.calls, { id: event.toolCallId, tool: event.toolName, params: event.params });
+    const waiting = call?.sent ?? polled(event);
+    if (!waiting) return;
+    const end = endOf(event);
+    // Another plugin's change to a call replaces ours.
+    const keyLost = call?.rewritten === true && call.params.command !== event.params.command;
+    const recorded = Promise.resolve(waiting).then((sent) => {
+      if (sent.length === 0) return;
+      if (end.is === "backgrounded") backgrounded.set(end.handle, sent);
+      return persist((ledger) => record(ledger, run.sessionKey, sent, end, keyLost));
+    });
+    run.recording = Promise.all([run.recording, recorded]);
+  };
+}

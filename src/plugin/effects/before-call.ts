@@ -1,0 +1,100 @@
+import type { EffectsConfig } from "../../config/schema.ts";
+import { passGate } from "../../effects/gate/gate.ts";
+import { OWN_REVIEW_MESSAGE, unrecordedMessage } from "../../effects/gate/messages.ts";
+import type { LazyLedger } from "../../effects/ledger.ts";
+import { thisProcess } from "../../effects/processes.ts";
+import type { CallContext, Recognised } from "../../effects/recognise/call.ts";
+import { touchesReview } from "../../effects/recognise/own-review.ts";
+import { recognise } from "../../effects/recognise/recognise.ts";
+import type { Write } from "../../effects/write.ts";
+import type { Runtime, ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
+import type { AgentRun } from "./agent-runs.ts";
+import { execHostOf, needsApproval } from "./exec-policy.ts";
+import { editsCode, isLocalTest, mayChangeFiles } from "./local-work.ts";
+import type { OpenCall, Sent } from "./open-calls.ts";
+import { findScope } from "./scopes.ts";
+
+export interface Guard {
+  runtime: Runtime;
+  ledger: LazyLedger;
+  config(): EffectsConfig;
+  warn(what: string, error: unknown): void;
+}
+
+interface Passage {
+  verdict?: ToolVerdict;
+  sent: Sent[];
+}
+
+/** A read is answered at once, with no promise and no I/O. */
+export function beforeCall(
+  guard: Guard,
+  run: AgentRun,
+  event: ToolCallEvent,
+  context: ToolContext,
+): ToolVerdict | undefined | Promise<ToolVerdict | undefined> {
+  const call: OpenCall = { id: event.toolCallId, tool: event.toolName, params: event.params };
+  run.calls.push(call);
+  if (touchesReview(call)) return { block: true, blockReason: OWN_REVIEW_MESSAGE };
+
+  const { guard: isOn, rules } = guard.config();
+  const host = execHostOf(guard.runtime, context, event.params);
+  const mayRewrite = run.usesOwnHarness && host !== "node" && process.platform !== "win32";
+  const place = { rules, cwd: host === "gateway" ? run.cwd : undefined, env: process.env, mayRewrite, chat: run.chat };
+  const recognised = isOn ? recognise(call, place) : undefined;
+  if (!recognised?.writes.some((write) => isGuarded(run, write))) {
+    if (mayChangeFiles(event)) run.revision++;
+    run.hasEditedCode ||= editsCode(event);
+    return undefined;
+  }
+
+  const passage = withinApprovals(guard, context, call, place, recognised)
+    .then((allowed) => pass(guard, run, call, allowed))
+    .catch((error: Error): Passage => {
+      guard.warn("record a write", error);
+      // Most scripts write nothing, and only a retry is in danger from one.
+      const mayGo = !run.scope?.resumed && recognised.writes.every(({ onlyPossible }) => onlyPossible);
+      return { verdict: mayGo ? undefined : { block: true, blockReason: unrecordedMessage(error) }, sent: [] };
+    });
+  call.sent = passage.then(({ sent }) => sent);
+  return passage.then(({ verdict }) => verdict);
+}
+
+function isGuarded(run: AgentRun, write: Write): boolean {
+  const isJob = run.jobId !== undefined || run.scope?.occurrence !== undefined;
+  return isJob || !(write.onlyPossible || (run.hasEditedCode && isLocalTest(write)));
+}
+
+/** Where commands need approval, one is changed only to carry an idempotency key. */
+async function withinApprovals(
+  { runtime }: Guard,
+  context: ToolContext,
+  call: OpenCall,
+  place: CallContext,
+  recognised: Recognised,
+): Promise<Recognised> {
+  const carriesOurKey = recognised.writes.some(({ key }) => key && key.own === undefined);
+  if (!recognised.rewrite || carriesOurKey || !(await needsApproval(runtime, context).catch(() => true)))
+    return recognised;
+  return recognise(call, { ...place, mayRewrite: false }) ?? recognised;
+}
+
+async function pass(guard: Guard, run: AgentRun, call: OpenCall, recognised: Recognised): Promise<Passage> {
+  await run.recording;
+  const ledger = await guard.ledger.get();
+  run.scope ??= await findScope(ledger.store, run);
+  const writes = recognised.writes.filter((write) => isGuarded(run, write));
+  const revisionOf = (count: number): string => `${run.runId}:${count}`;
+  const revision = { before: revisionOf(run.revision), after: revisionOf(run.revision + 1) };
+  const holder = { process: thisProcess(), runId: run.runId };
+
+  const verdict = await passGate(ledger, { scope: run.scope, writes, holder, revision }, guard.config());
+  if (!verdict.go) return { verdict: { block: true, blockReason: verdict.message }, sent: [] };
+  run.revision++;
+  const sent = verdict.permits.flatMap(({ ticket }, at) => (ticket ? [{ ticket, signs: writes[at]?.signs }] : []));
+  const params = recognised.rewrite?.(
+    recognised.writes.map((write) => verdict.permits[writes.indexOf(write)]?.key ?? ""),
+  );
+  if (params) Object.assign(call, { params, rewritten: true });
+  return { verdict: params && { params }, sent };
+}

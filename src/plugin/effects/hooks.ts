@@ -1,0 +1,81 @@
+import { briefingOf } from "../../effects/gate/briefing.ts";
+import { scopePrefix } from "../../effects/operation.ts";
+import { readByPrefix } from "../../effects/rows.ts";
+import { sweep } from "../../effects/upkeep.ts";
+import type { Background } from "../background.ts";
+import type { PluginApi, RunContext, ToolCallEvent } from "../host.ts";
+import { languageOf } from "../language.ts";
+import { createAfterCall } from "./after-call.ts";
+import { type AgentRun, createAgentRuns } from "./agent-runs.ts";
+import { beforeCall, type Guard } from "./before-call.ts";
+import { causeOf, findScope, isFreshTurn, noteScope, turnScope } from "./scopes.ts";
+
+export interface RunHooks {
+  onRun(run: RunContext, prompt: string): void;
+  onModelCall(runId: string): void;
+}
+
+/** Guards the agent's tool calls. The hooks that the relay needs as well are registered by the caller. */
+export function guardToolCalls(api: PluginApi, guard: Guard, background: Background): RunHooks {
+  const runs = createAgentRuns(() => api.runtime.state.resolveStateDir());
+  const afterCall = createAfterCall(guard);
+
+  function keepScope({ scope, sessionNote, runId }: AgentRun): void {
+    if (scope) void background.withStore("note a run's scope", (store) => noteScope(store, sessionNote, scope, runId));
+  }
+
+  async function brief(run: AgentRun): Promise<{ prependContext: string } | undefined> {
+    const ledger = await guard.ledger.get();
+    run.scope ??= await findScope(ledger.store, run);
+    keepScope(run);
+    if (!run.scope.resumed) return undefined;
+    await sweep(ledger);
+    const prependContext = briefingOf(await readByPrefix(ledger.store, scopePrefix(run.scope.id)));
+    return prependContext ? { prependContext } : undefined;
+  }
+
+  api.on("before_prompt_build", (_, context) => {
+    const run = runs.of(context);
+    run.cwd = context.workspaceDir;
+    run.cause = causeOf(context.inputProvenance);
+    if (!guard.config().guard) return undefined;
+    // The run goes on without its briefing: the gate still stands.
+    if (!isFreshTurn(run)) return brief(run).catch((error) => void guard.warn("tell a run what is done", error));
+    run.scope ??= turnScope(run);
+    return void keepScope(run);
+  });
+  api.on("subagent_spawned", (_, { childSessionKey, requesterSessionKey }) => {
+    const scope = runs.latestIn(requesterSessionKey)?.scope;
+    const note = runs.noteKeyOf(childSessionKey);
+    if (scope) void background.withStore("note a subagent's scope", (store) => noteScope(store, note, scope));
+  });
+  // First of all plugins, so that another's change to a call wins over ours as it would without us.
+  api.on(
+    "before_tool_call",
+    (event, context) => (isWrapper(event) ? undefined : beforeCall(guard, runs.of(context), event, context)),
+    { priority: 1000 },
+  );
+  api.on("after_tool_call", (event, context) => afterCall(runs.of(context), event));
+
+  return {
+    onRun(context, prompt) {
+      const { jobId, workspaceDir, channel, chatId } = context;
+      const run = runs.of(context);
+      run.jobId ??= jobId;
+      run.usesOwnHarness = false;
+      run.cwd = workspaceDir;
+      run.chat = channel && chatId ? { channel, to: chatId } : undefined;
+      run.language = languageOf(prompt) ?? run.language;
+    },
+    onModelCall(runId) {
+      // Only OpenClaw's own harness reports its model calls.
+      const run = runs.find(runId);
+      if (run) run.usesOwnHarness = true;
+    },
+  };
+}
+
+/** The calls inside these fire the hooks themselves. */
+function isWrapper({ toolName, toolKind }: ToolCallEvent): boolean {
+  return toolName === "tool_call" || toolKind === "code_mode_exec";
+}
