@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ask } from "../src/drill/ask.ts";
+import { runEffectScenario } from "../src/drill/effects/run-scenario.ts";
+import { EFFECT_SCENARIOS } from "../src/drill/effects/scenarios.ts";
 import { inOrder, startProvider } from "../src/drill/provider.ts";
 import { runScenario } from "../src/drill/run-scenario.ts";
 import { SCENARIOS } from "../src/drill/scenarios.ts";
@@ -107,7 +109,8 @@ describe("drill", () => {
     const { exitCode, stdout } = await clawmend(home, ["drill", "--json"]);
     const { results } = JSON.parse(stdout);
     expect(results.filter(({ passed }) => !passed)).toEqual([]);
-    expect([exitCode, results.length]).toEqual([0, SCENARIOS.length]);
+    expect([exitCode, results.length]).toEqual([0, SCENARIOS.length + EFFECT_SCENARIOS.length]);
+    expect(results.find(({ name }) => name === "withheld-answer")).toMatchObject({ writes: 1 });
     expect(results[0]).toMatchObject({ fired: ["connection_lost → retry", "answer"], recoveryMs: expect.any(Number) });
     expect((await clawmend(home, ["log"])).stdout).toMatch(
       /drill run=\w+ model=drill\/outage class=unreachable action=retry/,
@@ -122,4 +125,13 @@ describe("drill", () => {
     const { result } = await runScenario({ ...SCENARIOS.find((scenario) => scenario.name === name), settings });
     expect(result).toMatchObject({ passed: false, problem: expect.any(String) });
   });
+
+  test.concurrent.for(EFFECT_SCENARIOS)(
+    "counts a duplicate in $name when the guard is off",
+    async (scenario, { expect }) => {
+      const result = await runEffectScenario({ ...scenario, settings: { guard: false } });
+      expect(result).toMatchObject({ passed: false, problem: expect.stringContaining("the endpoint counted") });
+      expect(result.writes).toBeGreaterThan(scenario.writes);
+    },
+  );
 });

@@ -13,7 +13,8 @@ export interface DrillOptions {
 export async function drill(options: DrillOptions): Promise<void> {
   const home = findHome();
   const say = options.json ? () => {} : console.log;
-  say("Sending faults from a simulated provider through the real relay, with its silence limits shortened.\n");
+  say("Sending faults from a simulated provider through the real relay, with its silence limits shortened.");
+  say("Then sending writes through the real ledger to a sandbox endpoint, which counts them.\n");
   const results = await runDrill(home, console.error);
   for (const result of results) say(lineOf(result));
   const gateway = options.gateway ? await drillGateway(home, options.profile) : undefined;
@@ -26,7 +27,8 @@ export async function drill(options: DrillOptions): Promise<void> {
   process.exitCode = passed ? 0 : 1;
 }
 
-function lineOf({ name, passed, fired, recoveryMs, problem }: DrillResult): string {
-  const time = recoveryMs === undefined ? "" : formatDuration(recoveryMs);
-  return `${passed ? "ok  " : "FAIL"}  ${name.padEnd(30)}${time.padStart(7)}  ${problem ?? fired.join(", ")}`;
+function lineOf({ name, passed, fired, recoveryMs, writes, problem }: DrillResult): string {
+  const count = writes === undefined ? "" : `${writes} write${writes === 1 ? "" : "s"}`;
+  const figure = recoveryMs === undefined ? count : formatDuration(recoveryMs);
+  return `${passed ? "ok  " : "FAIL"}  ${name.padEnd(29)}${figure.padStart(8)}  ${problem ?? fired.join(", ")}`;
 }

@@ -20,8 +20,8 @@ export async function openSwept(home: string): Promise<SweptLedger | undefined> 
     await sweepWithoutLooking(ledger);
     return ledger;
   } catch (error) {
-    const readable = ledger ?? (await openToRead(home).catch(() => Promise.reject(error)));
-    return { ...readable, writeError: (error as Error).message };
+    const readable: SweptLedger = ledger ?? (await openToRead(home).catch(() => Promise.reject(error)));
+    return Object.assign(readable, { writeError: (error as Error).message });
   }
 }
 

@@ -1,56 +1,58 @@
-import { existsSync } from "node:fs";
 import { loadConfig } from "../config/load.ts";
-import { DEFAULT_PORT } from "../config/schema.ts";
+import { configSchema } from "../config/schema.ts";
 import { VERSION } from "../config/version.ts";
-import type { JournalEvent } from "../journal/event.ts";
-import { readJournal } from "../journal/read.ts";
 import type { Target } from "../openclaw/setup/plan.ts";
 import { type InstallStatus, installStatus } from "../openclaw/status/install.ts";
 import { probeRelay, type RelayState } from "../openclaw/status/relay.ts";
-import { openStore, storePath } from "../store/store.ts";
+import { type EffectCounts, storeStatus, type Traffic } from "./status-store.ts";
+import { type UnguardedJob, unguardedJobs } from "./unguarded-jobs.ts";
 
-/** The last 24 hours, for every install that shares the relay. Drills are left out. */
-export interface Traffic {
-  answered: number;
-  /** Answered after a failed attempt. */
-  saved: number;
-  givenUp: number;
-  lastAt?: number;
-  /** Whether the plugin had described any of OpenClaw's latest requests. Absent if there are none. */
-  pluginSeen?: boolean;
+/** The counts are absent if the store cannot be read. */
+export interface EffectsStatus extends Partial<EffectCounts> {
+  /** Whether the agent's tool calls pass the ledger. `clawmend run` always does. */
+  guarded: boolean;
+  /** Why not. */
+  reason?: string;
+  /** Whether `serve` is up to make them. */
+  lookupsRunning: boolean;
+  writable: boolean;
+  /** Null if OpenClaw's jobs cannot be read. */
+  unguardedJobs: UnguardedJob[] | null;
 }
 
 export interface StatusReport {
-  openclaw: Omit<InstallStatus, "problems" | "relayPort" | "routeIds">;
+  openclaw: Omit<InstallStatus, "problems" | "relayPort" | "routeIds" | "hasOwnerChat">;
   relay: RelayState;
   traffic?: Traffic;
+  effects: EffectsStatus;
   problems: string[];
   /** Whether a config file is at fault. */
   badConfig: boolean;
 }
 
-const DAY_MS = 86_400_000;
-const MOST_EVENTS = 200_000;
-const LATEST_REQUESTS = 10;
-
 /** Each part is read on its own, so that a broken one hides nothing else. */
 export async function statusReport(target: Target): Promise<StatusReport> {
-  const { problems, relayPort, routeIds, ...openclaw } = installStatus(target);
+  const { problems, relayPort, routeIds, hasOwnerChat, ...openclaw } = installStatus(target);
   let badConfig = openclaw.state === "unreadable";
-  let port = DEFAULT_PORT;
+  let config = configSchema.parse({});
   try {
-    port = loadConfig(target.home).relay.port;
+    config = loadConfig(target.home);
   } catch (error) {
     badConfig = true;
     problems.push((error as Error).message);
   }
-  const relay = await probeRelay(relayPort ?? port);
-  const traffic = await readTraffic(target.home).catch((error: Error) => void problems.push(error.message));
+  const relay = await probeRelay(relayPort ?? config.relay.port);
+  const { traffic, counts, writeError } = await storeStatus(target.home);
+  if (writeError) problems.push(`The ledger cannot be written, so guarded writes are blocked: ${writeError}`);
+  if (counts?.inReview && hasOwnerChat === false) {
+    problems.push(
+      "Items wait for review, and no chat is told of them. Add yours to OpenClaw's commands.ownerAllowFrom as " +
+        "<channel>:<id>, such as telegram:123456. Until then, see clawmend review list.",
+    );
+  }
   problems.push(...relayProblems(relay, routeIds));
-  if (
-    relay.state === "port_taken" ||
-    (relay.state === "running" && routeIds.some((id) => !relay.routes.includes(id)))
-  ) {
+  const isServing = relay.state === "running" && routeIds.every((id) => relay.routes.includes(id));
+  if (relay.state !== "stopped" && !isServing) {
     const reason = "what listens on the relay's port is not this relay";
     openclaw.providers = openclaw.providers.map((one) =>
       one.protected ? { provider: one.provider, protected: false, misrouted: true, reason } : one,
@@ -62,7 +64,21 @@ export async function statusReport(target: Target): Promise<StatusReport> {
         "Faults are still retried, but budgets count per request and cron deadlines are unknown.",
     );
   }
-  return { openclaw, relay, traffic, problems: [...new Set(problems)], badConfig };
+  const reason = whyUnguarded(openclaw.plugin.setUp, config.effects.guard);
+  const effects = {
+    guarded: reason === undefined,
+    reason,
+    ...counts,
+    lookupsRunning: isServing,
+    writable: writeError === undefined,
+    unguardedJobs: unguardedJobs(target),
+  };
+  return { openclaw, relay, traffic, effects, problems: [...new Set(problems)], badConfig };
+}
+
+function whyUnguarded(hasPlugin: boolean, guard: boolean): string | undefined {
+  if (!guard) return "effects.guard is false";
+  return hasPlugin ? undefined : "the plugin is off";
 }
 
 function relayProblems(relay: RelayState, routeIds: string[]): string[] {
@@ -79,22 +95,4 @@ function relayProblems(relay: RelayState, routeIds: string[]): string[] {
     relay.version !== VERSION && `The running relay is version ${relay.version}, not ${VERSION}. Restart the gateway.`,
     relay.journalError && `The relay cannot write its journal: ${relay.journalError}`,
   ].filter((problem) => typeof problem === "string");
-}
-
-async function readTraffic(home: string): Promise<Traffic> {
-  if (!existsSync(storePath(home))) return summarize([]);
-  await using store = await openStore(home);
-  return summarize(await readJournal(store, { part: "relay", since: Date.now() - DAY_MS, limit: MOST_EVENTS }));
-}
-
-function summarize(events: JournalEvent[]): Traffic {
-  const answers = events.filter(({ action }) => action === "answer");
-  const latest = events.flatMap(({ detail }) => detail?.runKnown ?? []).slice(-LATEST_REQUESTS);
-  return {
-    answered: answers.length,
-    saved: answers.filter(({ attempt }) => attempt > 1).length,
-    givenUp: events.filter(({ action }) => action === "give_up").length,
-    lastAt: events.at(-1)?.at,
-    pluginSeen: latest.length > 0 ? latest.includes(true) : undefined,
-  };
 }

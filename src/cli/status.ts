@@ -1,8 +1,11 @@
 import { formatDuration } from "../config/duration.ts";
 import type { RelayState } from "../openclaw/status/relay.ts";
 import { findTarget } from "./confirm-plan.ts";
+import { jobLines } from "./job-lines.ts";
+import { print } from "./print.ts";
 import { providerLines } from "./provider-lines.ts";
-import { type StatusReport, statusReport, type Traffic } from "./status-report.ts";
+import { type EffectsStatus, type StatusReport, statusReport } from "./status-report.ts";
+import type { Traffic } from "./status-store.ts";
 
 const INSTALL_STATES = {
   missing: "not found",
@@ -14,11 +17,11 @@ const INSTALL_STATES = {
 
 export async function status(options: { profile?: string; json?: boolean }): Promise<void> {
   const report = await statusReport(findTarget(options.profile));
-  console.log(options.json ? JSON.stringify(report, null, 2) : reportLines(report).join("\n"));
+  print(options, report, () => reportLines(report));
   if (report.badConfig) process.exitCode = 2;
 }
 
-function reportLines({ openclaw, relay, traffic, problems }: StatusReport): string[] {
+function reportLines({ openclaw, relay, traffic, effects, problems }: StatusReport): string[] {
   const { configFile, state, plugin, providers } = openclaw;
   const isRead = state !== "missing" && state !== "unreadable";
   const isRouted = providers.some((provider) => provider.protected);
@@ -27,7 +30,9 @@ function reportLines({ openclaw, relay, traffic, problems }: StatusReport): stri
     `Relay     ${relay.url}: ${relayLine(relay, isRouted)}`,
     ...(isRead ? [`Plugin    ${plugin.setUp ? "set up" : `off: ${plugin.reason}`}`] : []),
     `Traffic   ${traffic ? trafficLine(traffic) : "unknown"}`,
+    `Effects   ${effectsLine(effects)}`,
     ...(isRead ? ["", "Providers", ...providerLines(providers)] : []),
+    ...(effects.unguardedJobs?.length === 0 ? [] : ["", "Unguarded jobs", ...jobLines(effects.unguardedJobs)]),
     ...(problems.length > 0 ? ["", "Problems", ...problems.map((problem) => problem.replace(/^/gm, "  "))] : []),
   ];
 }
@@ -36,6 +41,16 @@ function relayLine(relay: RelayState, isRouted: boolean): string {
   if (relay.state === "running") return `running, version ${relay.version}, pid ${relay.pid}`;
   if (relay.state === "port_taken") return "the port is taken";
   return isRouted ? "not running. The gateway starts it" : "not running";
+}
+
+function effectsLine({ reason, unknown, inFlight, inReview, lookupsRunning }: EffectsStatus): string {
+  return [
+    reason ? `guard off, except in clawmend run: ${reason}` : "guard on",
+    unknown === undefined
+      ? "The ledger cannot be read"
+      : `${unknown} unknown, ${inFlight} in flight, ${inReview} in review`,
+    lookupsRunning ? "Look-ups are running" : "Look-ups wait for the relay",
+  ].join(". ");
 }
 
 function trafficLine({ answered, saved, givenUp, lastAt }: Traffic): string {

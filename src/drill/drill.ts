@@ -1,5 +1,7 @@
 import { createJournal } from "../journal/journal.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
+import { runEffectScenario } from "./effects/run-scenario.ts";
+import { EFFECT_SCENARIOS } from "./effects/scenarios.ts";
 import type { DrillResult } from "./result.ts";
 import { runScenario } from "./run-scenario.ts";
 import { SCENARIOS } from "./scenarios.ts";
@@ -23,5 +25,6 @@ export async function runDrill(home: string, warn: (message: string) => void): P
   await Promise.all(Array.from({ length: AT_ONCE }, work));
   await journal.flush();
   await store.close();
-  return results;
+  // Afterwards, since a commit that waits for the disk holds up every relay in this process.
+  return [...results, ...(await Promise.all(EFFECT_SCENARIOS.map(runEffectScenario)))];
 }

@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { JournalEvent } from "../journal/event.ts";
+
+const TIME_LIMIT_MS = 30_000;
 
 export interface DrillResult {
   name: string;
   passed: boolean;
-  /** What the relay did, from its journal, as `class → action`. */
+  /** What the relay did, from its journal, as `class → action`; or the steps that the ledger took. */
   fired: string[];
   /** From the request to its answer; for an outage, from the provider's return. The slowest, of several. */
   recoveryMs?: number;
+  /** How many writes the sandbox endpoint stored. */
+  writes?: number;
   /** What went wrong. */
   problem?: string;
 }
@@ -14,6 +19,11 @@ export interface DrillResult {
 export function firedIn(events: readonly JournalEvent[]): string[] {
   const decisions = events.filter(({ action, attempt }) => action !== "drop" && (action !== "answer" || attempt > 1));
   return [...new Set(decisions.map((event) => (event.class ? `${event.class} → ${event.action}` : event.action)))];
+}
+
+export async function timeOut(): Promise<never> {
+  await sleep(TIME_LIMIT_MS, undefined, { ref: false });
+  throw new Error("there was no answer within 30 s");
 }
 
 export function demand(holds: unknown, problem: string): asserts holds {

@@ -1,15 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { JournalEvent } from "../journal/event.ts";
-import { type DrillResult, demand, firedIn } from "./result.ts";
+import { type DrillResult, demand, firedIn, timeOut } from "./result.ts";
 import { startRig } from "./rig.ts";
 import type { Scenario } from "./scenarios.ts";
-
-const TIME_LIMIT_MS = 30_000;
-
-async function timeOut(): Promise<never> {
-  await sleep(TIME_LIMIT_MS, undefined, { ref: false });
-  throw new Error("there was no answer within 30 s");
-}
 
 export async function runScenario(scenario: Scenario): Promise<{ result: DrillResult; events: JournalEvent[] }> {
   const { name, script, settings, fires } = scenario;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../../config/usage-error.ts";
+import { ownerChats } from "../owner-chats.ts";
 import { routesOfProvider } from "../route-url.ts";
 import { providersOf, type Settings } from "../settings.ts";
 import { isRelayService } from "../setup/local-service.ts";
@@ -12,6 +13,8 @@ export interface InstallStatus {
   state: "missing" | "unreadable" | "not_set_up" | "out_of_date" | "set_up";
   plugin: { setUp: boolean; reason?: string };
   providers: ProviderStatus[];
+  /** Whether there is a chat to tell of review items. Absent if the config cannot be read. */
+  hasOwnerChat?: boolean;
   /** The port and the ids of the routes that the config points at. */
   relayPort?: number;
   routeIds: string[];
@@ -45,6 +48,7 @@ function describe({ current, decisions, pending, pluginBarred }: SetupPlan): Omi
     state: !isTouched ? "not_set_up" : pending ? "out_of_date" : "set_up",
     plugin: reason ? { setUp: false, reason } : { setUp: true },
     providers: providerStatuses(decisions, current),
+    hasOwnerChat: ownerChats(current).length > 0,
     relayPort: routes[0]?.port,
     routeIds: [...new Set(routes.map(({ id }) => id))],
     problems,

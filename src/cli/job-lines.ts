@@ -1,0 +1,22 @@
+import { oneLine } from "../journal/one-line.ts";
+import { indented } from "./print.ts";
+import type { UnguardedJob } from "./unguarded-jobs.ts";
+
+const LONGEST_NAME = 80;
+
+export function jobLines(jobs: readonly UnguardedJob[] | null): string[] {
+  if (jobs === null) return ["  OpenClaw's cron jobs cannot be read, so any `--command` job may be unguarded."];
+  return indented(jobs.flatMap(linesOf));
+}
+
+function linesOf({ id, name, problem, command, wrapped = "", edit }: UnguardedJob): string[] {
+  const title = `${oneLine(name, LONGEST_NAME)} (${oneLine(id)})`;
+  if (problem === "fixed_key") {
+    const advice = "Add --per occurrence to its `clawmend run`:";
+    return [`${title}: its key never changes, so it runs once and never again. ${advice}`, `  ${oneLine(command)}`];
+  }
+  // A script of several lines would be another script on one, and the edit has it exactly.
+  const readable = edit && oneLine(wrapped) !== wrapped ? [] : [`use:     ${oneLine(wrapped)}`];
+  const how = edit ? `to set:  ${edit}` : "Put its secrets back, and set it with `openclaw cron edit`.";
+  return [`${title}: a retry would run its command again.`, ...indented([...readable, how])];
+}
