@@ -92,6 +92,8 @@ const tasks = {
   typecheck: () => after(install, "node_modules/typescript/bin/tsc", "--noEmit"),
   test: () => withOpenClaw("node_modules/vitest/vitest.mjs", "run"),
   bench: () => after(build, "bench/cpu.ts"),
+  "bench:effects": () => after(build, "bench/effects.ts"),
+  "bench:kills": () => after(build, "bench/kills.ts"),
   "bench:faults": () => withOpenClaw("bench/faults.ts"),
 };
 (tasks[task] ?? (() => fail(`Unknown task "${task}". Tasks: ${Object.keys(tasks).join(", ")}.`)))();

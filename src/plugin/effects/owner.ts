@@ -2,23 +2,16 @@ import { answerItem } from "../../effects/answer.ts";
 import type { LazyLedger, Ledger } from "../../effects/ledger.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { oneLine } from "../../journal/one-line.ts";
+import { ownerChats } from "../../openclaw/owner-chats.ts";
 import { chatText, digestOf } from "../../review/digest.ts";
 import { findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
-import type { Chat, CommandContext, HostConfig, PluginApi } from "../host.ts";
+import type { CommandContext, HostConfig, PluginApi } from "../host.ts";
 
 const COMMAND = "/clawmend";
 const MOST_LISTED = 1000;
 const LONGEST_EVIDENCE = 600;
 const USAGE = `${COMMAND} list | show N | approve N | reject N`;
 const VERDICTS = { approve: "approved", reject: "rejected", 批准: "approved", 拒绝: "rejected" } as const;
-
-/** Each `<channel>:<id>` of `commands.ownerAllowFrom`. */
-export function ownerChats({ commands }: HostConfig): Chat[] {
-  return (commands?.ownerAllowFrom ?? []).flatMap((entry) => {
-    const [, channel, to] = /^([^:]+):(.+)$/.exec(String(entry).trim()) ?? [];
-    return channel && to && to !== "*" ? [{ channel: channel.toLowerCase(), to }] : [];
-  });
-}
 
 /** One message for all that has come up. Until an owner has got it, the items stay due. */
 export async function tellOwner({ store, now }: Ledger, cfg: HostConfig): Promise<void> {
