@@ -21,60 +21,45 @@ const PROGRESS =
   /\b(created|configured|deleted|Pushed|Uploaded|Creation complete|Modifications complete|changed:)(\s|$)|^upload: /;
 const FAILURE =
   /^\W{0,4}(error|fatal|failed|panic|traceback|exception)\b|\b(ERR!|Error:|ERROR\b)|^npm error|^make(\[\d+\])?: \*\*\*|^(错误|失败)|发送失败/i;
-const SUCCESS =
-  /Message ID: ?(\S+)|\bdigest: (sha256:\w+)|^(Apply complete!)|(Deploy complete!|Deploy is live!)|Current Version ID: (\S+)|^\s*Published (\S+ v\S+)/;
+/** What a program prints last when all went well. The first group is the receipt. */
+const SUCCESS = new Map<unknown, RegExp>([
+  ["openclaw", /Message ID: ?(\S+)/],
+  ["docker", /: digest: (sha256:\w+)/],
+  ["terraform", /^(Apply complete!.*)/],
+  ["firebase", /(Deploy complete)!/],
+  ["netlify", /(Deploy is live)!/],
+  ["wrangler", /^Current Version ID: (\S+)/],
+  ["cargo", /^ *Published (\S+ v\S+)/],
+  ["helm", /^Release (\S+) has been upgraded/],
+]);
 
-/** How a program that must succeed first says that it failed. */
-const EARLIER_FAILURES: Record<string, RegExp> = {
-  cd: /\bcd: (can't cd to |no such file or directory|.*: No such file or directory)/,
-  git: /^(nothing to commit|nothing added to commit|no changes added to commit|fatal: pathspec )/,
-  tsc: /\berror TS\d+: /,
-  pytest: /^=* ?\d+ failed\b.* in [\d.]+s/,
-};
-const NOT_FOUND =
-  /^(?:\S*sh: (?:line )?(?:\d+: )?(\S+): (?:command )?not found|zsh:(?:\d+:)? command not found: (\S+))$/;
+/** An interpreter or a task runner has nothing by that name to run. */
+const NO_SUCH_SCRIPT =
+  /^\S*python[\d.]*: can't open file |^npm (error|ERR!) Missing script: |^make: \*\*\* No rule to make target '[^']*'\. /;
 
 export function commandOutcome(signs: Signs, result: CallResult): Outcome {
   const lines = linesOf(result);
-  const success = SUCCESS.exec(findLine(lines, SUCCESS) ?? "")
-    ?.slice(1)
-    .find(Boolean);
+  const sign = SUCCESS.get(signs.shellProgram);
+  const success = sign?.exec(findLine(lines, sign) ?? "")?.[1];
   const receipt = () => success ?? receiptIn(lines);
   if (result.ending === "succeeded" && signs.successShows) return confirmed(receipt());
   const failure = findLine(lines, FAILURE);
   // A line of success may be another command's, or that of one round of a loop.
-  if (success && !signs.repeats && !signs.opaque && !signs.isLast && !failure && !wasCut(result))
-    return confirmed(success);
+  const isOwnSuccess = signs.shellAlone && !signs.repeats && !signs.opaque && !signs.exitCodeShows;
+  if (success && isOwnSuccess) return confirmed(success);
   if (wasCut(result)) return unknown(result);
 
   const refusal = findLine(lines, REFUSED) ?? (signs.viaOpenclaw ? findLine(lines, MESSAGE_REFUSED) : undefined);
   if (result.ending === "succeeded" && !failure && !refusal) return confirmed(receipt());
-  // A script may have written before one of its steps was refused, and a later command's complaint is not this one's.
-  const speaksForIt = !signs.opaque && !signs.repeats && (signs.isLast || signs.isOnlyProgram);
-  const isProof = refusal && speaksForIt && !success && !findLine(lines, LOST_CONTACT) && !findLine(lines, PROGRESS);
+  const speaksForIt = !signs.repeats && !signs.workFollows && !signs.looseWorkPrecedes;
+  // Only as the first line, before the script could have done anything.
+  const noScript = findLine(lines.filter((line) => line && !line.startsWith("npm warn")).slice(0, 1), NO_SUCH_SCRIPT);
+  if (noScript && speaksForIt && signs.shellProgram && noScript.includes(String(signs.shellProgram)))
+    return { is: "absent", reason: noScript };
+  // A script may have written before one of its steps was refused.
+  const isProof =
+    refusal && speaksForIt && !signs.opaque && !success && !findLine(lines, LOST_CONTACT) && !findLine(lines, PROGRESS);
   return isProof ? { is: "absent", reason: refusal } : unknown(result, failure ?? refusal);
-}
-
-/** Proof that the shell never ran the program: it is missing, or a command before it in an `&&` chain failed. */
-export function neverStarted({ shellProgram, shellAfter, shellAlone }: Signs, result: CallResult): Outcome | undefined {
-  if (typeof shellProgram !== "string" || wasCut(result) || !shellAlone) return undefined;
-  const failed = result.ending === "failed";
-  const before = String(shellAfter ?? "")
-    .split(" ")
-    .filter((program) => failed && program);
-  const reason = linesOf(result).find((line) => {
-    const missing = NOT_FOUND.exec(line)?.slice(1).find(Boolean)?.split("/").at(-1);
-    if (missing) return missing === shellProgram || (result.exitCode === 127 && before.includes(missing));
-    return false;
-  });
-  const lastLines = linesOf(result)
-    .filter((line) => line && !/^\(?Command exited with code/.test(line))
-    .slice(-1);
-  const stopped = before.flatMap((program) =>
-    Object.hasOwn(EARLIER_FAILURES, program) ? (findLine(lastLines, EARLIER_FAILURES[program] as RegExp) ?? []) : [],
-  );
-  const proof = reason ?? stopped[0];
-  return proof ? { is: "absent", reason: proof } : undefined;
 }
 
 function receiptIn(lines: readonly string[]): string | undefined {

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import type { CallResult, Outcome } from "../write.ts";
+import type { CallResult, Outcome, Signs } from "../write.ts";
 
 const LONGEST_LINE = 500;
+const SURELY_WHOLE = 4000;
 
 /** The output as short plain lines, which also bounds what any pattern can cost. */
 export function linesOf({ output }: CallResult): string[] {
@@ -25,6 +26,11 @@ export function unknown(result: CallResult, line?: string): Outcome {
   if (wasCut(result)) return { is: "unknown", reason: "the call was cut off before it ended" };
   const failure = result.exitCode ? `the command exited with ${result.exitCode}` : "the call failed";
   return { is: "unknown", reason: line ?? failure };
+}
+
+/** For a program that reports its success: whether that report would be in the output, which may have lost its start. */
+export function wouldShowSuccess({ quiet, stdoutShows, stderrShows }: Signs, { output }: CallResult): boolean {
+  return Boolean(stdoutShows && stderrShows && !quiet) && output.length < SURELY_WHOLE;
 }
 
 /** A request may have arrived before any of these, whatever else the output says. */

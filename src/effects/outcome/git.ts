@@ -1,5 +1,5 @@
 import type { CallResult, Outcome, Signs } from "../write.ts";
-import { confirmed, findLine, linesOf, unknown, wasCut } from "./evidence.ts";
+import { confirmed, findLine, linesOf, unknown, wasCut, wouldShowSuccess } from "./evidence.ts";
 
 /** A line of git's report: a flag, a summary, and the ref after `->`, or after `:` with --porcelain. */
 const REPORT = /^ ?([ +*=!-]) (\[[a-z -]+\]|\w+\.{2,3}\w+) +(?:\S+ -> )?(\S+)/;
@@ -10,29 +10,44 @@ const NOTHING_SENT =
   /^error: (src refspec .* does not match any|unknown (option|switch)|unable to delete '.*remote ref does not exist)|^fatal: (not a git repository|No configured push destination|The current branch .* has no upstream|The upstream branch of your current|You are not currently on a branch|Authentication failed|could not read (Username|Password)|repository '.*' not found|'.*' does not appear to be a git repository|invalid refspec|cannot change to|detected dubious ownership)|Could not resolve (host|proxy)|Permission denied \(publickey|Host key verification failed|^ssh: connect to host|Failed to connect to|^ERROR: (Repository not found|Permission to)|unable to access .*(error: 40[134]|SSL certificate problem)/;
 /** Anything that a push which failed may print. */
 const PUSH_TROUBLE = /^(fatal|error|remote|ssh|send-pack|To|Enumerating|Writing)\b/;
-const LOST_REPLY = /remote end hung up|RPC failed|unexpected disconnect|remote failure/;
+/** All that `| tail -3` leaves of a rejection. */
+const REJECTION_HINT = /^hint: (Updates were rejected|See the 'Note about fast-forwards')/;
+const LOST_REPLY =
+  /remote end hung up|RPC failed|unexpected disconnect|remote failure|unable to access .*(Operation timed out|Recv failure|Empty reply|error: 5)/;
 
 export function gitOutcome(signs: Signs, result: CallResult): Outcome {
   const lines = linesOf(result);
   const commit = typeof signs.commit === "string" ? signs.commit : undefined;
-  const reports = pushReports(lines).filter(
-    ({ ref }) => signs.ref === undefined || [ref, `refs/heads/${ref}`, `refs/tags/${ref}`].includes(String(signs.ref)),
-  );
+  const reports = pushReports(lines).filter((report) => isAbout(signs.ref, report));
   const updated = reports.findLast(({ flag }) => flag !== "!");
   const receipt = commit ?? /\.\.(\w+)$/.exec(updated?.summary ?? "")?.[1];
   if (result.ending === "succeeded" && signs.successShows) return confirmed(receipt);
 
   // With several remotes or rounds, a line about this ref may be another push's.
-  const isOwn = signs.shellAlone !== false && !signs.repeats;
-  const rejected = reports.find(({ flag, summary }) => flag === "!" && summary.includes("rejected"));
-  if (updated && isOwn && (signs.ref !== undefined || !rejected)) return confirmed(receipt);
+  const isOwn = !signs.refGoesElsewhere && !signs.repeats;
+  const isOneRef = typeof signs.ref === "string" && !signs.ref.includes("*");
+  const hint = findLine(lines, REJECTION_HINT);
+  const rejected =
+    reports.find(({ flag, summary }) => flag === "!" && summary.includes("rejected"))?.line ??
+    (signs.isOnlyRef && signs.shellAlone ? hint : undefined);
+  if (updated && isOwn && (isOneRef || !rejected)) return confirmed(receipt);
   const lost = findLine(lines, LOST_REPLY);
   if (wasCut(result) || lost) return unknown(result, lost);
-  const refusal = rejected?.line ?? findLine(lines, NOTHING_SENT);
-  if (refusal) return isOwn && !updated ? { is: "absent", reason: refusal } : unknown(result, refusal);
-  if (isOwn && lines.includes("Everything up-to-date")) return confirmed(receipt);
+  const isUpToDate = lines.includes("Everything up-to-date");
+  const refusal = rejected ?? findLine(lines, NOTHING_SENT);
+  if (refusal) {
+    // Another command may fail in the same words, beside a push that went through in silence.
+    const isPushSpeaking =
+      rejected ||
+      (signs.isLast && result.ending === "failed") ||
+      wouldShowSuccess(signs, result) ||
+      !(signs.workFollows || signs.looseWorkPrecedes);
+    const mayHaveLanded = updated || (isUpToDate && !rejected) || !(isOwn || wouldShowSuccess(signs, result));
+    return isPushSpeaking && !mayHaveLanded ? { is: "absent", reason: refusal } : unknown(result, refusal);
+  }
+  if (isUpToDate && signs.shellAlone && !signs.repeats) return confirmed(receipt);
 
-  const failure = findLine(lines, /^(fatal|error): /);
+  const failure = findLine(lines, /^(fatal|error): |^and the repository exists/) ?? hint;
   if (result.ending === "succeeded") return failure ? unknown(result, failure) : confirmed(receipt);
   // A push that fails always says so, and its words would end the output.
   const neverRan =
@@ -42,6 +57,12 @@ export function gitOutcome(signs: Signs, result: CallResult): Outcome {
     result.exitCode !== undefined &&
     !findLine(lines, PUSH_TROUBLE);
   return neverRan ? { is: "absent", reason: "a command before the push failed" } : unknown(result, failure);
+}
+
+function isAbout(pushed: Signs[string], { ref, summary }: { ref: string; summary: string }): boolean {
+  if (pushed === undefined || pushed === "refs/heads/*") return summary !== "[new tag]";
+  if (pushed === "refs/tags/*") return summary === "[new tag]" || summary.includes("rejected");
+  return [ref, `refs/heads/${ref}`, `refs/tags/${ref}`].includes(String(pushed));
 }
 
 /** `git fetch` and `git pull` report in the same form, under `From` where a push has `To`. */

@@ -1,5 +1,5 @@
 import type { CallResult, Outcome, Signs } from "../write.ts";
-import { confirmed, findLine, LOST_CONTACT, linesOf, unknown, wasCut } from "./evidence.ts";
+import { confirmed, findLine, LOST_CONTACT, linesOf, unknown, wasCut, wouldShowSuccess } from "./evidence.ts";
 
 const PUBLISHED = /^ ?\+ (@?[^\s@]+@\d\S*)$|^success (Published)\.|(Package archive published)/;
 const REFUSED =
@@ -27,7 +27,8 @@ export function npmOutcome(signs: Signs, result: CallResult): Outcome {
       ? undefined
       : conflict
     : findLine(lines, REFUSED);
-  if (refusal && isOwn && !doubt) return { is: "absent", reason: refusal };
+  const isPublishSpeaking = !(signs.workFollows || signs.looseWorkPrecedes) || wouldShowSuccess(signs, result);
+  if (refusal && isOwn && isPublishSpeaking && !published && !doubt) return { is: "absent", reason: refusal };
   const failure = conflict ?? refusal ?? findLine(lines, FAILURE);
   if (result.ending === "succeeded") return failure ? unknown(result, failure) : confirmed();
   const wouldHaveSpoken =

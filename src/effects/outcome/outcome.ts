@@ -1,8 +1,9 @@
 import type { CallResult, Outcome, Signs } from "../write.ts";
-import { commandOutcome, neverStarted } from "./command.ts";
+import { commandOutcome } from "./command.ts";
 import { gitOutcome } from "./git.ts";
 import { httpOutcome } from "./http.ts";
 import { npmOutcome } from "./npm.ts";
+import { neverStarted } from "./shell.ts";
 import { toolOutcome } from "./tool.ts";
 
 type Reader = (signs: Signs, result: CallResult) => Outcome;

@@ -1,7 +1,7 @@
 import { asObject, asString } from "../../protocols/json.ts";
 import type { CallContext, Recognised, ToolCall } from "./call.ts";
+import { type FoundWrite, withNeighbourSigns } from "./neighbours.ts";
 import { programWrites } from "./programs/programs.ts";
-import { onlyLooks } from "./shell/builtins.ts";
 import type { ShellCommand } from "./shell/place.ts";
 import { withAdditions } from "./shell/rewrite.ts";
 import { Scope } from "./shell/scope.ts";
@@ -22,7 +22,7 @@ export function commandsOf(params: ToolCall["params"], { cwd, env }: Pick<CallCo
 }
 
 export function recogniseExec(params: ToolCall["params"], context: CallContext): Recognised | undefined {
-  const found: (CommandWrite & { command: ShellCommand })[] = [];
+  const found: (CommandWrite & FoundWrite)[] = [];
   const commands = commandsOf(params, context);
   for (const command of commands) {
     if (found.length >= MOST_WRITES) break;
@@ -30,18 +30,7 @@ export function recogniseExec(params: ToolCall["params"], context: CallContext):
   }
   if (found.length === 0) return undefined;
 
-  const working = commands.filter(({ program, args }) => program === "git" || !onlyLooks(program, args));
-  const writes = found.map(({ write, command }) => ({
-    ...write,
-    signs: {
-      ...write.signs,
-      shellProgram: command.program,
-      shellAfter: command.after.join(" "),
-      // What the output says of this program cannot be about another of its writes.
-      shellAlone: found.every((other) => other.command === command || other.command.program !== command.program),
-      isOnlyProgram: working.length === 1,
-    },
-  }));
+  const writes = withNeighbourSigns(found, commands);
   const additions = found.flatMap(({ extraArgs, command }, at) =>
     extraArgs && command.extensible && command.end ? [{ extraArgs, place: command.end, at }] : [],
   );

@@ -51,7 +51,10 @@ export function cloudWrites(command: ShellCommand): Write[] {
     return [
       commandWrite(command, {
         intent,
-        target: target.join(" "),
+        // With nothing named, a deployment is that of the folder.
+        target:
+          target.join(" ") +
+          (intent === "deploy.run" && names.length + object.length === 0 ? ` in ${command.locate(".")}` : ""),
         payload: payloadOf(options, command.stdin),
         ...((mayBeRedone || command.args.some(({ text }) => /^fileb?:/.test(text))) && { dependsOnLocalState: true }),
         ...(intent === "deploy.run" && { replaceable: true }),

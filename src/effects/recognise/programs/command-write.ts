@@ -6,11 +6,12 @@ type Particulars = Omit<Write, "summary">;
 
 /** Fills in what the writes of all programs share. */
 export function commandWrite(command: ShellCommand, particulars: Particulars): Write {
-  const { successShows, exitCodeShows, stderrShows, isLast, repeats, args, stdin } = command;
+  const { successShows, exitCodeShows, stdoutShows, stderrShows, isLast, repeats, args, stdin } = command;
   const signs: Signs = {
     reader: "command",
     successShows,
     exitCodeShows,
+    stdoutShows,
     stderrShows,
     isLast,
     repeats,

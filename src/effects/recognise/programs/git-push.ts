@@ -7,6 +7,7 @@ import { findRepository, isObjectId, type Repository } from "./git-repository.ts
 import { flagValue, isRehearsal, type Options, readOptions } from "./options.ts";
 
 const VALUED = wordSet("C c git-dir work-tree namespace o push-option repo receive-pack exec");
+const MOST_REFS = 50;
 const HEADS = "refs/heads/";
 const TAGS = "refs/tags/";
 
@@ -66,7 +67,7 @@ export function gitWrites(command: ShellCommand): Write[] {
     .flatMap(({ operands }) => (operands[0] === "tag" ? operands.slice(1) : []));
   const isForced = has("f", "force", "force-with-lease", "mirror");
 
-  return specs.map((spec) => {
+  return specs.slice(0, MOST_REFS).map((spec) => {
     const { source, ref, forced } = readRefspec(has("d", "delete") ? `:${spec}` : spec, (name) =>
       fullName(name, head, repository, madeTags),
     );
@@ -87,8 +88,9 @@ export function gitWrites(command: ShellCommand): Write[] {
       ...(canLookUp && { lookup: { kind: "git", cwd, remote: withoutCredential(remote), ref, source: id ?? source } }),
       signs: {
         reader: "git",
-        ref: isPattern || ref === "HEAD" ? undefined : ref,
+        ref: ref === "HEAD" ? undefined : ref,
         commit: id,
+        isOnlyRef: specs.length === 1 && !isPattern,
         quiet: has("q", "quiet"),
       },
     });
@@ -134,7 +136,7 @@ function branchAfter(earlier: readonly ShellCommand[], head: string | undefined)
 
 /** The same for a repository's HTTPS and SSH addresses. */
 function nameOfRemote(url: string, root: string): string {
-  const address = /^(?:[a-z+]+:\/\/)?(?:[^/]*@)?([^/:]+)(?::\d+\/|[:/])\/?(.*)$/.exec(url);
+  const address = /^(?:[a-z+]+:\/\/)?(?:[^/]*@)?([^/:@]+)(?::\d+\/|[:/])\/?(.*)$/.exec(url.slice(0, 2000));
   const isPath = url.startsWith("file://") || !url.includes(":") || !address;
   const name = isPath ? pathIn(root, url.replace(/^file:\/\//, "")) : `${address[1]?.toLowerCase()}/${address[2]}`;
   return name.replace(/(\.git)?\/?$/, "");

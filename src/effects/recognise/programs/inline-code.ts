@@ -33,8 +33,7 @@ export function inlineCodeWrites(command: ShellCommand, language: string, code: 
       ];
     if (!reachesOut) return [];
   }
-  // With a library that names its methods, code that names none of those that write only reads.
-  if (!reachesOut && !method && (!usesHttp || (/\.get\(|urlopen\(|fetch\(/.test(code) && !/\bmethod\b/i.test(code))))
-    return [];
+  // Code that names no writing method only reads, unless it works the method out.
+  if (!reachesOut && !method && !(usesHttp && /\bmethod\b|\.request\(/i.test(code))) return [];
   return [commandWrite(command, { intent: "script.run", target: language, payload: code.trim(), ...possible })];
 }

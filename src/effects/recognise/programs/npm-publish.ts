@@ -22,7 +22,7 @@ export function npmPublish(command: ShellCommand, options: Options, operand = ".
   const signs = {
     reader: "npm",
     many: isMany || members.length > 1,
-    quiet: ["s", "silent", "loglevel"].some((flag) => options.flags.has(flag)),
+    quiet: ["s", "q", "silent", "loglevel"].some((flag) => options.flags.has(flag)),
   };
   const shared = { intent: "package.publish", payload: "", signs };
   if (!cwd || !name) {

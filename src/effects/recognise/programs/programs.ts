@@ -13,12 +13,13 @@ import { flagValue, isRehearsal, payloadOf, readOptions } from "./options.ts";
 import { scriptWrites } from "./scripts.ts";
 import { PACKAGE_MANAGERS, packageManagerWrites, TASK_RUNNERS, taskRunnerWrites } from "./tasks.ts";
 import { mcporterWrites, openclawWrites, sqlClientWrites } from "./tool-clis.ts";
+import { unknownCliWrites } from "./unknown-cli.ts";
 import { verbWrites } from "./verbs.ts";
 
 type Reader = (command: ShellCommand, context: CallContext) => Write[];
 
 const READERS = new Map<string, Reader>([
-  ["git", gitWrites],
+  ["git", firstOf(gitWrites, byVerb)],
   ["openclaw", openclawWrites],
   ["mcporter", mcporterWrites],
   ...["psql", "mysql", "mariadb"].map((name) => [name, sqlClientWrites] as const),
@@ -26,7 +27,7 @@ const READERS = new Map<string, Reader>([
   ...[...TASK_RUNNERS].map((name) => [name, taskRunnerWrites] as const),
   ...[...CLOUD_PROGRAMS].map((name) => [name, firstOf(byVerb, cloudWrites)] as const),
 ]);
-const readOther = firstOf(mailWrites, byVerb, scriptWrites);
+const readOther = firstOf(mailWrites, byVerb, scriptWrites, unknownCliWrites);
 
 /** The writes of one program, by the user's rules and then by what we know. */
 export function programWrites(command: ShellCommand, context: CallContext): CommandWrite[] {

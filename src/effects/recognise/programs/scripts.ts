@@ -58,7 +58,7 @@ const LOCAL_JOBS = wordSet(
 
 const SCRIPT_FILE = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
 const INSTALLED =
-  /^\/(usr|bin|sbin|snap|nix|opt\/homebrew|Applications)\/|(node_modules\/\.bin|venv\/bin|env\/bin|vendor\/bin|\.(local|cargo)\/bin|go\/bin)\//;
+  /^\/(usr|bin|sbin|snap|nix|opt\/homebrew|Applications)\/|(node_modules\/\.bin|venv\/bin|env\/bin|vendor\/bin|\.(local|cargo|bun|deno)\/bin|go\/bin)\/|(conda\d?|miniforge\d?|\.nvm|\.pyenv|\.rbenv|\.asdf|\.sdkman|\.volta)\//;
 /** What `eval` and `source` are given to set up a shell. */
 const SHELL_SETUP = /env|\binit\b|\bhook\b|agent|activate|completion|profile|rc\b|nvm|conda|secrets|config|dircolors/;
 

@@ -16,7 +16,7 @@ export const TASK_RUNNERS = wordSet(
 const MANAGER_VALUED = wordSet(
   "prefix C dir cwd w workspace filter F registry tag access otp loglevel userconfig new-version publish-branch",
 );
-const RUNNER_VALUED = wordSet("C f file directory p pl x s filter");
+const RUNNER_VALUED = wordSet("C f file directory p pl x s filter configuration tests projects");
 
 /** What pnpm, yarn and bun do themselves. Any other first word names a script. */
 const OWN_COMMANDS =
@@ -42,6 +42,7 @@ export function packageManagerWrites(command: ShellCommand): Write[] {
     .filter(({ text }) => text !== "--");
   if (/\.[cm]?[jt]sx?$/.test(task)) return scriptWrite(command, task, after);
   // These three also run a program that the project has installed.
+  if (command.program !== "npm" && TASK_RUNNERS.has(task)) return taskRunnerWrites({ ...command, args: after });
   const installed = command.program === "npm" ? [] : verbWrites({ ...command, args: after }, task);
   if (installed.length > 0) return installed;
   const member = flagValue(options, "w", "workspace", "filter", "F");

@@ -37,8 +37,9 @@ const ROWS = Map.groupBy(
 export function verbWrites(command: ShellCommand, called = command.program): Write[] {
   const program = SAME_PROGRAM.get(called) ?? called;
   for (const row of ROWS.get(program) ?? []) {
-    // An option that we do not know must not swallow the verb.
     const firstVerb = command.args.find(({ text }) => row.words.has(text))?.text;
+    if (firstVerb === undefined && !row.byDefault && !row.words.has("*")) continue;
+    // An option that we do not know must not swallow the verb.
     const options = readOptions(
       command.args,
       (name, next) => isCommonSwitch(name, next) || (next === firstVerb && name.length > 1),
@@ -60,7 +61,7 @@ export function verbWrites(command: ShellCommand, called = command.program): Wri
       ...names,
       row.ofFolder && `in ${command.locate(".")}`,
     ];
-    const sendsFiles = /^(package|deploy|file)\./.test(row.intent);
+    const sendsFiles = /^(package|deploy|file|git|mail)\./.test(row.intent);
     return [
       commandWrite(command, {
         intent: row.intent,

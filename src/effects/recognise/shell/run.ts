@@ -11,7 +11,8 @@ import type { Walk } from "./walk.ts";
 import { type Unwrapped, unwrap } from "./wrappers.ts";
 
 export const SHELLS = wordSet("sh bash zsh dash ash ksh");
-const DEEPEST = 12;
+/** Each level may parse its text again. */
+export const DEEPEST = 16;
 
 /** A command on its way through its wrappers. */
 interface Invocation {
@@ -99,6 +100,7 @@ function runWrapped(walk: Walk, wrapped: Unwrapped, invocation: Invocation, oute
   const command = wrapped.command.map((token) =>
     repeats && token.text.includes("{}") ? { ...token, known: false } : token,
   );
+  if (wrapped.appendsInput) command.push(fed);
   if (!viaShell)
     return run(
       walk,

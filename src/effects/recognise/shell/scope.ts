@@ -14,6 +14,7 @@ interface Variable {
 
 /** `a=$a$a` doubles, so a value may not grow without end. */
 const LONGEST_VALUE = 256 * 1024;
+const LONGEST_ARRAY = 200;
 
 /** What a shell knows at one point of a command: its variables, its folder and its options. */
 export class Scope {
@@ -63,7 +64,7 @@ export class Scope {
 
   set(name: string, values: Argument[], exported = false): void {
     const size = values.reduce((sum, { text }) => sum + text.length + 1, 0);
-    if (size > LONGEST_VALUE) this.forget(name);
+    if (size > LONGEST_VALUE || values.length > LONGEST_ARRAY) this.forget(name);
     else this.#store(name, values, exported || this.get(name, true) !== undefined);
   }
 

@@ -6,7 +6,7 @@ import type { FileChange } from "./files.ts";
 import { type Input, type Place, type ShellCommand, STATUS_HIDDEN } from "./place.ts";
 import { applyRedirects } from "./redirects.ts";
 import { OWN_TEXT } from "./rewrite.ts";
-import { runCommand } from "./run.ts";
+import { DEEPEST, runCommand } from "./run.ts";
 import { Scope } from "./scope.ts";
 
 const LONGEST_UNROLLED_LOOP = 30;
@@ -92,11 +92,11 @@ export class Walk {
         return void this.#loop(node, place);
       case "CommandExpansion":
       case "ProcessSubstitution": {
-        if (!node.script) return undefined;
+        if (place.depth >= DEEPEST || !node.script) return undefined;
         // Backticks have quoting rules of their own.
         const embedding = node.text.startsWith("`") ? undefined : place.embedding;
         const source = node.script.source ?? place.source;
-        const hidden = { ...STATUS_HIDDEN, stdoutShows: false, captured: true };
+        const hidden = { ...STATUS_HIDDEN, stdoutShows: false, captured: true, depth: place.depth + 1 };
         return this.node(node.script, { ...inSubshell(place), ...hidden, source, embedding });
       }
       default: {

@@ -82,6 +82,7 @@ export interface Unwrapped extends Pick<Wrapper, "viaShell" | "repeats" | "detac
   assignments: Token[];
   folder?: Token;
   host?: string;
+  appendsInput?: boolean;
 }
 
 /** Takes off one wrapper. Undefined if the program is none. */
@@ -91,11 +92,16 @@ export function unwrap(program: string, args: readonly Token[]): Unwrapped | und
     return { command: args.slice(1), assignments: [] };
   }
   if (!FIRST_WORDS.has(program)) return undefined;
-  for (let length = 0; length < 3; length++) {
-    const wrapper = BY_NAME.get([program, ...args.slice(0, length).map(({ text }) => text)].join(" "));
+  // Options may stand between the words of a name, as in `docker compose -f a.yml exec`.
+  for (let length = 0, name = program; length <= Math.min(args.length, 10); length++) {
+    const word = args[length - 1]?.text;
+    if (word?.startsWith("-") && !word.includes("=")) length++;
+    else if (word && !word.startsWith("-")) name += ` ${word}`;
+    const wrapper = BY_NAME.get(name);
     if (!wrapper) continue;
     const { viaShell, repeats, detaches } = wrapper;
     const found: Unwrapped = { command: [], assignments: [], viaShell, repeats, detaches };
+    found.appendsInput = program === "xargs" && !args.some(({ text }) => /^(-I|-i$|--replace)/.test(text));
     let operands = wrapper.operands ?? 0;
     for (let at = length; at < args.length; at++) {
       const token = args[at] as Token;
