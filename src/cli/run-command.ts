@@ -6,7 +6,7 @@ const EXIT_CODES = `
 Exit codes:
   0         confirmed, now or earlier
   75        unknown or in flight; a command that started and then failed is unknown
-  126, 127  the command could not be started, so the key is still free
+  126, 127  the command could not be started, and may be tried again
   2         bad usage, or the key belongs to another command
   1         nothing was run: the key is abandoned, or the ledger cannot be written`;
 

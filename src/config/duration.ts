@@ -1,7 +1,10 @@
 import ms from "ms";
 
 /** Node's timers overflow at 24.8 days. */
-const LONGEST_MS = 24 * 86_400_000;
+export const LONGEST_MS = 24 * 86_400_000;
+
+/** Kept apart from the schema, so that `run` need not load it. */
+export const DEFAULT_SETTLE = "60s";
 
 export const DURATION_HINT = "expected a duration with its unit, such as 500ms, 2s or 10m, and at most 24d";
 

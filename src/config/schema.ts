@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
 import { z } from "zod";
-import { DURATION_HINT, parseDurationMs } from "./duration.ts";
+import { DEFAULT_SETTLE, DURATION_HINT, parseDurationMs } from "./duration.ts";
 
 export const DEFAULT_PORT = 18740;
 
@@ -103,7 +103,7 @@ export const configSchema = section({
   }),
   effects: section({
     guard: z.boolean().default(true),
-    settle: durationMs.prefault("60s"),
+    settle: durationMs.prefault(DEFAULT_SETTLE),
     keep_days: wholeNumber(1, 36_500).prefault(30),
     rules: z.array(effectRule).prefault([]),
   }),

@@ -1,9 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
 
 const LINUX = process.platform === "linux";
 /** Uptime and the clock drift apart. */
 const SAME_BOOT_WITHIN_MS = 10 * 60_000;
+
+/** Senders may also inherit a file named for their mark, which outlasts `env -i`. Scripts use lower numbers. */
+export const MARK_FD = 47;
 
 /** A pid alone may have been given to another process since. */
 export interface ProcessId {
@@ -49,8 +52,19 @@ export function livingSenders({ process, mark }: Senders = {}): number[] {
 /** Only Linux shows another process's variables without a program being started. */
 export function markedWith(mark: string): number[] {
   if (!LINUX) return [];
-  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
-  return pids.filter((pid) => readProc(`${pid}/environ`)?.includes(`${mark}=`)).map(Number);
+  return linuxPids().filter((pid) => readProc(`${pid}/environ`)?.includes(`${mark}=`) || holdsMarkFile(pid, mark));
+}
+
+export function linuxPids(): number[] {
+  return readdirSync("/proc").map(Number).filter(Number.isInteger);
+}
+
+function holdsMarkFile(pid: number, mark: string): boolean {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/${MARK_FD}`).includes(mark);
+  } catch {
+    return false;
+  }
 }
 
 /** Nothing for a process that has ended, even if its parent has not collected it yet. */

@@ -2,7 +2,7 @@ import { redact } from "../journal/redact.ts";
 import type { StoredResult } from "./operation.ts";
 
 /** So much more than is kept is redacted, so that a secret at the cut is still recognised. */
-const MARGIN_CHARS = 8000;
+export const MARGIN_CHARS = 8000;
 
 export const LONGEST_LINE = 300;
 export const LONGEST_CALL = 8000;

@@ -13,12 +13,16 @@ export function environmentSecrets(): string[] {
   queueMicrotask(() => {
     remembered = undefined;
   });
-  const values = Object.keys(process.env)
+  remembered = secretsIn(process.env);
+  return remembered;
+}
+
+export function secretsIn(env: NodeJS.ProcessEnv): string[] {
+  const values = Object.keys(env)
     .filter((name) => secrecyOf(name))
-    .map((name) => process.env[name]?.trim().toWellFormed() ?? "")
+    .map((name) => env[name]?.trim().toWellFormed() ?? "")
     .filter((value) => value.length >= SHORTEST && !PATH.test(value));
-  remembered = [
+  return [
     ...new Set(values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])),
   ];
-  return remembered;
 }

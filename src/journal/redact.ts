@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { parseJson } from "../protocols/json.ts";
-import { environmentSecrets } from "./redact-environment.ts";
+import { environmentSecrets, secretsIn } from "./redact-environment.ts";
 import { secrecyOf } from "./redact-names.ts";
 import { SHAPES } from "./redact-shapes.ts";
 import { namedValues, type Span } from "./redact-values.ts";
@@ -21,6 +21,11 @@ const MOST_PASSES = 4;
 /** For text that is stored or shown. It also hides the values of this process's secret variables. */
 export function redact(text: string): string {
   return maskAll(text, { known: environmentSecrets(), of: () => "[redacted]" });
+}
+
+/** As `redact`, for what comes from a program that was given more variables than this process has. */
+export function redactWith(env: NodeJS.ProcessEnv, text: string): string {
+  return maskAll(text, { known: [...environmentSecrets(), ...secretsIn(env)], of: () => "[redacted]" });
 }
 
 /** For text that names something. Each secret becomes a short hash, so equal inputs stay equal, and others differ. */

@@ -1,0 +1,101 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, vi } from "vitest";
+import { runOnce, UsageError } from "../dist/index.js";
+import { it, until, WRITE } from "./support/run.ts";
+
+const ROOT = join(import.meta.dirname, "..");
+
+const CONSUMER = `
+import { runOnce, type RunResult } from "clawmend";
+
+const sent = await runOnce({ key: "a", command: ["echo", "hi"] });
+const paid: RunResult<{ value: { id: string } }> = await runOnce({ key: "b", name: "pay", action: async ({ key }) => ({ id: key }) });
+if (sent.is === "confirmed") console.log(sent.by, sent.output?.stdout.toString().trim(), paid.output?.value.id);
+// @ts-expect-error Only some results have a reason.
+sent.reason;
+// @ts-expect-error A command is a list.
+() => runOnce({ key: "c", command: "echo hi" });
+`;
+
+describe.skipIf(process.platform === "win32")("runOnce", () => {
+  it("is imported by name, with types that compile, and prints nothing itself", async ({ place }) => {
+    const { home, touch } = place;
+    mkdirSync(join(home, "node_modules"));
+    symlinkSync(ROOT, join(home, "node_modules/clawmend"));
+    symlinkSync(join(ROOT, "node_modules/@types"), join(home, "node_modules/@types"));
+    touch("use.mts", CONSUMER);
+    const node = (...args) => execa(process.execPath, args, { cwd: home, env: { CLAWMEND_HOME: home }, all: true });
+    const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
+    await node(tsc, "--strict", "--module", "nodenext", "--types", "node", "use.mts");
+    expect((await node("use.mjs")).all).toBe("result hi b");
+  });
+
+  it("shares its keys with the command line, and stores no secret of its `env`", async ({ place }) => {
+    const script = `${WRITE}; echo "$SHOP_TOKEN"`;
+    const env = { SHOP_TOKEN: "hunter2hunter2" };
+    const result = await runOnce({ key: "k", command: ["sh", "-c", script], home: place.home, cwd: place.home, env });
+    expect(result).toMatchObject({ is: "confirmed", ran: true, output: { stdout: Buffer.from("hunter2hunter2\n") } });
+    expect(await place.run(script)).toMatchObject({ exitCode: 0, stdout: "[redacted]" });
+    expect(place.writes()).toEqual(["k"]);
+  });
+
+  it("calls a function once among concurrent calls, and replays its result", async ({ place: { home } }) => {
+    const action = vi.fn(async ({ key }) => ({ id: key }));
+    const options = { key: "k", name: "pay", action, home };
+    const results = await Promise.all(Array.from({ length: 20 }, () => runOnce(options)));
+    expect(results.filter(({ is }) => is !== "confirmed" && is !== "in_flight")).toEqual([]);
+    expect(await runOnce(options)).toMatchObject({ is: "confirmed", ran: false, output: { value: { id: "k" } } });
+    expect(await runOnce({ ...options, name: "refund" })).toMatchObject({ is: "refused", cause: "other_action" });
+    expect(action).toHaveBeenCalledOnce();
+  });
+
+  it("confirms a function whose result is not JSON", async ({ place: { home } }) => {
+    const options = { key: "k", name: "count", action: async () => 1n, home };
+    expect(await runOnce(options)).toMatchObject({ is: "confirmed", output: { value: 1n } });
+    expect(await runOnce(options)).toMatchObject({ is: "confirmed", output: undefined, outputLoss: "truncated" });
+  });
+
+  it("asks a check function, and takes its failure for doubt", async ({ place: { home } }) => {
+    const fail = () => Promise.reject(new Error("reset"));
+    const options = { key: "k", name: "pay", action: fail, settleMs: 0, home };
+    const reason = "it threw: reset; check: the check threw: reset";
+    expect(await runOnce({ ...options, check: fail })).toMatchObject({ is: "unknown", reason, review: 1 });
+    const again = { ...options, action: async () => 1, check: async () => "absent" };
+    expect(await runOnce(again)).toMatchObject({ is: "confirmed", ran: true });
+  });
+
+  it.concurrent.for([
+    ["resolve", false],
+    ["reject", true],
+  ])("proves no absence until a timed-out function comes to %s", async ([end, ran], { place }) => {
+    const late = Promise.withResolvers();
+    const action = vi.fn().mockReturnValueOnce(late.promise).mockResolvedValue(2);
+    const check = async () => "absent";
+    const call = () => runOnce({ key: "k", name: "pay", action, check, timeoutMs: 20, settleMs: 0, home: place.home });
+    expect(await call()).toMatchObject({ is: "unknown", ran: true });
+    expect(await call()).toMatchObject({ is: "unknown", ran: false });
+    late[end](1);
+    await until(async () => !(await place.operation()).senders);
+    expect(await call()).toMatchObject({ is: "confirmed", ran, output: { value: ran ? 2 : 1 } });
+  });
+
+  it("ends a command at the signal, and starts none after it", async ({ place: { home, writes } }) => {
+    const controller = new AbortController();
+    const options = { command: ["sh", "-c", `${WRITE}; sleep 30`], signal: controller.signal, home, cwd: home };
+    const running = runOnce({ ...options, key: "a" });
+    await until(() => writes().length > 0);
+    controller.abort(new Error("shutting down"));
+    expect(await running).toMatchObject({ is: "unknown", reason: "shutting down" });
+    expect(await runOnce({ ...options, key: "b" })).toMatchObject({ is: "refused", cause: "aborted" });
+    expect(writes()).toEqual(["a"]);
+  });
+
+  it.for([{ key: " " }, { command: [] }, { timeoutMs: Number.NaN }, { settleMs: -1 }])(
+    "rejects %o",
+    async (bad, { place: { home } }) => {
+      await expect(runOnce({ key: "k", command: ["true"], home, ...bad })).rejects.toThrow(UsageError);
+    },
+  );
+});
