@@ -168,13 +168,14 @@ describe("status", () => {
     using database = new DatabaseSync(join(state, "openclaw.sqlite"));
     database.exec(`pragma journal_mode = wal; ${sql}`);
     for (const [name, argv, kind = "cron", enabled = 1] of jobs) {
-      const job = JSON.stringify({ id: "7", name, schedule: { kind }, payload: { argv } });
-      database.prepare("insert into cron_jobs values (?, ?, 'command', ?)").run(name, enabled, job);
+      const payload = Array.isArray(argv) ? { kind: "command", argv } : { kind: "script", script: argv };
+      const job = JSON.stringify({ id: "7", name, schedule: { kind }, payload });
+      database.prepare("insert into cron_jobs values (?, ?, ?, ?)").run(name, enabled, payload.kind, job);
     }
     return () => readdirSync(state).map((file) => [file, readFileSync(join(state, file), "base64")]);
   }
 
-  test("lists the command jobs that are unguarded, with an edit that a shell reads back exactly", async () => {
+  test("lists the jobs that are unguarded, with an edit that a shell reads back exactly", async () => {
     const home = temporaryHome();
     const sh = (script) => ["sh", "-lc", script];
     const awkward = sh(`echo "it's $HOME"\n./send.sh 'clawmend run'`);
@@ -182,6 +183,7 @@ describe("status", () => {
       ["A 日报", awkward],
       ["B", sh("curl -H 'Authorization: Bearer s3cr3tvalue123' https://shop.test")],
       ["C", sh("cd /srv && clawmend run --key=daily -- ./send.sh --per day")],
+      ["D", "await exec({ command: './send.sh' })"],
       ["once", sh("clawmend run --key daily -- ./send.sh"), "at"],
       ["dated", sh('npx clawmend run --key "daily-$(date +%F)" -- ./send.sh')],
       ["wrapped", ["env", "A=b", "/usr/bin/clawmend", "run", "--key", "k", "--per", "occurrence", "--", "true"]],
@@ -194,6 +196,7 @@ describe("status", () => {
       "A 日报 unwrapped",
       "B unwrapped",
       "C fixed_key",
+      "D script",
     ]);
     const { stdout: argv } = await execa("sh", ["-c", `openclaw() { printf %s "$5"; }; ${first.edit}`]);
     const wrapper = "clawmend run --key a-日报 --per occurrence --job 7 --".split(" ");

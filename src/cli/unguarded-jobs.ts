@@ -4,17 +4,20 @@ import type { Argument, SimpleCommand } from "../effects/recognise/simple-comman
 import { printableJson } from "../journal/one-line.ts";
 import { redact } from "../journal/redact.ts";
 import type { Target } from "../openclaw/setup/plan.ts";
-import { type CommandJob, readCommandJobs } from "../openclaw/status/command-jobs.ts";
+import { type HeadlessJob, readHeadlessJobs } from "../openclaw/status/jobs.ts";
 
 const LONGEST_KEY = 40;
 
 export interface UnguardedJob {
   id: string;
   name: string;
-  /** `fixed_key`: it recurs, and `clawmend run` will run its one key only once. */
-  problem: "unwrapped" | "fixed_key";
-  command: string;
-  /** The command to use in its place. */
+  /**
+   * `fixed_key`: it recurs, and `clawmend run` will run its one key only once. `script`: its tool calls fire the hook
+   * that comes before a call and none that tells how it ended.
+   */
+  problem: "unwrapped" | "fixed_key" | "script";
+  command?: string;
+  /** The command to use in its place. For a script, what to put before each of its commands that writes. */
   wrapped?: string;
   /** What changes the job to that. Absent if the command holds a secret, which is never printed. */
   edit?: string;
@@ -22,14 +25,20 @@ export interface UnguardedJob {
 
 /** Null if the jobs cannot be read. */
 export function unguardedJobs(target: Target): UnguardedJob[] | null {
-  return readCommandJobs(target.install)?.flatMap((job) => judge(job, target) ?? []) ?? null;
+  return readHeadlessJobs(target.install)?.flatMap((job) => judge(job, target) ?? []) ?? null;
 }
 
-function judge(job: CommandJob, target: Target): UnguardedJob | undefined {
+function judge(job: HeadlessJob, target: Target): UnguardedJob | undefined {
+  if ("script" in job.payload) {
+    const wrapped = shellLine(wrapperOf(job, target));
+    return job.payload.script.includes("clawmend run")
+      ? undefined
+      : { id: job.id, name: redact(job.name), problem: "script", wrapped };
+  }
   const { argv } = job.payload;
   const about = { id: job.id, name: redact(job.name), command: shown(argv) };
   const runs = commandsOf({ command: shellLine(argv) }, { env: {} }).flatMap((command) => runOptions(command) ?? []);
-  if (runs.length === 0) return { ...about, problem: "unwrapped", ...wrapping(job, target) };
+  if (runs.length === 0) return { ...about, problem: "unwrapped", ...wrapping(job, argv, target) };
   const recurs = job.schedule.kind !== "at";
   return recurs && runs.some(({ options }) => hasFixedKey(options)) ? { ...about, problem: "fixed_key" } : undefined;
 }
@@ -49,22 +58,21 @@ function hasFixedKey(options: readonly Argument[]): boolean {
   return given("--per") === undefined && given("--key")?.known === true;
 }
 
-function wrapping(
-  { id, name, payload }: CommandJob,
-  { home, install }: Target,
-): Pick<UnguardedJob, "wrapped" | "edit"> {
+function wrapping(job: HeadlessJob, own: string[], target: Target): Pick<UnguardedJob, "wrapped" | "edit"> {
+  const wrapper = wrapperOf(job, target);
+  const argv = [...wrapper, ...own];
+  const wrapped = `${shellLine(wrapper)} ${shown(own)}`;
+  if (wrapped !== shellLine(argv)) return { wrapped };
+  const { profile } = target.install;
+  const openclaw = profile ? ["openclaw", "--profile", profile] : ["openclaw"];
+  // `--command` would start a login shell, which may reset the PATH that clawmend is on.
+  return { wrapped, edit: shellLine([...openclaw, "cron", "edit", job.id, "--command-argv", printableJson(argv)]) };
+}
+
+function wrapperOf({ id, name }: HeadlessJob, { home }: Target): string[] {
   // The job runs with the gateway's variables, which need not name our home.
   const inHome = home === findHome({}) ? [] : ["env", `CLAWMEND_HOME=${home}`];
-  const run = ["clawmend", "run", "--key", keyOf(name), "--per", "occurrence", "--job", id];
-  const argv = [...inHome, ...run, "--", ...payload.argv];
-  const wrapped = `${shellLine([...inHome, ...run])} -- ${shown(payload.argv)}`;
-  if (wrapped !== shellLine(argv)) return { wrapped };
-  const profile = install.profile ? ["--profile", install.profile] : [];
-  // `--command` would start a login shell, which may reset the PATH that clawmend is on.
-  return {
-    wrapped,
-    edit: shellLine(["openclaw", ...profile, "cron", "edit", id, "--command-argv", printableJson(argv)]),
-  };
+  return [...inHome, "clawmend", "run", "--key", keyOf(name), "--per", "occurrence", "--job", id, "--"];
 }
 
 function keyOf(name: string): string {
