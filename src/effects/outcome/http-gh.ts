@@ -1,10 +1,12 @@
 import type { CallResult, Outcome } from "../write.ts";
-import { bodiesIn, confirmedWith } from "./http-body.ts";
-import type { HttpSigns } from "./http-signs.ts";
-import { absent, agreed, statusOutcome, unknown } from "./http-status.ts";
+import { confirmed } from "./evidence.ts";
+import { bodiesIn, receiptIn } from "./http-body.ts";
+import { type HttpSigns, isAlone } from "./http-signs.ts";
+import { ANOTHERS_ERROR, absent, agreed, statusOutcome, unknown } from "./http-status.ts";
 
 const RESULT_URL = /^https?:\/\/\S+$/gm;
 const STATUS = /(?:^|: |\()HTTP (\d{3})\b/gm;
+const UNANSWERED = /Client\.Timeout|deadline exceeded|: (unexpected )?EOF$|connection reset|Something went wrong/m;
 /** Errors that come before gh changes anything. */
 const NEVER_STARTED =
   /^(unknown (flag|shorthand flag|command)|flag needs an argument|invalid argument|accepts .{0,20}arg|requires at least|must provide|Usage: {2}gh |To get started with GitHub CLI|could not add (label|to milestone)|no git remotes found|none of the git remotes|failed to run git: fatal: not a git|open \S+: no such file|a pull request for branch .{0,400} already exists|aborted: you must first push|no (open )?pull requests found|could not find any workflows|X Pull request \S+ is not mergeable)/m;
@@ -14,33 +16,27 @@ const REFUSED =
 
 export function ghOutcome(signs: HttpSigns, { output, ending }: CallResult): Outcome {
   const urls = output.match(RESULT_URL) ?? [];
-  const bodies = bodiesIn(output, signs);
-  const confirmed: Outcome = urls.length === 1 ? { is: "confirmed", receipt: urls[0] } : confirmedWith(bodies, signs);
-  if (ending === "succeeded" && signs.successShows && !signs.repeats) return confirmed;
+  const receipt = urls.length === 1 ? urls[0] : receiptIn(bodiesIn(output, signs), signs);
+  if (ending === "succeeded" && signs.successShows && !signs.repeats) return confirmed(receipt);
 
   const failure = failureIn(output, signs);
-  const showsResult = urls.length > 0 || (confirmed.is === "confirmed" && confirmed.receipt !== undefined);
+  const showsResult = urls.length > 0 || receipt !== undefined;
   if (!failure) {
-    const isOwn =
-      signs.printsResult && showsResult && signs.stderrShows && !(signs.exitCodeShows && ending === "failed");
-    return isOwn ? confirmed : unknown("gh showed neither a result nor a refusal");
+    const isOurs = signs.printsResult && showsResult && (isAlone(signs) || signs.stderrShows);
+    const failed = signs.exitCodeShows && ending === "failed";
+    return isOurs && !failed ? confirmed(receipt) : unknown("gh showed neither a result nor a refusal");
   }
   // Among other commands the error is this one's only if the result that it would have printed is missing.
-  const isOurs = signs.exitCodeShows || (signs.printsResult && signs.stdoutShows && signs.stderrShows && !showsResult);
-  return failure.is === "absent" && !isOurs ? unknown("gh reported an error that may be another command's") : failure;
+  const lacksResult = signs.printsResult && signs.stdoutShows && !showsResult && !/"(id|data)":/.test(output);
+  return failure.is === "absent" && !isAlone(signs) && !(lacksResult && signs.stderrShows) ? ANOTHERS_ERROR : failure;
 }
 
 function failureIn(output: string, signs: HttpSigns): Outcome | undefined {
   const byStatus = agreed([...output.matchAll(STATUS)].map(([, status]) => statusOutcome(Number(status), signs)));
   if (byStatus?.is === "unknown") return byStatus;
-  if (/Client\.Timeout|deadline exceeded|: EOF$|connection reset|Something went wrong/m.test(output))
-    return unknown("gh got no answer");
+  if (UNANSWERED.test(output)) return unknown("gh got no answer");
   if (NEVER_STARTED.test(output)) return absent("gh stopped before it changed anything");
-  const refusal =
-    byStatus?.is === "absent"
-      ? byStatus
-      : REFUSED.test(output)
-        ? absent("gh's request was refused, or never sent")
-        : undefined;
-  return refusal && signs.hasSteps ? unknown("gh failed, perhaps after its first change") : refusal;
+  if (byStatus?.is !== "absent" && !REFUSED.test(output)) return undefined;
+  if (signs.hasSteps) return unknown("gh failed, perhaps after its first change");
+  return byStatus ?? absent("gh's request was refused, or never sent");
 }

@@ -1,12 +1,16 @@
+import { type HttpSigns, isAlone } from "./http-signs.ts";
+
 /** What curl says of one transfer in the line that we ask it for. */
 export interface Report {
   /** 0 if no response came. */
   status: number;
-  sentBytes: number;
+  sent: boolean;
   redirects: number;
 }
 
 const LINE = /^\[clawmend (\w{1,16}): HTTP (\d{3}), (\d{1,20}) bytes sent(?:, (\d{1,9}) redirects)?\]\r?$/gm;
+const LINE_START = /\[clawmend (\w{1,16}): HTTP (\d{3}),/g;
+const LINE_END = / (\d{3}), \d{1,20} bytes sent[,\]]/g;
 
 /** The value for curl's `-w`. It reaches no server, so an echo cannot hold the line that it prints. */
 export function reportFormat(tag: string, follows = false): string {
@@ -14,16 +18,38 @@ export function reportFormat(tag: string, follows = false): string {
   return `%{stderr}\\n[clawmend ${tag}: HTTP %{http_code}, %{size_request} bytes sent${redirects}]\\n`;
 }
 
-export function reportsIn(output: string, tag: string): Report[] {
-  return [...output.matchAll(LINE)]
-    .filter((line) => line[1] === tag)
+export function reportsIn(output: string, signs: HttpSigns): Report[] {
+  if (signs.tag === undefined) return [];
+  const whole = [...output.matchAll(LINE)]
+    .filter((line) => line[1] === signs.tag)
     .map(([, , status, sent, redirects = 0]) => ({
       status: Number(status),
-      sentBytes: Number(sent),
+      sent: sent !== "0",
       redirects: Number(redirects),
     }));
+  return whole.length > 0 && !signs.repeats ? whole : [...whole, ...tornReports(output.replace(LINE, ""), signs)];
 }
 
-export function withoutReports(output: string): string {
-  return output.replace(LINE, "");
+/** curl writes the line a character at a time, so what a pipe passes on of the body can land inside it. */
+function tornReports(rest: string, signs: HttpSigns): Report[] {
+  const starts = [...rest.matchAll(LINE_START)].filter(([, tag]) => tag === signs.tag).map(([, , status]) => status);
+  const ends = [...rest.matchAll(LINE_END)].map(([, status]) => status);
+  // Every round of a loop has to be accounted for, even if its status is lost.
+  const lost = signs.repeats && rest.split(" bytes sent").length - 1 > starts.length ? [0] : [];
+  const statuses = starts.length === 0 && isAlone(signs) ? ends : [...starts, ...lost];
+  return statuses.map((status) => ({ status: Number(status), sent: true, redirects: signs.follows ? 1 : 0 }));
+}
+
+/**
+ * The output without the lines. Where each line follows a body, as it does unless stdout and stderr overtook one
+ * another, it is narrowed to what came between the line with this tag and the one before.
+ */
+export function textOfTransfer(output: string, tag?: string): string {
+  const lines = [...output.matchAll(LINE)];
+  const texts = lines.map((line, at) => {
+    const previous = lines[at - 1];
+    return output.slice(previous ? previous.index + previous[0].length : 0, line.index);
+  });
+  const own = texts.filter((_, at) => lines[at]?.[1] === tag);
+  return own.length > 0 && texts.every((text) => text.trim()) ? own.join("\n") : output.replace(LINE, "");
 }

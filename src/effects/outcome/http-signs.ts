@@ -2,7 +2,6 @@
 export type HttpSigns = {
   reader?: "curl" | "wget" | "httpie" | "gh";
   method?: string;
-  host?: string;
   /** Names a row in the table of refusals. */
   service?: string;
 
@@ -12,6 +11,11 @@ export type HttpSigns = {
   stderrShows?: boolean;
   repeats?: boolean;
 
+  followsOtherWork?: boolean;
+  /** A later command of the call does more than such programs as `jq` and `echo`. */
+  workFollows?: boolean;
+  /** No other command of the call writes with this program. */
+  shellAlone?: boolean;
   /** The command also requests other URLs. */
   amongOthers?: boolean;
   /** It may try again by itself, so its last failure says nothing of the first try. */
@@ -34,7 +38,7 @@ export type HttpSigns = {
   transfer?: number;
   transfers?: number;
   miscountsBytes?: boolean;
-  /** The line of the caller's own `-w` that holds `%{http_code}`, after a line feed if it starts a line. */
+  /** The line of the caller's own `-w` that holds `%{http_code}`, with the line feeds around it. */
   statusFormat?: string;
 
   /** gh may make several changes, and fail after the first. */
@@ -42,3 +46,8 @@ export type HttpSigns = {
   /** gh prints a URL or JSON when it succeeds. */
   printsResult?: boolean;
 };
+
+/** Whether a response or an error in the output can only be this request's. */
+export function isAlone({ followsOtherWork, workFollows, exitCodeShows, amongOthers, repeats }: HttpSigns): boolean {
+  return !followsOtherWork && !(workFollows ?? !exitCodeShows) && !amongOthers && !repeats;
+}

@@ -1,9 +1,11 @@
 import type { Outcome } from "../write.ts";
-import type { HttpSigns } from "./http-signs.ts";
+import { type HttpSigns, isAlone } from "./http-signs.ts";
 
 export const CONFIRMED: Outcome = { is: "confirmed" };
 export const absent = (reason: string): Outcome => ({ is: "absent", reason });
 export const unknown = (reason: string): Outcome => ({ is: "unknown", reason });
+
+export const ANOTHERS_ERROR = unknown("the output shows an error that may be another request's");
 
 /** A timeout, a conflict with what may be our own first try, a replayed early request, and a closed connection. */
 const INCONCLUSIVE = new Set([408, 409, 425, 499]);
@@ -26,7 +28,7 @@ export function lastStatusOutcome(status: number, signs: HttpSigns, redirected =
 }
 
 /** What every status in turn proves of one request. 0 stands for a try that got no response. */
-export function chainOutcome(statuses: readonly number[], signs: HttpSigns): Outcome | undefined {
+function chainOutcome(statuses: readonly number[], signs: HttpSigns): Outcome | undefined {
   // After a 301 the method may change to GET, so the success that follows is not the write's.
   const moved = statuses.indexOf(301);
   const outcomes = statuses.map((status) => statusOutcome(status, signs));
@@ -54,6 +56,8 @@ export function headStatuses(output: string, prefix: "" | "< " | "  "): number[]
 
 /** One outcome from printed heads: those of one request if nothing else ran, and otherwise anybody's. */
 export function headsOutcome(statuses: readonly number[], signs: HttpSigns): Outcome | undefined {
-  if (signs.exitCodeShows && !signs.repeats && (signs.follows || signs.retries)) return chainOutcome(statuses, signs);
-  return agreed(statuses.map((status) => statusOutcome(status, signs)));
+  // A redirect that was followed, with no head after it, led to a request that got no response.
+  const all = signs.follows && NOT_FOLLOWED.has(statuses.at(-1) ?? 0) ? [...statuses, 0] : statuses;
+  if (isAlone(signs) && (signs.follows || signs.retries)) return chainOutcome(all, signs);
+  return agreed(all.map((status) => statusOutcome(status, signs)));
 }

@@ -4,7 +4,7 @@ import { unescape as percentDecode } from "node:querystring";
 export interface Address {
   /** With no credential, default port or capital letter. A leading expansion stands for itself. */
   origin: string;
-  /** The origin as the command spells its host, which is how rules and error messages name it. */
+  /** The origin as the command spells its host, which is how a rule may name it. */
   spelledOrigin: string;
   host: string;
   /** Decoded, with no trailing slash. */

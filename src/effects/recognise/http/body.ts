@@ -36,6 +36,12 @@ export function fieldText(value: unknown): string {
   return typeof value === "string" ? value : canonicalJson(value);
 }
 
+/** Like `fieldText`, and JSON inside a string, such as a Feishu message's content, loses its spacing and order too. */
+export function canonicalText(value: unknown): string {
+  const inner = typeof value === "string" && /^[{[]/.test(value) ? parseJson(quoteLongNumbers(value)) : undefined;
+  return fieldText(inner ?? value);
+}
+
 /** Reads `a.b.0`, and also a form's `a[b][0]` and JSON inside a string. */
 export function fieldAt({ fields, whole }: Content, dottedPath: string): string | undefined {
   const [first, ...rest] = dottedPath.split(".");

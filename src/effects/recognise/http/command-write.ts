@@ -29,7 +29,7 @@ export function commandWrites(
 }
 
 export function madeBy(command: SimpleCommand, write: Omit<Write, "summary">, signs: HttpSigns): Write {
-  const { successShows, exitCodeShows, stdoutShows, stderrShows, repeats } = command;
-  const shown = { successShows, exitCodeShows, stdoutShows, stderrShows, repeats };
+  const { successShows, exitCodeShows, stdoutShows, stderrShows, repeats, followsOtherWork } = command;
+  const shown = { successShows, exitCodeShows, stdoutShows, stderrShows, repeats, followsOtherWork };
   return { ...write, summary: command.source, signs: { ...write.signs, ...shown, ...signs } };
 }

@@ -14,7 +14,8 @@ function readVersion(searchPath: string): number | undefined {
   for (const folder of searchPath.split(delimiter).filter(isAbsolute)) {
     try {
       const file = join(folder, "curl");
-      if (statSync(file).size > LARGEST_BINARY_BYTES) return undefined;
+      const stats = statSync(file);
+      if (!stats.isFile() || stats.size > LARGEST_BINARY_BYTES) return undefined;
       const [, major, minor] = /curl (\d{1,2})\.(\d{1,2})\.\d\S{0,12} \(/.exec(readFileSync(file, "latin1")) ?? [];
       return major ? Number(major) * 100 + Number(minor) : undefined;
     } catch {

@@ -3,7 +3,6 @@ import { hashOf } from "../../hash.ts";
 import { reportFormat } from "../../outcome/http-report.ts";
 import type { HttpSigns } from "../../outcome/http-signs.ts";
 import type { CallContext } from "../call.ts";
-import { recipientsOf } from "../canonical.ts";
 import type { Argument, CommandWrite, SimpleCommand } from "../simple-command.ts";
 import { addressOf } from "./address.ts";
 import { fieldText } from "./body.ts";
@@ -38,7 +37,7 @@ export function curlWrites(command: SimpleCommand, context: CallContext): Comman
     return requests.flatMap((request, at) => {
       const scheme = /^([a-z\d]+):\/\//i.exec(request.url.text)?.[1]?.toLowerCase() ?? "http";
       const signs: HttpSigns = {
-        ...signsOf(command, all, options, request),
+        ...signsOf(command, all, options),
         ...(isOpaque && { retries: true, follows: true }),
         ...(!isSingle && { exitCodeShows: false, successShows: false, amongOthers: true }),
         ...(globs && { repeats: true }),
@@ -77,7 +76,7 @@ function isGlob({ text, known }: Argument): boolean {
   return known && /\{[^{},]*,[^{}]*\}|\[\w+-\w+(:\d+)?\]/.test(text);
 }
 
-function signsOf(command: SimpleCommand, all: Option[], options: Option[], request: HttpRequest): HttpSigns {
+function signsOf(command: SimpleCommand, all: Option[], options: Option[]): HttpSigns {
   const isStdout = (option?: Option) => option?.text === "-" || option?.text === "/dev/stdout";
   const output = last(options, "output", "remote-name", "remote-name-all");
   const bodyDiverted = output !== undefined && !isStdout(output);
@@ -86,7 +85,6 @@ function signsOf(command: SimpleCommand, all: Option[], options: Option[], reque
     (last(options, "include", "show-headers") && !bodyDiverted) || isStdout(last(options, "dump-header"));
   return {
     reader: "curl",
-    host: addressOf(request.url.text).host,
     stderrShows,
     bodyDiverted,
     printsHead: Boolean(printsHead),
@@ -103,7 +101,9 @@ function signsOf(command: SimpleCommand, all: Option[], options: Option[], reque
 function statusFormatOf(writeOut?: Option): string | undefined {
   const lines = writeOut?.text.replaceAll("%{response_code}", "%{http_code}").split(/\\n|\n/) ?? [];
   const at = lines.findIndex((line) => line.includes("%{http_code}"));
-  return at < 0 ? undefined : fingerprintSecrets(`${at > 0 ? "\n" : ""}${lines[at]}`);
+  return at < 0
+    ? undefined
+    : fingerprintSecrets(`${at > 0 ? "\n" : ""}${lines[at]}${at < lines.length - 1 ? "\n" : ""}`);
 }
 
 function reportOf(command: SimpleCommand, context: CallContext, all: Option[], options: Option[]) {
@@ -118,10 +118,10 @@ function mailWrites(command: SimpleCommand, options: Option[], request: HttpRequ
   // With nothing to upload, curl only asks the server about the recipients.
   if (request.body === "") return [];
   const recipients = named(options, "mail-rcpt");
-  const to = recipients.map(({ text }) => text.replace(/[<>]/g, ""));
+  const to = recipients.map(({ text }) => text.replace(/[<>]/g, "").toLowerCase());
   const write = {
     intent: "mail.send",
-    target: fingerprintSecrets(`mail${recipientsOf({ to })}`),
+    target: [...new Set(to)].sort().join(","),
     payload: fieldText(request.body).replace(/^(date|message-id):.*\r?\n/gim, ""),
     ...(!(request.bodyKnown && recipients.every(({ known }) => known)) && { dependsOnLocalState: true }),
   };

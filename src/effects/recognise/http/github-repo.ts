@@ -1,5 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { findRepository } from "../programs/git-repository.ts";
 import type { SimpleCommand } from "../simple-command.ts";
 
 export interface Repo {
@@ -44,36 +43,12 @@ function parseRepo(text: string, host: string): Repo | undefined {
 }
 
 function remoteRepo(cwd: string | undefined, host: string): Repo | undefined {
-  const sections = gitConfigAbove(cwd).split(/^[ \t]*\[/m);
-  const remotes = sections.flatMap((section) => {
-    const name = /^remote "([^"]+)"/.exec(section)?.[1];
-    const setting = (key: string) => new RegExp(`^[ \\t]*${key}[ \\t]*=[ \\t]*(\\S+)`, "m").exec(section)?.[1];
-    const url = name && setting("url");
-    const repo = url && /[@:]/.test(url) ? parseRepo(url, host) : undefined;
-    if (!name || !repo) return [];
-    const resolved = setting("gh-resolved");
-    const rank = resolved ? -1 : [...PREFERRED_REMOTES, name].indexOf(name);
-    return [
-      {
-        rank: repo.host === host ? rank : rank + 10,
-        repo: resolved?.includes("/") ? { ...repo, name: resolved } : repo,
-      },
-    ];
+  const repository = cwd === undefined ? undefined : findRepository(cwd);
+  const remotes = PREFERRED_REMOTES.flatMap((name) => {
+    const url = repository?.setting(`remote.${name}.url`) ?? "";
+    const repo = url.includes(":") ? parseRepo(url, host) : undefined;
+    const resolved = repository?.setting(`remote.${name}.gh-resolved`);
+    return repo ? [{ ...repo, ...(resolved?.includes("/") && { name: resolved }), resolved }] : [];
   });
-  return remotes.sort((a, b) => a.rank - b.rank)[0]?.repo;
-}
-
-function gitConfigAbove(folder: string | undefined): string {
-  if (folder === undefined) return "";
-  const dotGit = join(folder, ".git");
-  if (!existsSync(dotGit)) return dirname(folder) === folder ? "" : gitConfigAbove(dirname(folder));
-  try {
-    const read = (file: string) => readFileSync(file, "utf8").trim();
-    // In a worktree or a submodule, `.git` is a file that points to the real folder.
-    const own = statSync(dotGit).isFile() ? resolve(folder, read(dotGit).replace("gitdir: ", "")) : dotGit;
-    const common = existsSync(join(own, "commondir")) ? resolve(own, read(join(own, "commondir"))) : own;
-    return read(join(common, "config"));
-  } catch {
-    return "";
-  }
+  return remotes.find(({ resolved }) => resolved) ?? remotes.find((remote) => remote.host === host) ?? remotes[0];
 }

@@ -107,8 +107,9 @@ function fieldsOf(command: SimpleCommand, action: Action, options: Option[], ope
     ...operands.map((operand, at) => ({ ...operand, name: action.operands?.[at] ?? "operands" })),
   ];
   if (command.stdin && !options.some(({ text }) => text === "-")) values.push({ ...command.stdin, name: "stdin" });
-  const takesValue = grammarOf(action.options ?? "");
-  const isSwitch = ({ name, text }: Option) => text === "" && takesValue[name]?.type !== "string" && name !== "body";
+  const grammar = grammarOf(action.options ?? "");
+  const isSwitch = ({ name, text }: Option) =>
+    text === "" && grammar.get(`--${name}`)?.[1].type !== "string" && name !== "body";
   const fields: JsonObject = {
     ...action.implies,
     ...fieldsFrom(values.map((value) => [value.name, isSwitch(value) || value.text])),

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../../protocols/json.ts";
 import { hashOf } from "../../hash.ts";
 import { canonicalJson, recipientsOf } from "../canonical.ts";
 import type { Address } from "./address.ts";
-import { type Content, fieldsFrom, fieldText } from "./body.ts";
+import { type Content, canonicalText, fieldsFrom, fieldText } from "./body.ts";
 import type { Service } from "./services.ts";
 
 const CREDENTIAL = /^(access_?token|auth_?token|private_token|api[-_]?key|client_secret|x-amz-.*|x-goog-.*|oauth_.*)$/i;
@@ -40,7 +40,7 @@ export function identityOf(
     ...unsigned(query, true).filter(([name]) => !QUERY_CREDENTIAL.test(name)),
     ...unsigned(body.fields, false),
   ].filter(isSaid);
-  const texts = said.map(([name, value]) => [name, fieldText(value)] as const);
+  const texts = said.map(([name, value]) => [name, canonicalText(value)] as const);
   const parts = {
     // A service that writes on a GET does the same on a POST.
     method: method === "PUT" || method === "PATCH" ? method : undefined,

@@ -1,7 +1,10 @@
 import { parseArgs } from "node:util";
 import type { Argument, SimpleCommand } from "../simple-command.ts";
 
-export type Grammar = Record<string, { type: "string" | "boolean"; short?: string }>;
+type Spec = [name: string, config: { type: "string" | "boolean"; short?: string }];
+
+/** Options by each of their spellings, such as `-d` and `--data`. */
+export type Grammar = ReadonlyMap<string, Spec>;
 
 /** An option under its long name, or with the name "" an operand. A switch has an empty value. */
 export interface Option extends Argument {
@@ -10,15 +13,27 @@ export interface Option extends Argument {
 
 /** From words such as `d|data=`: a short name, a long name, and `=` if it takes a value. Switches may be left out. */
 export function grammarOf(words: string): Grammar {
-  const entries = (words.match(/\S+/g) ?? []).map((word) => {
+  const grammar = new Map<string, Spec>();
+  for (const word of words.match(/\S+/g) ?? []) {
     const [name = "", short] = word.replace("=", "").split("|").reverse();
-    return [name, { type: word.endsWith("=") ? "string" : "boolean", ...(short && { short }) }];
-  });
-  return Object.fromEntries(entries);
+    const spec: Spec = [name, { type: word.endsWith("=") ? "string" : "boolean", ...(short && { short }) }];
+    grammar.set(`--${name}`, spec);
+    if (short) grammar.set(`-${short}`, spec);
+  }
+  return grammar;
+}
+
+/** `parseArgs` checks every option that it is given on each call, which for all of curl's costs more than the parse. */
+function mentioned(words: readonly string[], grammar: Grammar) {
+  const spellings = words
+    .filter((word) => word.startsWith("-"))
+    .flatMap((word) => (word.startsWith("--") ? word.split("=", 1) : [...new Set(word)].map((letter) => `-${letter}`)));
+  return Object.fromEntries(spellings.map((spelling) => grammar.get(spelling)).filter((spec) => spec !== undefined));
 }
 
 export function readOptions(args: readonly Argument[], grammar: Grammar): Option[] {
-  const { tokens } = parseArgs({ args: args.map(({ text }) => text), options: grammar, strict: false, tokens: true });
+  const words = args.map(({ text }) => text);
+  const { tokens } = parseArgs({ args: words, options: mentioned(words, grammar), strict: false, tokens: true });
   return tokens.flatMap((token) => {
     if (token.kind === "option-terminator") return [];
     const isOption = token.kind === "option";
@@ -44,7 +59,8 @@ export function takesMoreOptions(args: readonly Argument[], grammar: Grammar): b
 export function contentOf(command: SimpleCommand, path: Argument): Argument {
   const isStdin = path.text === "-" || path.text === "/dev/stdin";
   const content = isStdin ? command.stdin : path.known ? command.readFile(path.text) : undefined;
-  return content && (content.known || content.text) ? content : { text: `$(<${path.text})`, known: false };
+  if (content && (content.known || hasExpansion(content.text))) return content;
+  return { text: `$(<${content?.text ?? path.text})`, known: false };
 }
 
 export function after(argument: Argument, length: number): Argument {
@@ -57,7 +73,7 @@ export function splitAt(argument: Argument, separator: string): [name: string, v
   return [argument.text.slice(0, at), after(argument, at + separator.length)];
 }
 
-/** Whether this part of a text that is not fully known holds one of its expansions. */
+/** Whether this part of a text that is not fully known holds one of its expansions, or the `{}` of xargs. */
 export function hasExpansion(text: string): boolean {
-  return /[$`]/.test(text);
+  return /[$`]|\{\}/.test(text);
 }

@@ -1,4 +1,5 @@
 import { asObject, asString, type JsonObject } from "../../../protocols/json.ts";
+import { changesData } from "../sql.ts";
 import type { Address } from "./address.ts";
 import type { Content } from "./body.ts";
 
@@ -47,8 +48,8 @@ const MODEL_PATH = /\/(messages|responses|chat|generate|show)$/;
 const MODEL_INPUTS = ["messages", "prompt", "input", "contents"];
 const OLLAMA = /:11434\/api\/(chat|generate|show)$/;
 
-const CHANGING_STATEMENT =
-  /(^|[;()])\s{0,40}(insert\s+(into|or)|replace\s+into|merge\s+into|update\s+\S{1,200}\s+set|delete\s+from|(create|drop|alter|truncate)\s+(table|database|index|view|schema|measurement|user))\b/i;
+/** A query such as "update on the election" is no statement. */
+const STATEMENT = /\b(into|set|from|table|database|index|view|schema|measurement|user)\b/i;
 const READING_STATEMENT = /^\s*(select|show|describe|explain)\s/i;
 
 const READING_PROCEDURE =
@@ -67,7 +68,7 @@ export function purposeOf({ host, origin, path }: Address, { fields, whole }: Co
   if (purposes.every(Boolean)) return purposes.find((purpose) => purpose?.is !== "read") ?? READ;
 
   const statement = asString(fields.sql ?? fields.query ?? fields.q ?? whole);
-  if (CHANGING_STATEMENT.test(statement)) return { is: "write" };
+  if (!/search$/.test(path) && STATEMENT.test(statement) && changesData(statement)) return { is: "write" };
   const selects = READING_STATEMENT.test(statement) && ("sql" in fields || /^$|sql$/.test(path));
   const asksModel = "model" in fields && (path === "/api/show" || MODEL_INPUTS.some((name) => name in fields));
   const computes = (asksModel && MODEL_PATH.test(path)) || OLLAMA.test(origin + path);

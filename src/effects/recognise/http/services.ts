@@ -44,6 +44,7 @@ const SERVICES: readonly Service[] = [
     path: /^\/(v2\/(checkout\/orders|payments)|v1\/(payments\/payouts|billing\/(plans|subscriptions)|catalogs\/products)$)/,
     key: { header: "PayPal-Request-Id", lifetimeMs: 6 * HOUR_MS },
   },
+  // Square names no lifetime, so a short one is assumed.
   {
     name: "square",
     host: /^connect\.squareup(sandbox)?\.com$/,
@@ -121,7 +122,7 @@ const SERVICES: readonly Service[] = [
   { name: "jenkins", path: /\/job\/[^/]+\/build(WithParameters)?$/, writesByGet: true },
   { name: "onebot", path: /^\/send_(private_|group_)?msg$/, writesByGet: true },
   { name: "gotify", path: /^\/message$/, recipientTokens: ["token"] },
-  { name: "webhook", path: /hook|\/(push|notify)$/i, recipientTokens: ["token", "key"] },
+  { name: "webhook", path: /hook|\/(push|notify)$/i, recipientTokens: ["token"] },
 ];
 
 export function serviceAt({ host, path }: Address): Service | undefined {
