@@ -1,6 +1,6 @@
 import { openStore, type Store, type StoreOptions } from "./store.ts";
 
-/** Short, because SQLite's wait for a lock stops every turn in the process. */
+/** Short, because a turn may be waiting for the statement, or for one behind it. */
 const BUSY_MS = 25;
 
 /** A store for processes that must outlive a broken database: it opens on first use, and again after a failure. */

@@ -1,10 +1,14 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { temporaryHome } from "../../test/support/cli.ts";
 import { migrate } from "./migrations.ts";
+import { readRunNote, saveRunNote } from "./runs.ts";
 import { openStore, storePath } from "./store.ts";
+import { inTransaction } from "./transaction.ts";
 
 const versions = (store) => store.selectFrom("schema_version").select("version").execute();
 const addTable = (db) => db.schema.createTable("added").addColumn("id", "integer").execute();
@@ -24,6 +28,39 @@ test("processes that start together all open a new store", async () => {
   await Promise.all(Array.from({ length: 6 }, () => execa(process.execPath, args)));
   await using store = await openStore(home);
   expect(await versions(store)).toHaveLength(1);
+});
+
+test("connections of one process open a new store together, and wait for each other's locks", async () => {
+  const home = temporaryHome();
+  const [first, second] = await Promise.all([openStore(home), openStore(home)]);
+  let writing = null;
+  await inTransaction(first, async () => {
+    writing = saveRunNote(second, "key", "note");
+    await sleep(50);
+  });
+  await writing;
+  expect(await readRunNote(first, "key")).toBe("note");
+  await Promise.all([first.destroy(), second.destroy()]);
+});
+
+test("a store of format 1 opens with all that it held", async () => {
+  const home = temporaryHome();
+  const TABLES = ["journal", "run_notes", "model_habits"];
+  const contents = (database) => TABLES.map((table) => database.prepare(`select * from ${table}`).all());
+  using database = new DatabaseSync(storePath(home));
+  database.exec(`create table schema_version (version integer); insert into schema_version values (1);
+    create table journal (id integer primary key, at bigint not null, part text not null, run text, model text,
+      class text, action text not null, attempt integer, delay_ms integer, detail text);
+    create index journal_by_run on journal (run);
+    create table run_notes (key text primary key, updated_at bigint not null, note text not null);
+    create table model_habits (key text primary key, updated_at bigint not null, habits text not null);
+    insert into journal values (1, 1798761600000, 'relay', 'a1', '深度/r1', 'overloaded', 'retry', 1, 250, '{}');
+    insert into run_notes values ('trace:a1', 1798761600000, '{"runId":"r"}');
+    insert into model_habits values ('深度/r1', 1798761600000, '{"firstMs":[900]}')`);
+  const before = contents(database);
+  await using store = await openStore(home);
+  expect(contents(database)).toEqual(before);
+  expect(await store.selectFrom("operations").selectAll().execute()).toEqual([]);
 });
 
 test("a migration runs whole or not at all, and an older release refuses its result", async () => {

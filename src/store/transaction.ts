@@ -3,7 +3,7 @@ import { CompiledQuery, type Kysely } from "kysely";
 import type { Tables } from "./schema.ts";
 
 const SQLITE_BUSY = 5;
-const RETRY_MS = 10;
+const RETRY_MS = 4;
 const BEGIN = CompiledQuery.raw("begin immediate");
 const COMMIT = CompiledQuery.raw("commit");
 const ROLLBACK = CompiledQuery.raw("rollback");
@@ -33,7 +33,7 @@ export function inTransaction<Result>(
   return whenUnlocked(once, patienceMs);
 }
 
-/** Tries again while another process holds the lock, without blocking the thread in between. */
+/** Tries again while another connection holds the lock, without blocking the thread in between. */
 export async function whenUnlocked<Result>(work: () => Promise<Result>, patienceMs: number): Promise<Result> {
   for (const deadline = performance.now() + patienceMs; ; await sleep(RETRY_MS)) {
     try {
