@@ -15,7 +15,9 @@ export interface ToolCallEvent {
 }
 
 export interface ToolResultEvent extends ToolCallEvent {
-  result?: { content?: unknown; details?: unknown };
+  /** `{ content, details }` from OpenClaw's own tools. Another harness gives the content alone. */
+  result?: unknown;
+  durationMs?: number;
   /** Absent for a command that exits with a code other than 0. */
   error?: string;
 }

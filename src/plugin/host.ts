@@ -98,8 +98,8 @@ export interface Hooks {
   before_model_resolve(event: { prompt: string }, context: RunContext): void;
   model_call_started(event: { runId: string }, context: { trace?: { traceId: string } }): void;
   before_prompt_build(event: unknown, context: RunContext): Later<{ prependContext: string } | undefined>;
-  before_tool_call(event: ToolCallEvent, context: ToolContext): Later<ToolVerdict | undefined>;
-  after_tool_call(event: ToolResultEvent, context: ToolContext): void;
+  before_tool_call(event: ToolCallEvent, context: Partial<ToolContext>): Later<ToolVerdict | undefined>;
+  after_tool_call(event: ToolResultEvent, context: Partial<ToolContext>): void;
   subagent_spawned(event: unknown, context: { childSessionKey: string; requesterSessionKey: string }): void;
   gateway_start(event: unknown, context: SchedulerContext): void;
   cron_reconciled(event: unknown, context: SchedulerContext): void;

@@ -12,6 +12,7 @@ import { type CallEnd, endOf } from "./call-result.ts";
 import { type Sent, takeCall } from "./open-calls.ts";
 
 const MOST_BACKGROUNDED = 1000;
+const NO_EXIT_CODE = { successShows: false, exitCodeShows: false };
 /** A result is all that stands between a write and the review queue, so it waits out a full disk. */
 const RETRY_AFTER_MS = [1000, 5000, 30_000, 120_000, 600_000];
 
@@ -28,7 +29,8 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
         await settle(ledger, ticket, { outcome: { is: "absent", reason: end.reason } });
       } else {
         const result = { text: end.result.output };
-        await settle(ledger, ticket, { outcome: readOutcome(signs, end.result), result, keyLost });
+        const outcome = readOutcome(end.exitCodeLost ? { ...signs, ...NO_EXIT_CODE } : signs, end.result);
+        await settle(ledger, ticket, { outcome, result, keyLost });
       }
     }
   }
@@ -45,7 +47,7 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
 
   /** A backgrounded command's result, if the model has asked for it. */
   function polled({ toolName, result }: ToolResultEvent): Sent[] | undefined {
-    const { sessionId, exitReason } = asObject(result?.details);
+    const { sessionId, exitReason } = asObject(asObject(result).details);
     return toolName === "process" && exitReason !== undefined ? backgrounded.get(asString(sessionId)) : undefined;
   }
 

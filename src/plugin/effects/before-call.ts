@@ -1,10 +1,9 @@
 import type { EffectsConfig } from "../../config/schema.ts";
 import { passGate } from "../../effects/gate/gate.ts";
-import { OWN_REVIEW_MESSAGE, unrecordedMessage } from "../../effects/gate/messages.ts";
+import { unrecordedMessage } from "../../effects/gate/messages.ts";
 import type { LazyLedger } from "../../effects/ledger.ts";
 import { thisProcess } from "../../effects/processes.ts";
 import type { CallContext, Recognised } from "../../effects/recognise/call.ts";
-import { touchesReview } from "../../effects/recognise/own-review.ts";
 import { recognise } from "../../effects/recognise/recognise.ts";
 import type { Write } from "../../effects/write.ts";
 import type { Runtime, ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
@@ -35,8 +34,6 @@ export function beforeCall(
 ): ToolVerdict | undefined | Promise<ToolVerdict | undefined> {
   const call: OpenCall = { id: event.toolCallId, tool: event.toolName, params: event.params };
   run.calls.push(call);
-  if (touchesReview(call)) return { block: true, blockReason: OWN_REVIEW_MESSAGE };
-
   const { guard: isOn, rules } = guard.config();
   const host = execHostOf(guard.runtime, context, event.params);
   const mayRewrite = run.usesOwnHarness && host !== "node" && process.platform !== "win32";

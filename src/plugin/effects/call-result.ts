@@ -1,23 +1,29 @@
 import type { CallResult } from "../../effects/write.ts";
-import { asObject, asString, textOf } from "../../protocols/json.ts";
+import { asObject, asString, isObject, textOf } from "../../protocols/json.ts";
 import type { ToolResultEvent } from "../host.ts";
 
 export type CallEnd =
   | { is: "never_ran"; reason: string }
   | { is: "backgrounded"; handle: string; pid: number | undefined }
-  | { is: "ended"; result: CallResult };
+  | { is: "ended"; result: CallResult; exitCodeLost?: boolean };
 
 /** A result whose command waits for an approval has no second event, so it stays unknown. */
 const NOT_STARTED = ["blocked", "approval-unavailable"];
 /** Anchored, since a command may print the same words. */
 const EXEC_REFUSED =
-  /^(?:exec denied\b|exec host\b|SYSTEM_RUN_DENIED\b|Security Violation\b|exec parameter\b|exec preflight\b)/i;
+  /^(?:exec denied\b|exec host\b|SYSTEM_RUN_DENIED\b|Security Violation\b|exec parameter\b|exec preflight\b|OpenClaw (?:(?:exec policy |user )?denied|approval was not)\b)/i;
 
 /** Reads the shapes in which OpenClaw reports a tool call's end. */
-export function endOf({ toolName, result, error }: ToolResultEvent): CallEnd {
-  const details = asObject(result?.details);
+export function endOf(event: ToolResultEvent): CallEnd {
+  const { toolName, result, error } = event;
+  const details = asObject(asObject(result).details);
   const status = asString(details.status);
-  const output = asString(details.aggregated) || textOf(result?.content) || asString(details.error) || error || "";
+  const output =
+    asString(details.aggregated) ||
+    textOf(isObject(result) ? result.content : result) ||
+    asString(details.error) ||
+    error ||
+    "";
   if (NOT_STARTED.includes(status)) return { is: "never_ran", reason: "OpenClaw did not let the call run" };
   if (error === "Aborted") return { is: "ended", result: { ending: "cut", output } };
   if (toolName !== "exec" && toolName !== "process") {
@@ -39,5 +45,13 @@ export function endOf({ toolName, result, error }: ToolResultEvent): CallEnd {
   if (wasRefused && exitReason === undefined && !timedOut) {
     return { is: "never_ran", reason: "OpenClaw did not start the command" };
   }
-  return { is: "ended", result: { ending: "cut", output: printed } };
+  return isObject(result) ? { is: "ended", result: { ending: "cut", output: printed } } : nativeEnd(event, output);
+}
+
+/** Claude's CLI reports a failure as an error that begins with the exit code. Codex reports none, and no duration. */
+function nativeEnd({ params, error, durationMs }: ToolResultEvent, output: string): CallEnd {
+  const exitCode = error && /^Exit code (\d+)/.exec(output)?.[1];
+  if (exitCode) return { is: "ended", result: { ending: "failed", exitCode: Number(exitCode), output } };
+  if (error || params.run_in_background) return { is: "ended", result: { ending: "cut", output } };
+  return { is: "ended", result: { ending: "succeeded", output }, exitCodeLost: durationMs === undefined };
 }

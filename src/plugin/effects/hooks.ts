@@ -1,9 +1,11 @@
 import { briefingOf } from "../../effects/gate/briefing.ts";
+import { OWN_REVIEW_MESSAGE } from "../../effects/gate/messages.ts";
 import { scopePrefix } from "../../effects/operation.ts";
+import { touchesReview } from "../../effects/recognise/own-review.ts";
 import { readByPrefix } from "../../effects/rows.ts";
 import { sweep } from "../../effects/upkeep.ts";
 import type { Background } from "../background.ts";
-import type { PluginApi, RunContext, ToolCallEvent } from "../host.ts";
+import type { PluginApi, RunContext, ToolCallEvent, ToolContext } from "../host.ts";
 import { languageOf } from "../language.ts";
 import { createAfterCall } from "./after-call.ts";
 import { type AgentRun, createAgentRuns } from "./agent-runs.ts";
@@ -34,6 +36,14 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     return prependContext ? { prependContext } : undefined;
   }
 
+  function onCall(event: ToolCallEvent, context: Partial<ToolContext>): ReturnType<typeof beforeCall> {
+    if (isWrapper(event)) return undefined;
+    if (touchesReview({ tool: event.toolName, params: event.params })) {
+      return { block: true, blockReason: OWN_REVIEW_MESSAGE };
+    }
+    return isInRun(context) ? beforeCall(guard, runs.of(context), event, context) : undefined;
+  }
+
   api.on("before_prompt_build", (_, context) => {
     const run = runs.of(context);
     run.cwd = context.workspaceDir;
@@ -50,12 +60,10 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     if (scope) void background.withStore("note a subagent's scope", (store) => noteScope(store, note, scope));
   });
   // First of all plugins, so that another's change to a call wins over ours as it would without us.
-  api.on(
-    "before_tool_call",
-    (event, context) => (isWrapper(event) ? undefined : beforeCall(guard, runs.of(context), event, context)),
-    { priority: 1000 },
-  );
-  api.on("after_tool_call", (event, context) => afterCall(runs.of(context), event));
+  api.on("before_tool_call", onCall, { priority: 1000 });
+  api.on("after_tool_call", (event, context) => {
+    if (isInRun(context)) afterCall(runs.of(context), event);
+  });
 
   return {
     onRun(context, prompt) {
@@ -73,6 +81,12 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
       if (run) run.usesOwnHarness = true;
     },
   };
+}
+
+/** OpenClaw never reports how a call from `/tools/invoke`, a `script` job or a trigger ends, so it cannot be guarded. */
+function isInRun(context: Partial<ToolContext>): context is ToolContext {
+  const { runId, sessionKey } = context;
+  return runId !== undefined && sessionKey !== undefined && !runId.startsWith("cron-trigger:");
 }
 
 /** The calls inside these fire the hooks themselves. */

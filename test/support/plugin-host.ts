@@ -1,0 +1,142 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setImmediate as nextLoop } from "node:timers/promises";
+import { readNewest } from "../../src/effects/rows.ts";
+import plugin from "../../src/plugin/index.ts";
+import { listItems } from "../../src/review/queue.ts";
+import { openStore } from "../../src/store/store.ts";
+
+export const EXITED = (exitCode, aggregated = "") => ({
+  details: { status: "completed", exitCode, exitReason: "exit", aggregated },
+});
+export const ABORTED = { error: "Aborted", details: {} };
+
+/**
+ * A simulated gateway around the real plugin, for what a real one cannot be brought to do in good time.
+ * As in OpenClaw, a run's hooks go to one copy of the plugin and all else to another.
+ */
+export async function startHost({ config = {}, effects, dropsLimits = false } = {}) {
+  const home = mkdtempSync(join(tmpdir(), "clawmend-host-"));
+  if (effects) writeFileSync(join(home, "config.yaml"), JSON.stringify({ effects }));
+  const [jobs, tasks, listeners, disposers] = [[], [], [], []];
+  const scheduler = {
+    list: async () => structuredClone(jobs),
+    add: async (job, limits) =>
+      jobs[
+        jobs.push({
+          ...job,
+          ...(dropsLimits ? {} : limits),
+          scheduledToolPolicy: (!dropsLimits && limits.scheduledToolPolicy) || undefined,
+        }) - 1
+      ],
+    update: async (id, patch) =>
+      Object.assign(
+        jobs.find((job) => job.id === id),
+        patch,
+      ),
+    remove: async (id) =>
+      jobs.splice(
+        jobs.findIndex((job) => job.id === id),
+        1,
+      ),
+  };
+
+  function load() {
+    const copy = {};
+    plugin.register({
+      pluginConfig: { home },
+      logger: { warn: () => {} },
+      on: (name, handler) => Object.assign(copy, { [name]: handler }),
+      registerCommand: ({ handler }) => Object.assign(copy, { command: handler }),
+      registerService: (service) => Object.assign(copy, { service }),
+      lifecycle: { registerRuntimeLifecycle: ({ dispose }) => disposers.push(dispose) },
+      runtime: {
+        config: { current: () => config },
+        state: { resolveStateDir: () => "/state" },
+        agent: { session: { getSessionEntry: () => undefined } },
+        events: { onAgentEvent: (listener) => listeners.push(listener) && (() => {}) },
+        tasks: { async: { runs: { bindSession: () => ({ list: async () => tasks }) } } },
+      },
+    });
+    return copy;
+  }
+
+  const [forRuns, main] = [load(), load()];
+  main.gateway_start({}, { getCron: () => scheduler });
+  await main.service.start();
+  const store = await openStore(home);
+  let ids = 0;
+
+  async function startRun({ sessionKey = "agent:main:main", sourceTool, jobId, ownHarness = true } = {}) {
+    const context = {
+      runId: `run-${++ids}`,
+      agentId: "main",
+      sessionKey,
+      jobId,
+      workspaceDir: home,
+      inputProvenance: sourceTool && { sourceTool },
+    };
+    forRuns.before_model_resolve({ prompt: "Please post the news" }, context);
+    const briefing = (await forRuns.before_prompt_build({}, context))?.prependContext;
+    if (ownHarness) forRuns.model_call_started({ runId: context.runId }, {});
+    await nextLoop();
+
+    async function begin(toolName, params) {
+      const verdict = await forRuns.before_tool_call({ toolName, toolCallId: "same", params }, context);
+      const end = async ({ error, native, ...result }) => {
+        forRuns.after_tool_call(
+          { toolName, toolCallId: "same", params: verdict?.params ?? params, result, error, ...native },
+          context,
+        );
+        await nextLoop();
+      };
+      if (verdict?.block) await end({ details: { status: "blocked" }, error: verdict.blockReason });
+      return { ...verdict, end };
+    }
+
+    return {
+      briefing,
+      begin,
+      /** What the model is told in place of the result, or "ran". */
+      async exec(command, result = EXITED(0)) {
+        const call = await begin("exec", { command });
+        if (!call.block) await call.end(result);
+        return call.blockReason ?? "ran";
+      },
+      spawn: (childSessionKey) => forRuns.subagent_spawned({}, { childSessionKey, requesterSessionKey: sessionKey }),
+      end: () =>
+        listeners.map((listener) => listener({ runId: context.runId, stream: "lifecycle", data: { phase: "end" } })),
+    };
+  }
+
+  /** One run of a job. A one-shot that ends well is deleted. */
+  async function runJob(job, status, work) {
+    if (!jobs.includes(job)) jobs.push(job);
+    const runAtMs = Date.now() + ++ids;
+    const event = { jobId: job.id, job: { ...job, state: { nextRunAtMs: runAtMs } }, runAtMs };
+    main.cron_changed({ ...event, action: "started" });
+    await work(await startRun({ sessionKey: `agent:main:cron:${job.id}:run:${ids}`, jobId: job.id }));
+    main.cron_changed({ ...event, action: "finished", status, durationMs: 0, nextRunAtMs: runAtMs + 30_000 });
+    if (status === "ok") await scheduler.remove(job.id);
+    await nextLoop();
+  }
+
+  return {
+    home,
+    jobs,
+    tasks,
+    startRun,
+    runJob,
+    /** A call that no run makes, as from `/tools/invoke`. */
+    invoke: (toolName, params, context) => forRuns.before_tool_call({ toolName, params }, context),
+    command: async (args) => (await main.command({ args, channel: "telegram", senderId: "7" })).text,
+    states: async () => (await readNewest(store, undefined, 100)).reverse().map(({ state }) => state),
+    items: () => listItems(store, "open", 100),
+    async [Symbol.asyncDispose]() {
+      await main.service.stop();
+      await Promise.all([...disposers.map((dispose) => dispose()), store.destroy()]);
+      rmSync(home, { recursive: true });
+    },
+  };
+}
