@@ -1,11 +1,11 @@
 import type { EffectEvent } from "../journal/event.ts";
-import { writeEvents } from "../journal/journal.ts";
+import { writeEvent } from "../journal/journal.ts";
 import { openItem, updateEvidence, withdrawItem } from "../review/queue.ts";
 import { dueAt, questionOf, tellAt } from "./attention.ts";
 import { evidenceOf } from "./evidence.ts";
 import type { Locked } from "./ledger.ts";
 import type { Operation, StoredResult } from "./operation.ts";
-import { toRow } from "./rows.ts";
+import { insertOperation, updateOperation } from "./rows.ts";
 import { nextState, type Transition } from "./states.ts";
 
 export interface Change {
@@ -44,19 +44,11 @@ async function save(ledger: Locked, before: Operation, step: Change, isNew: bool
   if (transition || step.reschedule) after.dueAt = dueAt(after, now);
   after.review = await matchReview(ledger, after);
 
-  const row = { ...toRow(after), result: result && JSON.stringify(result) };
-  if (isNew) await store.insertInto("operations").values(row).execute();
-  else {
-    const { id, scope, task, intent, target, ...changing } = row;
-    await store.updateTable("operations").set(changing).where("id", "=", id).execute();
-  }
+  await (isNew ? insertOperation(store, after) : updateOperation(store, after, result));
 
   const action = transition ?? note;
-  const events = [isNew && eventOf(before, "prepare", now), action && eventOf(after, action, now, by)];
-  await writeEvents(
-    store,
-    events.filter((event) => typeof event === "object"),
-  );
+  if (isNew) await writeEvent(store, eventOf(before, "prepare", now));
+  if (action) await writeEvent(store, eventOf(after, action, now, by));
   return after;
 }
 

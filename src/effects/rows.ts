@@ -1,4 +1,5 @@
 import type { Selectable } from "kysely";
+import { precompiled } from "../store/precompiled.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import type { Operation, StoredResult } from "./operation.ts";
@@ -18,8 +19,9 @@ const COLUMNS = [
 ] as const;
 
 type Row = Pick<Selectable<Tables["operations"]>, (typeof COLUMNS)[number]>;
+type Range = { from: string; to: string };
 
-export function toRow({ id, scope, task, intent, target, payloadHash, state, host, dueAt, ...detail }: Operation): Row {
+function toRow({ id, scope, task, intent, target, payloadHash, state, host, dueAt, ...detail }: Operation): Row {
   const due_at = dueAt === undefined ? null : Math.round(dueAt);
   return {
     id,
@@ -39,15 +41,43 @@ function fromRow({ payload_hash, due_at, detail, ...columns }: Row): Operation {
   return { ...columns, payloadHash: payload_hash, dueAt: due_at ?? undefined, ...JSON.parse(detail) };
 }
 
+const insert = precompiled((store, row: Row) => store.insertInto("operations").values(row));
+const update = precompiled(updating);
+const updateWithResult = precompiled(updating);
+const selectOne = precompiled((store, { id }: { id: string }) =>
+  store.selectFrom("operations").select(COLUMNS).where("id", "=", id),
+);
+const selectRange = precompiled((store, range: Range) => inRange(store, range).orderBy("seq"));
+
+function updating(store: Store, { id, scope, task, intent, target, ...changing }: Row & { result?: string | null }) {
+  return store.updateTable("operations").set(changing).where("id", "=", id);
+}
+
+function inRange(store: Store, { from, to }: Range) {
+  return store.selectFrom("operations").select(COLUMNS).where("id", ">=", from).where("id", "<", to);
+}
+
+export async function insertOperation(store: Store, operation: Operation): Promise<void> {
+  await insert(store, toRow(operation));
+}
+
+/** A `result` of null forgets the stored one. */
+export async function updateOperation(store: Store, operation: Operation, result?: StoredResult | null): Promise<void> {
+  const row = toRow(operation);
+  await (result === undefined
+    ? update(store, row)
+    : updateWithResult(store, { ...row, result: result && JSON.stringify(result) }));
+}
+
 export async function readOperation(store: Store, id: string): Promise<Operation | undefined> {
-  const row = await store.selectFrom("operations").select(COLUMNS).where("id", "=", id).executeTakeFirst();
+  const [row] = await selectOne(store, { id });
   return row && fromRow(row);
 }
 
-/** Oldest first. */
+/** Oldest first, unless there is a limit. */
 export async function readByPrefix(store: Store, prefix: string, limit?: number): Promise<Operation[]> {
-  const query = store.selectFrom("operations").select(COLUMNS).where("id", ">=", prefix).where("id", "<", `${prefix}~`);
-  const rows = await (limit === undefined ? query.orderBy("seq") : query.limit(limit)).execute();
+  const range = { from: prefix, to: `${prefix}~` };
+  const rows = await (limit === undefined ? selectRange(store, range) : inRange(store, range).limit(limit).execute());
   return rows.map(fromRow);
 }
 

@@ -1,4 +1,5 @@
 import type { LazyStore } from "../store/lazy-store.ts";
+import { precompiled } from "../store/precompiled.ts";
 import type { Store } from "../store/store.ts";
 import type { AnyEvent, JournalEvent } from "./event.ts";
 
@@ -27,7 +28,7 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
     waiting = [];
     try {
       while (batch.length > 0) {
-        await writeEvents(await store.get(), batch.slice(0, ROWS_PER_INSERT));
+        await (await store.get()).insertInto("journal").values(batch.slice(0, ROWS_PER_INSERT).map(toRow)).execute();
         batch.splice(0, ROWS_PER_INSERT);
         lastError = undefined;
       }
@@ -60,9 +61,11 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
   };
 }
 
-/** Writes at once, for events that belong to a transaction. */
-export async function writeEvents(store: Store, events: readonly AnyEvent[]): Promise<void> {
-  if (events.length > 0) await store.insertInto("journal").values(events.map(toRow)).execute();
+const insertOne = precompiled((store, row: ReturnType<typeof toRow>) => store.insertInto("journal").values(row));
+
+/** Writes at once, for an event that belongs to a transaction. */
+export async function writeEvent(store: Store, event: AnyEvent): Promise<void> {
+  await insertOne(store, toRow(event));
 }
 
 function toRow(event: AnyEvent) {

@@ -1,6 +1,7 @@
-import type { Selectable } from "kysely";
+import type { Insertable, Selectable } from "kysely";
 import { UsageError } from "../config/usage-error.ts";
-import { writeEvents } from "../journal/journal.ts";
+import { writeEvent } from "../journal/journal.ts";
+import { precompiled } from "../store/precompiled.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import { inTransaction } from "../store/transaction.ts";
@@ -15,9 +16,14 @@ export type NewItem = Pick<ReviewItem, "question" | "subject" | "evidence" | "la
   tellAt: number;
 };
 
+const insertItem = precompiled((store, row: Insertable<Tables["review_items"]>) =>
+  store.insertInto("review_items").values(row).returning("id"),
+);
+
 export async function openItem(store: Store, { evidence, tellAt, ...item }: NewItem, now: number): Promise<number> {
   const row = { ...item, evidence: JSON.stringify(evidence), status: "open", opened_at: now, tell_at: tellAt };
-  return (await store.insertInto("review_items").values(row).returning("id").executeTakeFirstOrThrow()).id;
+  const [opened] = await insertItem(store, row);
+  return opened?.id as number;
 }
 
 export async function updateEvidence(store: Store, id: number, evidence: Evidence): Promise<void> {
@@ -45,7 +51,7 @@ export function decideItem(store: Store, id: number, verdict: Verdict, by: strin
     const at = Date.now();
     const decided = { status: verdict, closed_at: at, closed_by: by };
     await db.updateTable("review_items").set(decided).where("id", "=", id).execute();
-    await writeEvents(db, [{ at, part: "review", run: item.subject, action: verdict, detail: { item: id, by } }]);
+    await writeEvent(db, { at, part: "review", run: item.subject, action: verdict, detail: { item: id, by } });
     return { ...item, status: verdict, closedAt: at, closedBy: by };
   };
   return inTransaction(store, decide, LOCK_PATIENCE_MS);

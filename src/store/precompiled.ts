@@ -1,0 +1,17 @@
+import type { Compilable, CompiledQuery } from "kysely";
+import type { Store } from "./store.ts";
+
+/**
+ * A query that is built once, since building one costs more than SQLite takes to run it. `build` is given stand-ins
+ * for the values, so it may only pass them on. Every call must give the same names.
+ */
+export function precompiled<Values extends object, Row>(
+  build: (store: Store, values: Values) => Compilable<Row>,
+): (store: Store, values: Values) => Promise<Row[]> {
+  let query: CompiledQuery<Row> | undefined;
+  return async (store, values) => {
+    query ??= build(store, Object.fromEntries(Object.keys(values).map((name) => [name, name])) as Values).compile();
+    const parameters = query.parameters.map((name) => values[name as keyof Values]);
+    return (await store.executeQuery<Row>({ ...query, parameters })).rows;
+  };
+}
