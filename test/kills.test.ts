@@ -9,7 +9,7 @@ describe.runIf(process.platform === "linux")("SIGKILL while others race for the 
   });
 
   it("catches a runner that tries again when it does not know", async () => {
-    const steps = STEPS.filter(({ at }) => at === "after write");
+    const steps = STEPS.filter(({ at }) => at === "after write").map((step) => ({ ...step, checks: false }));
     const { violations } = await runKills({ kills: 2, seed: 1, steps, rival: "naive" });
     expect(violations.join("\n")).toMatch(/written \d times/);
   });

@@ -38,7 +38,8 @@ export async function connectGateway(port) {
     maxProtocol: 4,
     client: { id: "gateway-client", version: "0", platform: process.platform, mode: "backend" },
     role: "operator",
-    scopes: ["operator.admin", "operator.read", "operator.write"],
+    caps: ["exec-approvals"],
+    scopes: ["operator.admin", "operator.read", "operator.write", "operator.approvals"],
     auth: { token: "test" },
   });
   return { call, events, eventOf, close: () => socket.close() };

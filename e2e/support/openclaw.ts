@@ -9,7 +9,7 @@ import { execa } from "execa";
 
 const OPENCLAW_BIN = join(import.meta.dirname, "../node_modules/.bin");
 const OPENCLAW = join(import.meta.dirname, "../node_modules/openclaw/openclaw.mjs");
-const CLAWMEND = join(import.meta.dirname, "../../dist/cli/main.js");
+export const CLAWMEND = join(import.meta.dirname, "../../dist/cli/main.js");
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -59,10 +59,10 @@ export async function createInstall(config, extraEnv = {}) {
   }
 
   /** Signals the whole process group, since the gateway may be a re-executed child. */
-  async function stopGateway() {
+  async function stopGateway(signal = "SIGTERM") {
     if (!gateway || gateway.exitCode !== null || gateway.signalCode !== null) return;
     const exited = once(gateway, "exit");
-    process.kill(-gateway.pid, "SIGTERM");
+    process.kill(-gateway.pid, signal);
     const force = setTimeout(() => process.kill(-gateway.pid, "SIGKILL"), 20_000);
     await exited;
     clearTimeout(force);

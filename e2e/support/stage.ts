@@ -15,11 +15,12 @@ const CHAT_API = { api: "openai-completions", path: "/v1" };
 
 /**
  * A running gateway with simulated providers, stock unless `relay` gives the `relay` section of clawmend's config.
+ * `effects` is its other section.
  *
  * `scripts` maps each `provider/model` to its behaviour. A provider that is not in APIS speaks Chat Completions.
  * Each scenario has a model of its own, so that scenarios can run side by side.
  */
-export async function startStage({ scripts, relay, config = {} }) {
+export async function startStage({ scripts, relay, effects, config = {} }) {
   const refs = Object.keys(scripts);
   const servers = {};
   const providers = {};
@@ -55,7 +56,7 @@ export async function startStage({ scripts, relay, config = {} }) {
   try {
     if (relay) {
       mkdirSync(home, { mode: 0o700 });
-      writeFileSync(join(home, "config.yaml"), JSON.stringify({ relay: { port: relayPort, ...relay } }));
+      writeFileSync(join(home, "config.yaml"), JSON.stringify({ relay: { port: relayPort, ...relay }, effects }));
       const setup = await install.clawmend(["setup", "--yes"]);
       if (setup.exitCode !== 0) throw new Error(`clawmend setup failed:\n${setup.all}`);
     }
@@ -69,7 +70,15 @@ export async function startStage({ scripts, relay, config = {} }) {
   return {
     install,
     home,
-    gateway,
+    get gateway() {
+      return gateway;
+    },
+    async killAndRestart() {
+      await install.stopGateway("SIGKILL");
+      gateway.close();
+      await install.startGateway();
+      gateway = await connectGateway(install.port);
+    },
     servers,
     relayPid,
     close,

@@ -93,7 +93,7 @@ export async function runKills({ kills, seed, steps = STEPS, rival = "sound" }) 
 
 function plan(step, key, seed) {
   const [a, b, c, d] = hash("sha256", `${seed} ${key}`, "buffer");
-  const hasCheck = step.checks || a % 3 > 0;
+  const hasCheck = step.checks ?? a % 3 > 0;
   const fails = step.checks || (step.at.endsWith("settle") && b % 4 > 1);
   const variables = {
     KILL_AT: step.at,
