@@ -3,14 +3,15 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
-import { describe, expect, test } from "vitest";
+import { describe, expect } from "vitest";
 import { startSandbox } from "../src/drill/sandbox.ts";
 import { admit } from "../src/effects/admit.ts";
 import { openLedger } from "../src/effects/ledger.ts";
 import { scopeOfKey, shortId } from "../src/effects/operation.ts";
 import { thisProcess } from "../src/effects/processes.ts";
 import { settle } from "../src/effects/settle.ts";
-import { clawmend, MAIN, temporaryHome } from "./support/cli.ts";
+import { clawmend, MAIN } from "./support/cli.ts";
+import { it } from "./support/run.ts";
 
 const DEAD = { pid: process.pid, born: "long ago" };
 const CONFIRMED = { is: "confirmed", receipt: "obj_1" };
@@ -30,9 +31,8 @@ async function report(home, ...args) {
   return JSON.parse((await clawmend(home, [...args, "--json"])).stdout);
 }
 
-describe("effects", () => {
-  test("with no store, creates nothing and says so", async () => {
-    const home = temporaryHome();
+describe.concurrent("effects", () => {
+  it("with no store, creates nothing and says so", async ({ place: { home } }) => {
     const [list, show] = await Promise.all([
       clawmend(home, ["review", "list", "--json"]),
       clawmend(home, ["effects", "show", "x"]),
@@ -42,8 +42,7 @@ describe("effects", () => {
     expect(readdirSync(home)).toEqual([]);
   });
 
-  test("lists a killed attempt as unknown, under an id that show and log take", async () => {
-    const home = temporaryHome();
+  it("lists a killed attempt as unknown, under an id that show and log take", async ({ place: { home } }) => {
     const id = await record(home);
     const summary = "curl\u001b[2J\nState     forged";
     await record(home, { target: "b", summary, outcome: CONFIRMED, output: "one\u009b\ntwo\u202e" });
@@ -65,8 +64,7 @@ describe("effects", () => {
     expect(limited.stdout).toContain("Not shown: 1 older and unsettled");
   });
 
-  test("resolves by key, and its JSON holds the public fields only", async () => {
-    const home = temporaryHome();
+  it("resolves by key, and its JSON holds the public fields only", async ({ place: { home } }) => {
     const id = await record(home, { key: "发票 42" });
     const resolved = await report(home, "effects", "resolve", "发票 42", "confirmed", "--receipt", "inv_9");
     expect(resolved).toMatchObject({ id, key: "发票 42", state: "confirmed", receipt: "inv_9", reviewItem: null });
@@ -81,8 +79,7 @@ describe("effects", () => {
     expect([undone.exitCode, unnamed.exitCode]).toEqual([1, 2]);
   });
 
-  test("check looks up without writing, also for the agent", async () => {
-    const home = temporaryHome();
+  it("check looks up without writing, also for the agent", async ({ place: { home } }) => {
     await using sandbox = await startSandbox();
     const url = `${sandbox.origin}/orders`;
     await fetch(url, { method: "POST", body: '{"n":"1"}' });
@@ -96,8 +93,7 @@ describe("effects", () => {
     expect([exitCode, sandbox.writes("/orders").length]).toEqual([75, 1]);
   });
 
-  test("still lists while another process holds the lock", async () => {
-    const home = temporaryHome();
+  it("still lists while another process holds the lock", async ({ place: { home } }) => {
     await record(home);
     using other = new DatabaseSync(join(home, "clawmend.sqlite"));
     other.exec("begin immediate");
@@ -111,9 +107,8 @@ describe("effects", () => {
   });
 });
 
-describe("review", () => {
-  test("takes each answer once, says what follows, and logs who gave it", async () => {
-    const home = temporaryHome();
+describe.concurrent("review", () => {
+  it("takes each answer once, says what follows, and logs who gave it", async ({ place: { home } }) => {
     for (const key of ["a", "b"]) await record(home, { key });
     expect((await clawmend(home, ["review", "list"])).stdout).toMatch(/^#1 It is not known[\s\S]*review reject 2 →/);
     const [approved, rejected] = await Promise.all([
@@ -121,7 +116,7 @@ describe("review", () => {
       clawmend(home, ["review", "reject", "＃２"], { LANG: "zh_CN.UTF-8" }),
     ]);
     expect(approved).toMatchObject({ operation: { state: "confirmed_absent" }, next: expect.stringContaining("once") });
-    expect(rejected.stdout).toMatch(/^#2 已拒绝.*\n不会再执行此操作。$/);
+    expect(rejected.stdout).toMatch(/^#2 已拒绝: b: curl\n不会再执行此操作。$/);
 
     const [again, missing, all, log] = await Promise.all([
       clawmend(home, ["review", "approve", "2"]),
@@ -134,8 +129,7 @@ describe("review", () => {
     expect(log.stdout).toContain(`item=1 action=approved by=${userInfo().username}`);
   });
 
-  test("the agent can decide nothing", async () => {
-    const home = temporaryHome();
+  it("the agent can decide nothing", async ({ place: { home } }) => {
     await record(home, { key: "a" });
     const commands = ["review approve 1", "effects resolve a absent", "config set effects.guard false"];
     const refusals = await Promise.all(
@@ -147,12 +141,11 @@ describe("review", () => {
     expect(readdirSync(home)).not.toContain("config.yaml");
   });
 
-  test.runIf(process.platform === "linux").for([
+  it.runIf(process.platform === "linux").for([
     ["a command of the agent's", { env: { OPENCLAW_SHELL: "exec" } }, 1],
     ["the gateway", { argv0: "openclaw-gateway" }, 1],
     ["the owner's shell", { env: { OPENCLAW_GATEWAY_PORT: "18789" } }, 0],
-  ])("with its variables cleared by %s", async ([, parent, exitCode]) => {
-    const home = temporaryHome();
+  ])("with its variables cleared by %s", async ([, parent, exitCode], { place: { home } }) => {
     await record(home);
     const command = ["env", "-i", `CLAWMEND_HOME=${home}`, process.execPath, MAIN, "review", "approve", "1"];
     const shell = await execa("/bin/sh", ["-c", '"$@"; exit $?', "sh", ...command], { ...parent, reject: false });
@@ -160,7 +153,7 @@ describe("review", () => {
   });
 });
 
-describe("status", () => {
+describe.concurrent("status", () => {
   function openClawWith(home, config, sql, jobs = []) {
     const state = join(home, ".openclaw/state");
     mkdirSync(state, { recursive: true });
@@ -175,8 +168,7 @@ describe("status", () => {
     return () => readdirSync(state).map((file) => [file, readFileSync(join(state, file), "base64")]);
   }
 
-  test("lists the jobs that are unguarded, with an edit that a shell reads back exactly", async () => {
-    const home = temporaryHome();
+  it("lists the jobs that are unguarded, with an edit that a shell reads back exactly", async ({ place: { home } }) => {
     const sh = (script) => ["sh", "-lc", script];
     const awkward = sh(`echo "it's $HOME"\n./send.sh 'clawmend run'`);
     const files = openClawWith(home, {}, "create table cron_jobs (name, enabled, payload_kind, job_json)", [
@@ -207,13 +199,12 @@ describe("status", () => {
     expect(files()).toEqual(before);
   });
 
-  test.for([
+  it.for([
     [["*", 7], 1],
     [["telegram:7"], 0],
   ])(
     "counts what waits, outlasts a strange layout, and with the owners %j has %i problems",
-    async ([owners, problems]) => {
-      const home = temporaryHome();
+    async ([owners, problems], { place: { home } }) => {
       openClawWith(home, { commands: { ownerAllowFrom: owners } }, "create table cron_jobs (other)");
       await record(home);
       const { stdout, exitCode } = await clawmend(home, ["status"]);

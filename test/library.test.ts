@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import { sql } from "kysely";
 import { describe, expect, vi } from "vitest";
 import { runOnce, UsageError } from "../dist/index.js";
 import { it, until, WRITE } from "./support/run.ts";
@@ -11,7 +12,7 @@ const CONSUMER = `
 import { runOnce, type RunResult } from "clawmend";
 
 const sent = await runOnce({ key: "a", command: ["echo", "hi"] });
-const paid: RunResult<{ value: { id: string } }> = await runOnce({ key: "b", name: "pay", action: async ({ key }) => ({ id: key }) });
+const paid: RunResult<{ value: { id: string } }> = await runOnce({ key: "b", name: "pay", action: ({ key }) => ({ id: key }), check: () => "unsure" });
 if (sent.is === "confirmed") console.log(sent.by, sent.output?.stdout.toString().trim(), paid.output?.value.id);
 // @ts-expect-error Only some results have a reason.
 sent.reason;
@@ -28,7 +29,7 @@ describe.skipIf(process.platform === "win32")("runOnce", () => {
     touch("use.mts", CONSUMER);
     const node = (...args) => execa(process.execPath, args, { cwd: home, env: { CLAWMEND_HOME: home }, all: true });
     const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-    await node(tsc, "--strict", "--module", "nodenext", "--types", "node", "use.mts");
+    await node(tsc, "--strict", "--module", "nodenext", "use.mts");
     expect((await node("use.mjs")).all).toBe("result hi b");
   });
 
@@ -49,6 +50,34 @@ describe.skipIf(process.platform === "win32")("runOnce", () => {
     expect(await runOnce(options)).toMatchObject({ is: "confirmed", ran: false, output: { value: { id: "k" } } });
     expect(await runOnce({ ...options, name: "refund" })).toMatchObject({ is: "refused", cause: "other_action" });
     expect(action).toHaveBeenCalledOnce();
+  });
+
+  it("replays a confirmed key, and runs nothing else, if the ledger cannot be written", async ({ place }) => {
+    const options = { key: "k", name: "pay", action: () => 1, home: place.home };
+    await runOnce(options);
+    const refuse = sql`create trigger full before insert on journal begin select raise(abort, 'disk is full'); end`;
+    await place.inLedger(({ store }) => refuse.execute(store));
+    expect(await runOnce(options)).toMatchObject({ is: "confirmed", ran: false, output: { value: 1 } });
+    expect(await runOnce({ ...options, key: "new" })).toMatchObject({ is: "refused", cause: "ledger" });
+  });
+
+  it("does not pass over a config in UTF-16", async ({ place: { home, touch } }) => {
+    touch("config.yaml", Buffer.from("\ufeffeffects:\n  settle: 1h\n", "utf16le"));
+    await expect(runOnce({ key: "k", command: ["true"], home })).rejects.toThrow("UTF-8");
+  });
+
+  it("gives a check that hangs 10 s if the timeout is short", async ({ place: { home }, onTestFinished }) => {
+    onTestFinished(() => void vi.useRealTimers());
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const aborted = [];
+    const check = async ({ signal }) => {
+      await Promise.resolve();
+      for (const ms of [9900, 200]) aborted.push(vi.advanceTimersByTime(ms) && signal.aborted);
+      return new Promise(() => {});
+    };
+    const action = () => Promise.reject(new Error("reset"));
+    expect(await runOnce({ key: "k", name: "pay", action, check, timeoutMs: 1000, home })).toMatchObject({ review: 1 });
+    expect(aborted).toEqual([false, true]);
   });
 
   it("confirms a function whose result is not JSON", async ({ place: { home } }) => {
@@ -92,10 +121,15 @@ describe.skipIf(process.platform === "win32")("runOnce", () => {
     expect(writes()).toEqual(["a"]);
   });
 
-  it.for([{ key: " " }, { command: [] }, { timeoutMs: Number.NaN }, { settleMs: -1 }])(
-    "rejects %o",
-    async (bad, { place: { home } }) => {
-      await expect(runOnce({ key: "k", command: ["true"], home, ...bad })).rejects.toThrow(UsageError);
-    },
-  );
+  it.for([
+    { key: " " },
+    { key: "\ud83d" },
+    { check: " " },
+    { check: null },
+    { command: [] },
+    { timeoutMs: Number.NaN },
+    { settleMs: -1 },
+  ])("rejects %o", async (bad, { place: { home } }) => {
+    await expect(runOnce({ key: "k", command: ["true"], home, ...bad })).rejects.toThrow(UsageError);
+  });
 });

@@ -2,12 +2,16 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
 import { sql } from "kysely";
 import { describe, expect } from "vitest";
 import { saveJobRun } from "../dist/effects/occurrence.js";
 import { prune } from "../dist/effects/prune.js";
 import { reconcile } from "../dist/effects/reconcile.js";
+import { fromResult, toResult } from "../dist/effects/run/capture.js";
+import { summaryOf } from "../dist/effects/run/summary.js";
 import { decideItem } from "../dist/review/queue.js";
+import { MAIN } from "./support/cli.ts";
 import { CHECK, it, until, WRITE } from "./support/run.ts";
 
 const onPosix = describe.skipIf(process.platform === "win32").concurrent;
@@ -22,10 +26,16 @@ const failUpdates = ({ store }) =>
   sql`create trigger full before update on operations begin select raise(abort, 'disk is full'); end`.execute(store);
 
 onPosix("clawmend run", () => {
-  it("runs once, takes stdin, and replays binary output byte for byte", async ({ place }) => {
+  it("runs once, takes stdin, lets /dev/stdout be opened, and replays binary output byte for byte", async ({
+    place,
+  }) => {
     const input = randomBytes(100_000);
     const call = () =>
-      place.run(`${WRITE}; cat; echo 警告 >&2`, [], { input, encoding: "hex", stripFinalNewline: false });
+      place.run(`${WRITE}; cat > /dev/stdout; echo 警告 > /dev/stderr`, [], {
+        input,
+        encoding: "hex",
+        stripFinalNewline: false,
+      });
     const [first, second] = [await call(), await call()];
     expect([first.exitCode, second.exitCode]).toEqual([0, 0]);
     expect(first.stdout === input.toString("hex") && second.stdout === first.stdout).toBe(true);
@@ -69,13 +79,27 @@ onPosix("clawmend run", () => {
     expect(await place.operation()).toMatchObject({ state: "confirmed_absent", attempts: 2 });
   });
 
-  it.for([[["--key", ""]], [["--timeout", "30"]], [["--settle", "soon"]], [["--check", " "]], [["--job", "a"]]])(
+  it.for([[["--timeout", "30"]], [["--settle", "soon"]], [["--job", "a"]], [["--key"]], [["--check", "--json"]]])(
     "exits 2 for %j",
     async ([flags], { place }) => {
       expect((await place.run(WRITE, flags)).exitCode).toBe(2);
       expect(place.writes()).toEqual([]);
     },
   );
+
+  it("leaves the command its own options, also with no `--`", async ({ place }) => {
+    const { stdout } = await place.cli(["run", "--key", "k", "echo", "a", "--version", "--timeout", "1s"]);
+    expect(stdout).toBe("a --version --timeout 1s");
+  });
+
+  it.runIf(process.platform === "linux").for([
+    [`--key "$(printf '\\267\\242')" -- true`, 2, "not UTF-8"],
+    ["--key k -- echo hi > /dev/full", 0, "Not all of the output"],
+  ])("speaks up for %s", async ([line, exitCode, words], { place }) => {
+    const options = { env: { CLAWMEND_HOME: place.home }, reject: false };
+    const result = await execa("sh", ["-c", `"$@" run ${line}`, "sh", process.execPath, MAIN], options);
+    expect(result).toMatchObject({ exitCode, stderr: expect.stringContaining(words) });
+  });
 
   it("exits 2 with no command", async ({ place }) => {
     expect((await place.cli(["run", "--key", "k", "--"])).exitCode).toBe(2);
@@ -113,6 +137,28 @@ onPosix("clawmend run", () => {
   });
 });
 
+describe("what is stored", () => {
+  it.for([
+    [["sh", "-c", "curl -u 'bob:hunter2' x; PGPASSWORD='hunter2' psql; t --token 'a hunter2' --password \"hunter2\""]],
+    [["tool", "--password", "it's hunter2"]],
+    [["tool", "--password=a hunter2"]],
+    [["env", "PASSWORD=a hunter2", "tool"]],
+    [["tool", "it's-hunter2-too"]],
+  ])("has no secret of %j", ([command]) => {
+    expect(summaryOf(command, { SHOP_TOKEN: "it's-hunter2-too" })).not.toContain("hunter2");
+  });
+
+  it("shows any other command as a shell would take it", () => {
+    expect(summaryOf(["a", "", "--to=b c", "it's $5", "d="], {})).toBe(`a '' --to='b c' "it's \\$5" d=`);
+  });
+
+  it("has no Chinese secret in output that is not all UTF-8", () => {
+    const stdout = Buffer.concat([Buffer.from("用 芝麻开门hunter2 "), Buffer.of(255)]);
+    const stored = toResult({ stdout, stderr: Buffer.of(255) }, { SHOP_TOKEN: "芝麻开门hunter2" });
+    expect(fromResult(stored)).toEqual({ stdout: Buffer.from("用 [redacted] \ufffd"), stderr: Buffer.of(255) });
+  });
+});
+
 onPosix("--check", () => {
   it("confirms a failed command at once if its write is there", async ({ place }) => {
     expect((await place.run(`${WRITE}; exit 1`, ["--check", CHECK])).exitCode).toBe(0);
@@ -123,7 +169,7 @@ onPosix("--check", () => {
     place.touch("config.yaml", "effects:\n  settle: 1h\n");
     expect((await place.run(FAILS_ONCE, ["--check", CHECK])).exitCode).toBe(75);
     expect(await place.operation()).toMatchObject({ state: "unknown", settleMs: 3_600_000 });
-    expect((await place.run(FAILS_ONCE, ["--settle", "0s"])).exitCode).toBe(0);
+    expect((await place.run(FAILS_ONCE, ["--settle", "0"])).exitCode).toBe(0);
     expect(place.writes()).toEqual(["k"]);
   });
 

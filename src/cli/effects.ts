@@ -1,5 +1,4 @@
 import { findHome } from "../config/home.ts";
-import { loadConfig } from "../config/load.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { LOOKS_AT_ONCE, lookWith } from "../effects/background.ts";
 import type { Ledger } from "../effects/ledger.ts";
@@ -79,7 +78,8 @@ export async function resolveEffect(
 }
 
 async function lookUpAll(ledger: Ledger, operations: readonly Operation[]): Promise<Operation[]> {
-  const { effects } = loadConfig(findHome());
+  // The config's parsers are slow to load, and no other command here needs them.
+  const { effects } = (await import("../config/load.ts")).loadConfig(findHome());
   const look = lookWith(() => effects);
   const checked = [...operations];
   const queue = operations.entries();

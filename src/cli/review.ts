@@ -1,5 +1,5 @@
 import { answerItem } from "../effects/answer.ts";
-import { shortId } from "../effects/operation.ts";
+import { type Operation, shortId } from "../effects/operation.ts";
 import { viewOf } from "../effects/view.ts";
 import type { Language } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
@@ -45,9 +45,13 @@ export async function decide(id: number, verdict: Verdict, options: JsonOption):
   const language = localeLanguage();
   const answered = { ...item, operation: operation ? viewOf(operation) : null, next: next[language] };
   print(options, answered, () => [
-    `#${id} ${WORDS[verdict][language]}: ${oneLine(item.evidence.effect ?? "")}`,
+    `#${id} ${WORDS[verdict][language]}: ${oneLine(nameOf(item, operation), LONGEST_IN_LIST)}`,
     next[language],
   ]);
+}
+
+function nameOf({ evidence }: ReviewItem, operation: Operation | undefined): string {
+  return operation?.callerKey ? `${operation.callerKey}: ${operation.summary}` : (evidence.effect ?? "");
 }
 
 function linesOf(item: ReviewItem, longest?: number): string[] {

@@ -12,25 +12,38 @@ Exit codes:
 
 export function addRunCommand(program: Command): void {
   const per = new Option("--per <period>", "add the OpenClaw cron occurrence, the date or the hour to the key");
+  // With no `--`, a command's own `--version` or `--timeout` would otherwise be taken for ours.
   program
+    .enablePositionalOptions()
     .command("run")
+    .passThroughOptions()
     .description("run a command at most once per key")
     .usage("--key <key> [options] -- <command...>")
     .argument("<command...>", "the program and its arguments; no shell reads them")
-    .requiredOption("--key <key>", "names the action, such as invoice-1042")
+    .requiredOption("--key <key>", "names the action, such as invoice-1042", textOption)
     .option("--timeout <duration>", "end the command and all that it started after this long", durationOption)
-    .option("--check <command>", "a shell command that exits 0 if the action took place, and 3 if it did not")
+    .option(
+      "--check <command>",
+      "a shell command that exits 0 if the action took place, and 3 if it did not",
+      textOption,
+    )
     .option("--settle <duration>", "believe exit 3 only this long after the attempt ended (default: 60s)", settleOption)
     .addOption(per.choices(["occurrence", "day", "hour"]))
-    .option("--job <id>", "the id or name of the cron job, for --per occurrence")
+    .option("--job <id>", "the id or name of the cron job, for --per occurrence", textOption)
     .option("--json", "print JSON, with the command's output in it")
     .addHelpText("after", EXIT_CODES)
     .action(async (command, options) => (await import("./run.ts")).run(command, options));
 }
 
-/** Unlike a timeout, it may be 0. */
+/** In `--key $ID -- send`, an empty variable would make `--` the key, and every later call "already done". */
+function textOption(text: string): string {
+  if (!/^--(?:key|timeout|check|settle|per|job|json)?(?:=|$)/.test(text)) return text;
+  throw new InvalidArgumentError("its value is missing; is a variable empty?");
+}
+
+/** Unlike a timeout, it may be 0, which needs no unit. */
 function settleOption(text: string): number {
-  const value = parseDurationMs(text);
+  const value = text === "0" ? 0 : parseDurationMs(text);
   if (value === undefined) throw new InvalidArgumentError(DURATION_HINT);
   return value;
 }

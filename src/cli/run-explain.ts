@@ -1,4 +1,6 @@
+import { shortId } from "../effects/operation.ts";
 import type { RunResult } from "../effects/run/types.ts";
+import { oneLine } from "../journal/one-line.ts";
 
 /** EX_TEMPFAIL of sysexits.h. */
 const TRY_LATER = 75;
@@ -24,7 +26,9 @@ export function exitCodeOf(result: RunResult<unknown>): number {
 
 /** What happened and what to do next. Nothing for a plain success, so that cron has nothing to mail. */
 export function explain(result: RunResult<unknown>): string | undefined {
-  const { id, ran, outputLoss } = result;
+  const { ran, outputLoss } = result;
+  const id = shortId(result.id ?? "");
+  const reason = "reason" in result ? oneLine(result.reason) : "";
   const show = `\`clawmend effects show ${id}\``;
   const resolveAs = (how: string): string => `\`clawmend effects resolve ${id} ${how}\``;
   switch (result.is) {
@@ -38,23 +42,23 @@ export function explain(result: RunResult<unknown>): string | undefined {
     }
     case "unknown":
       return [
-        `${ran ? "It" : "Nothing was run. It"} is unknown whether the ${ran ? "command" : "earlier attempt"} took effect: ${result.reason}.`,
+        `${ran ? "It" : "Nothing was run. It"} is unknown whether the ${ran ? "command" : "earlier attempt"} took effect: ${reason}.`,
         `It will not run again under this key until that is settled. See ${show}.`,
-        `Call again with --check, or find out and use ${resolveAs("confirmed")} or \`… absent\`.`,
+        `Call again, with --check if it has none, or find out and use ${resolveAs("confirmed")} or \`… absent\`.`,
         ...(result.review ? [`It waits as review item ${result.review}.`] : []),
       ].join("\n  ");
     case "in_flight":
-      return `${ran ? "The" : "Nothing was run. The"} key is in flight: ${result.reason}. Call again later, or see ${show}.`;
+      return `${ran ? "The" : "Nothing was run. The"} key is in flight: ${reason}. Call again later, or see ${show}.`;
     case "absent":
-      return `The command did not take effect: ${result.reason}. Call again for one more try.`;
+      return `The command did not take effect: ${reason}. Call again for one more try.`;
     case "not_started":
-      return `Nothing was run: ${result.reason}. The same command may be tried again under this key.`;
+      return `Nothing was run: ${reason}. The same command may be tried again under this key.`;
     case "refused":
       return {
-        other_action: `Nothing was run: this key belongs to another command, so use a new one; ${result.reason}`,
-        abandoned: `This key is abandoned (${result.reason}), and runs nothing. To allow a try, use ${resolveAs("absent")}.`,
-        ledger: `Nothing was run, since the ledger cannot be written: ${result.reason}`,
-        aborted: `Nothing was run: ${result.reason}.`,
+        other_action: `Nothing was run: this key belongs to another command, so use a new one; ${reason}`,
+        abandoned: `This key is abandoned (${reason}), and runs nothing. To allow a try, use ${resolveAs("absent")}.`,
+        ledger: `Nothing was run, since the ledger cannot be written: ${reason}`,
+        aborted: `Nothing was run: ${reason}.`,
       }[result.cause];
   }
 }

@@ -8,7 +8,7 @@ import { findOperation } from "../../dist/effects/resolve.js";
 import { MAIN } from "./cli.ts";
 
 export const WRITE = 'echo "$CLAWMEND_KEY" >> writes';
-export const CHECK = 'grep -qx "$CLAWMEND_KEY" writes || exit 3';
+export const CHECK = 'grep -qsx "$CLAWMEND_KEY" writes || exit 3';
 
 /** Starting Node is most of what these tests cost. */
 const NODE_COMPILE_CACHE = join(import.meta.dirname, "../../node_modules/.cache/node");
@@ -47,7 +47,6 @@ export const it = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
   async place({}, use) {
     const home = mkdtempSync(join(tmpdir(), "clawmend 测试 "));
-    writeFileSync(join(home, "writes"), "");
     await use(placeAt(home));
     rmSync(home, { recursive: true, force: true });
   },

@@ -2,11 +2,14 @@ import { resolve } from "node:path";
 import { redactWith } from "../../journal/redact.ts";
 import { secrecyOf } from "../../journal/redact-names.ts";
 import type { CommandLookup, Finding } from "../lookups/lookup.ts";
-import type { Look } from "../reconcile.ts";
+import { LOOK_TIMEOUT_MS, type Look } from "../reconcile.ts";
 import { LONGEST_LINE, storedText } from "../stored-text.ts";
 import { messageOf } from "./action.ts";
 import { unlessAborted } from "./function-action.ts";
 import type { CheckFunction, CommonOptions, Context } from "./types.ts";
+
+/** A short `timeoutMs` also cuts a check that hangs, but leaves a sound one time to answer. */
+const LEAST_CHECK_MS = 10_000;
 
 export interface Check {
   look: Look;
@@ -16,9 +19,18 @@ export interface Check {
   storable?: CommandLookup;
 }
 
-export function checkOf({ check, cwd = ".", env = {}, signal }: CommonOptions, key: string): Check {
+export function checkOf(
+  { check, cwd = ".", env = {}, signal, timeoutMs = LOOK_TIMEOUT_MS }: CommonOptions,
+  key: string,
+): Check {
   const look: Look = async (lookup, sought, timeout) => {
-    const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
+    const limit = new AbortController();
+    // Unlike `timeout`, this timer keeps the process alive for a check function that never answers.
+    const timer = setTimeout(() => limit.abort(), Math.max(timeoutMs, LEAST_CHECK_MS));
+    const either = AbortSignal.any([timeout, limit.signal, ...(signal ? [signal] : [])]);
+    return lookUntil(lookup, sought, either).finally(() => clearTimeout(timer));
+  };
+  const lookUntil: Look = async (lookup, sought, either) => {
     if (typeof check === "function") return ask(check, { key, signal: either });
     const { lookUp } = await import("../lookups/look-up.ts");
     // The ledger has the key only as it may be shown.

@@ -3,15 +3,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { admitLocked, type Call } from "../admit.ts";
 import { hashOf } from "../hash.ts";
 import { atomically, type Ledger, type Locked } from "../ledger.ts";
-import { type Operation, scopeOfKey, scopePrefix, type Ticket } from "../operation.ts";
+import { type Operation, scopeOfKey, type Ticket } from "../operation.ts";
 import { thisProcess } from "../processes.ts";
 import { LOOK_TIMEOUT_MS, type Look, markPresent, reconcile } from "../reconcile.ts";
 import { refresh } from "../refresh.ts";
-import { readByPrefix, readResult } from "../rows.ts";
+import { readResult } from "../rows.ts";
 import { withOperation } from "../settle.ts";
 import type { Action } from "./action.ts";
 import type { Check } from "./check.ts";
-import type { WholeKey } from "./key.ts";
+import { readByKey, type WholeKey } from "./key.ts";
 
 const OTHER_LOOK_PATIENCE_MS = 5000;
 const POLL_MS = 50;
@@ -74,9 +74,7 @@ export async function lookUp(ledger: Ledger, id: string, request: Request): Prom
 }
 
 async function nextStep(ledger: Locked, request: Request, done: ReadonlySet<Looking>): Promise<Step> {
-  const read = async (): Promise<Operation | undefined> =>
-    (await readByPrefix(ledger.store, scopePrefix(scopeOfKey(request.key)), 1))[0];
-  const stored = await read();
+  const stored = await readByKey(ledger.store, request.key);
   if (stored && stored.payloadHash !== hashOf(request.action.payload)) return { is: "other_action", operation: stored };
 
   const operation = stored && (await refresh(ledger, stored));
@@ -86,7 +84,9 @@ async function nextStep(ledger: Locked, request: Request, done: ReadonlySet<Look
 
   const admission = await admitLocked(ledger, callOf(request, kept, operation?.settleMs));
   const ticket = admission.verdict === "go" && admission.permits[0]?.ticket;
-  return ticket ? { is: "go", ticket } : { is: "no", operation: (await read()) as Operation };
+  return ticket
+    ? { is: "go", ticket }
+    : { is: "no", operation: (await readByKey(ledger.store, request.key)) as Operation };
 }
 
 function lookingFor({ state, settledBy }: Operation, lookup: Operation["lookup"]): Looking | undefined {

@@ -39,7 +39,7 @@ export function functionAction<Value>({ name, action }: FunctionOptions<Value>):
 
 /** Nothing, if the work has not ended by `graceMs` after the signal. */
 export function unlessAborted<Value>(
-  work: Promise<Value>,
+  work: Value | PromiseLike<Value>,
   signal: AbortSignal,
   graceMs = 0,
 ): Promise<Value | undefined> {

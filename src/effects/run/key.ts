@@ -3,6 +3,8 @@ import { UsageError } from "../../config/usage-error.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../store/store.ts";
 import { type JobRun, readJobRuns } from "../occurrence.ts";
+import { type Operation, scopeOfKey, scopePrefix } from "../operation.ts";
+import { readByPrefix } from "../rows.ts";
 import type { CommonOptions } from "./types.ts";
 
 /** OpenClaw does not wait for the plugin to note a job's start. */
@@ -24,6 +26,10 @@ export async function wholeKey(store: Store, options: CommonOptions): Promise<Wh
   if (per !== "occurrence") return { key: `${key}@${localPeriod(per, new Date())}` };
   const run = await findJobRun(store, options);
   return { key: `${key}@${run.occurrence}`, run };
+}
+
+export async function readByKey(store: Store, key: string): Promise<Operation | undefined> {
+  return (await readByPrefix(store, scopePrefix(scopeOfKey(key)), 1))[0];
 }
 
 function localPeriod(per: "day" | "hour", now: Date): string {

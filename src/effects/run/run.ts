@@ -4,8 +4,7 @@ import { findHome } from "../../config/home.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Ledger } from "../ledger.ts";
-import type { Operation, Ticket } from "../operation.ts";
-import { readResult } from "../rows.ts";
+import type { Ticket } from "../operation.ts";
 import { follow } from "../settle.ts";
 import { type Action, type Ending, messageOf } from "./action.ts";
 import { checkOf } from "./check.ts";
@@ -13,6 +12,7 @@ import { claim, lookUp, type Request } from "./claim.ts";
 import { wholeKey } from "./key.ts";
 import { configuredSettleMs, validate } from "./options.ts";
 import { type Recording, record, recordLate } from "./record.ts";
+import { replay, replayReadOnly } from "./replay.ts";
 import { withLedger } from "./shared-ledger.ts";
 import type { CommonOptions, RunResult, Verdict } from "./types.ts";
 import { verdictOf } from "./verdict.ts";
@@ -41,6 +41,8 @@ export async function runAction<Output>(
     });
   } catch (error) {
     if (error instanceof UsageError) throw error;
+    const replayed = !signal?.aborted && (await replayReadOnly(home, action, options).catch(() => undefined));
+    if (replayed) return replayed;
     const reason = redact(messageOf(signal?.aborted ? signal.reason : error));
     return { is: "refused", cause: signal?.aborted ? "aborted" : "ledger", reason, key: options.key, ran: false };
   }
@@ -57,14 +59,7 @@ async function runWith<Output>(ledger: Ledger, run: Run<Output>): Promise<RunRes
   if (claimed.is === "unsure") {
     return { is: "unknown", reason: `it was found absent earlier, but now: ${redact(claimed.reason)}`, ...facts };
   }
-  return { ...verdictOf(operation), ...facts, ...(await replay(ledger, run.action, operation)) };
-}
-
-async function replay<Output>({ store }: Ledger, action: Action<Output>, { id, state, dueAt }: Operation) {
-  if (state !== "confirmed") return undefined;
-  if (dueAt === undefined) return { outputLoss: "pruned" } as const;
-  const result = await readResult(store, id);
-  return result && ({ output: action.replay(result), outputLoss: result.truncated ? "truncated" : undefined } as const);
+  return replay(ledger.store, run.action, run.key, operation);
 }
 
 /** Never rejects: from here on, "nothing was run" would be untrue. */

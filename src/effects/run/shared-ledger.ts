@@ -7,7 +7,7 @@ interface Shared {
 
 const open = new Map<string, Shared>();
 
-/** Calls in one process share a connection: SQLite would block the thread on a lock that this same thread holds. */
+/** Calls in one process share a connection: a thousand of them would otherwise open a thousand, and poll for the lock. */
 export async function withLedger<Result>(home: string, work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
   const shared = open.get(home) ?? { opening: openLedger(home), users: 0 };
   open.set(home, shared);

@@ -1,14 +1,17 @@
+/// <reference types="node" preserve="true" />
 // What a user of the library sees. It imports none of our other files, so their types stay out of the package's API.
 import type { Buffer } from "node:buffer";
 
 export interface Context {
-  /** The whole key, fit for an `Idempotency-Key` header. */
+  /** With what `per` added. It can be sent as an `Idempotency-Key`. */
   key: string;
   signal: AbortSignal;
 }
 
+export type CheckAnswer = "present" | "absent" | "unsure";
+
 /** `absent` only from a source that would show the action if it had taken place. To throw is to be `unsure`. */
-export type CheckFunction = (context: Context) => Promise<"present" | "absent" | "unsure">;
+export type CheckFunction = (context: Context) => CheckAnswer | PromiseLike<CheckAnswer>;
 
 export interface CommonOptions {
   /** Names the action. It is never forgotten. */
@@ -17,7 +20,7 @@ export interface CommonOptions {
   per?: "occurrence" | "day" | "hour";
   /** The id or name of the cron job, for `per: "occurrence"`. */
   job?: string;
-  /** By default there is no limit. */
+  /** By default there is no limit. A check gets as long, but from 10 s to 60 s. */
   timeoutMs?: number;
   /** A function, or a shell command that exits 0 for present and 3 for absent. */
   check?: string | CheckFunction;
@@ -42,7 +45,7 @@ export interface FunctionOptions<Value> extends CommonOptions {
   /** Stands for the function: the same key under another name is refused. */
   name: string;
   /** Its result is stored as JSON. If it throws, the outcome is unknown. */
-  action(context: Context): Promise<Value>;
+  action(context: Context): Value | PromiseLike<Value>;
 }
 
 export interface CommandOutput {
