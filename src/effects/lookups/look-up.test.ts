@@ -3,10 +3,7 @@ import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folder, gitHub, look, packument, repository, serve } from "../../../test/support/lookups.ts";
-import { configSchema } from "../../config/schema.ts";
-import { fingerprintSecrets } from "../../journal/redact.ts";
 import { hashOfProse } from "../hash.ts";
-import { settleMsOf } from "./settle.ts";
 
 const COMMIT = "a".repeat(40);
 
@@ -105,11 +102,4 @@ describe.each(Object.entries(KINDS))("a %s look-up", (_, kind) => {
 
 it("is unsure about a kind that it does not know", async () => {
   expect(await look({ kind: "pigeon" })).toMatchObject({ is: "unsure" });
-});
-
-it("takes the settling time from the rule, if it has one", () => {
-  const url = "https://api.day.app/abc/*";
-  const { effects } = configSchema.parse({ effects: { settle: "5s", rules: [{ url, settle: "0s" }, { tool: "a" }] } });
-  const lookups = [url, fingerprintSecrets(url), "a", "gone"].map((match) => ({ kind: "rule", match }));
-  expect([...lookups, { kind: "git" }].map((lookup) => settleMsOf(lookup, effects))).toEqual([0, 0, 5000, 5000, 5000]);
 });

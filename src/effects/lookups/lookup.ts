@@ -1,7 +1,10 @@
 import type { EffectRule } from "../../config/schema.ts";
 
 /** How to ask whether a write took place. It is stored with the operation, so it holds no secret. */
-export type Lookup = CommandLookup | RuleLookup | GitHubLookup | GitLookup | NpmLookup;
+export type Lookup = (CommandLookup | RuleLookup | GitHubLookup | GitLookup | NpmLookup) & {
+  /** The `settle` of the rule that matched the write. */
+  settleMs?: number;
+};
 
 /** The `--check` of `clawmend run`. */
 export interface CommandLookup {
@@ -15,7 +18,7 @@ export interface CommandLookup {
 /** The `lookup` or `check` of a rule in config.yaml, which is read afresh since it may hold a credential. */
 export interface RuleLookup {
   kind: "rule";
-  /** The rule's `url`, `command` or `tool`, as written. */
+  /** The rule's `url`, `command` or `tool`, with its secrets fingerprinted. */
   match: string;
   /** The payload's fields that the rule names, by their dotted paths. */
   fields: Record<string, string>;

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import type { EffectRule } from "../../config/schema.ts";
+import { fingerprintSecrets } from "../../journal/redact.ts";
+import { matchOf } from "../recognise/rules.ts";
 import { lookByCommand } from "./command.ts";
 import type { Finding, LookOptions, RuleLookup, Sought } from "./lookup.ts";
 import { readAnswer } from "./rule-answer.ts";
-import { ruleOf } from "./settle.ts";
 
 type HttpLookup = NonNullable<EffectRule["lookup"]>;
 /** By the name in the placeholder. */
@@ -13,7 +14,7 @@ const PLACEHOLDER = /\$\{(\w+)\}|\{(key|receipt|field\.[^{}]+|\w+)\}/g;
 const SEARCHED_CHARS = 256 * 1024;
 
 export async function lookByRule(lookup: RuleLookup, sought: Sought, options: LookOptions): Promise<Finding> {
-  const rule = ruleOf(lookup, options.rules);
+  const rule = options.rules.find((candidate) => matchOf(candidate) === fingerprintSecrets(lookup.match));
   if (!rule) throw new Error(`the rule for ${lookup.match} is no longer in config.yaml`);
   const receipt = receiptIn(sought.output, rule);
   const fields = Object.entries(lookup.fields).map(([path, value]) => [`field.${path}`, value] as const);

@@ -35,10 +35,16 @@ export function applyRule(rule: EffectRule, write: Write, field: FieldReader): W
   }
   if (rule.lookup || rule.check) {
     const inUrl = [...(rule.lookup?.url ?? "").matchAll(/\{field\.([^{}]+)\}/g)].map((match) => match[1] ?? "");
-    const match = rule.url ?? rule.command ?? rule.tool ?? "";
+    const match = matchOf(rule);
     ruled.lookup = { kind: "rule", match, fields: { ...values, ...readFields(inUrl, field) } };
   }
+  if (ruled.lookup && rule.settle !== undefined) ruled.lookup = { ...ruled.lookup, settleMs: rule.settle };
   return ruled;
+}
+
+/** A rule's pattern as it may be stored: that of a webhook has the secret in it. */
+export function matchOf({ url, command, tool }: EffectRule): string {
+  return fingerprintSecrets(url ?? command ?? tool ?? "");
 }
 
 function readFields(paths: readonly string[], field: FieldReader): Record<string, string> {
