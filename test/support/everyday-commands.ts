@@ -239,6 +239,9 @@ sudo apt-get install -y mailutils
 brew install himalaya
 journalctl -u web --since today
 rsync -av dist/ web:/var/www/
+rclone copy gdrive:照片 ./照片
+hexo clean && hexo g
+svn update && jj git fetch
 scp a.txt web:/tmp/
 ssh web 'uptime; df -h'
 ssh web "docker compose pull && docker compose up -d"

@@ -20,7 +20,7 @@ const REFUSED = new RegExp(
 const PROGRESS =
   /\b(created|configured|deleted|Pushed|Uploaded|Creation complete|Modifications complete|changed:)(\s|$)|^upload: /;
 const FAILURE =
-  /^\W{0,4}(error|fatal|failed|panic|traceback|exception)\b|\b(ERR!|Error:|ERROR\b)|^npm error|^make(\[\d+\])?: \*\*\*|^(错误|失败)|发送失败/i;
+  /^\W{0,4}(error|fatal|failed|panic|traceback|exception)\b|\b(ERR!|Error:|ERROR\b)|^npm error|^make(\[\d+\])?: \*\*\*|^错误|(?<!\d )\bfailed[.!]?$|^失败|(?<![\d个] ?)失败[。！!]?$|发送失败/i;
 /** What a program prints last when all went well. The first group is the receipt. */
 const SUCCESS = new Map<unknown, RegExp>([
   ["openclaw", /Message ID: ?(\S+)/],

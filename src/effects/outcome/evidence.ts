@@ -28,6 +28,11 @@ export function unknown(result: CallResult, line?: string): Outcome {
   return { is: "unknown", reason: line ?? failure };
 }
 
+/** For a call that exited with 0 whatever the program did: its silence means success only if a failure would show. */
+export function unlessErrorsHidden({ stderrShows }: Signs, outcome: Outcome): Outcome {
+  return stderrShows ? outcome : { is: "unknown", reason: "the call hides both its errors and its exit code" };
+}
+
 /** For a program that reports its success: whether that report would be in the output, which may have lost its start. */
 export function wouldShowSuccess({ quiet, stdoutShows, stderrShows }: Signs, { output }: CallResult): boolean {
   return Boolean(stdoutShows && stderrShows && !quiet) && output.length < SURELY_WHOLE;

@@ -1,5 +1,5 @@
 import type { CallResult, Outcome, Signs } from "../write.ts";
-import { confirmed, findLine, linesOf, unknown, wasCut, wouldShowSuccess } from "./evidence.ts";
+import { confirmed, findLine, linesOf, unknown, unlessErrorsHidden, wasCut, wouldShowSuccess } from "./evidence.ts";
 
 /** A line of git's report: a flag, a summary, and the ref after `->`, or after `:` with --porcelain. */
 const REPORT = /^ ?([ +*=!-]) (\[[a-z -]+\]|\w+\.{2,3}\w+) +(?:\S+ -> )?(\S+)/;
@@ -48,7 +48,9 @@ export function gitOutcome(signs: Signs, result: CallResult): Outcome {
   if (isUpToDate && signs.shellAlone && !signs.repeats) return confirmed(receipt);
 
   const failure = findLine(lines, /^(fatal|error): |^and the repository exists/) ?? hint;
-  if (result.ending === "succeeded") return failure ? unknown(result, failure) : confirmed(receipt);
+  if (result.ending === "succeeded" && !failure)
+    return updated ? confirmed(receipt) : unlessErrorsHidden(signs, confirmed(receipt));
+  if (result.ending === "succeeded") return unknown(result, failure);
   // A push that fails always says so, and its words would end the output.
   const neverRan =
     signs.isLast &&

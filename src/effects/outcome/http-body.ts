@@ -8,7 +8,9 @@ import { ANOTHERS_ERROR, agreed, CONFIRMED, statusOutcome, unknown } from "./htt
 
 const RECEIPT_FIELDS = ["html_url", "id", "message_id", "messageId", "event_id", "msgid", "ts", "sid", "url", "uuid"];
 const ERROR_WORDS =
-  /\b(error|fail(ed|ure)|invalid|unauthori[sz]ed|forbidden|denied|not.(found|allowed|authenticated)|bad.(request|gateway|credentials)|unavailable|time.?out|timed.out|too.many|rate.limit|required|missing|no.(service|healthy|text)|cannot)|错误|失败/i;
+  /\b(error|fail(ed|ure)|invalid|unauthori[sz]ed|forbidden|denied|not.(found|allowed|authenticated)|bad.(request|gateway|credentials)|unavailable|time.?out|timed.out|too.many|rate.limit|required|missing|no.(service|healthy|text)|cannot)|错误|失败|权限|无效|未授权|未登录|不存在|缺少|过期|拒绝|频繁|异常|超时/i;
+const SUCCESS_WORDS =
+  /\b(ok|succe\w+|sent|queued|created|updated|deleted|saved|accepted|received|started|done)\b|成功|完成|已/i;
 const STATUS_PAGE = /(?:<title>|<h1>|^|^error code: |^HTTP Error |Error code: )([45]\d\d)(?: [A-Za-z]|:|$)/m;
 const LONGEST_PLAIN_ERROR = 300;
 const LONGEST_RECEIPT = 300;
@@ -89,8 +91,14 @@ function errorIn(body: JsonObject, signs: HttpSigns): Outcome | undefined {
   const status = statusIn(body);
   if (status && !isRecord && (message !== undefined || hasError(body) || body.ok === false))
     return statusOutcome(status, signs);
+  const said = JSON.stringify(body.message ?? body.msg ?? "");
+  // Errors come in more words than can be listed, and most come with nothing else.
+  const isOnlyMessage = typeof message === "string" && Object.keys(body).length === 1;
   const complains =
-    ERROR_WORDS.test(JSON.stringify(body.message ?? body.msg ?? "")) || "detail" in body || "documentation_url" in body;
+    ERROR_WORDS.test(said) ||
+    (isOnlyMessage && !SUCCESS_WORDS.test(said)) ||
+    "detail" in body ||
+    "documentation_url" in body;
   return !isRecord && (status || hasError(body) || complains) ? unknown("the response reports an error") : undefined;
 }
 

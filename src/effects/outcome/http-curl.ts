@@ -6,6 +6,8 @@ import {
   ANOTHERS_ERROR,
   absent,
   agreed,
+  answersByRedirect,
+  BODY_DROPPED,
   CONFIRMED,
   headStatuses,
   headsOutcome,
@@ -38,8 +40,13 @@ const USAGE_HINT = /^curl: try 'curl --help'/m;
 /** What curl shows of the request, short of its body. Undefined if that is nothing. */
 export function curlOutcome(signs: HttpSigns, result: CallResult): Outcome | undefined {
   const reports = reportsIn(result.output, signs);
-  const own = reports.length === signs.transfers ? reports.filter((_, at) => at === signs.transfer) : reports;
+  const isComplete = reports.length === signs.transfers;
+  if (signs.hasRounds && reports.length > 0 && !isComplete) return unknown("not every round of the loop reported");
+  const own = isComplete ? reports.filter((_, at) => at === (signs.transfer ?? at)) : reports;
   const failure = failureOf(signs, result);
+  // The heads tell which kind of redirect it was.
+  if (own.some(({ redirects }) => redirects > 0) && isAlone(signs) && (signs.printsHead || signs.verbose))
+    return shownOutcome(signs, result, failure);
   return agreed(own.map((report) => reportOutcome(report, signs, failure))) ?? shownOutcome(signs, result, failure);
 }
 
@@ -54,7 +61,8 @@ export function curlNeverStarted(signs: HttpSigns, { exitCode, output }: CallRes
   );
 }
 
-function reportOutcome({ status, sent, redirects }: Report, signs: HttpSigns, failure?: Outcome): Outcome {
+function reportOutcome({ status, sent, redirects, keptBody }: Report, signs: HttpSigns, failure?: Outcome): Outcome {
+  if (redirects > 0 && !keptBody && !answersByRedirect(signs)) return BODY_DROPPED;
   if (status >= 200 || redirects > 0) return lastStatusOutcome(status, signs, redirects > 0);
   if (!sent && !signs.miscountsBytes) return failure?.is === "absent" ? failure : absent("curl sent nothing");
   // The bytes may have been a proxy's CONNECT.

@@ -1,7 +1,6 @@
 /** What the recogniser of an HTTP command leaves for the reader of its result. */
 export type HttpSigns = {
   reader?: "curl" | "wget" | "httpie" | "gh";
-  method?: string;
   /** Names a row in the table of refusals. */
   service?: string;
 
@@ -37,6 +36,8 @@ export type HttpSigns = {
   /** Which of the `transfers` lines under the tag is this write's. */
   transfer?: number;
   transfers?: number;
+  /** The lines are those of the rounds of a loop, some of which may not have run. */
+  hasRounds?: boolean;
   miscountsBytes?: boolean;
   /** The line of the caller's own `-w` that holds `%{http_code}`, with the line feeds around it. */
   statusFormat?: string;

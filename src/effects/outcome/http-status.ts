@@ -11,9 +11,17 @@ export const ANOTHERS_ERROR = unknown("the output shows an error that may be ano
 const INCONCLUSIVE = new Set([408, 409, 425, 499]);
 const NOT_FOLLOWED = new Set([301, 307, 308]);
 
+export const BODY_DROPPED = unknown("a redirect may have turned it into a GET");
+
+/** Elsewhere a 302 leads to a login or a new address as often as to a result. */
+export function answersByRedirect({ service }: HttpSigns): boolean {
+  return service === "apps-script";
+}
+
 /** What the status of the first response to a request proves. */
-export function statusOutcome(status: number, { method = "POST" }: HttpSigns): Outcome {
-  if ((status >= 200 && status < 300) || status === 303 || (status === 302 && method === "POST")) return CONFIRMED;
+export function statusOutcome(status: number, signs: HttpSigns): Outcome {
+  if ((status >= 200 && status < 300) || status === 303 || (status === 302 && answersByRedirect(signs)))
+    return CONFIRMED;
   if (NOT_FOLLOWED.has(status)) return absent(`HTTP ${status} sent it elsewhere, and was not followed`);
   if (status >= 400 && status < 500 && !INCONCLUSIVE.has(status)) return absent(`refused with HTTP ${status}`);
   return unknown(status < 200 ? "no response came" : `HTTP ${status} does not say whether it took effect`);
@@ -29,12 +37,12 @@ export function lastStatusOutcome(status: number, signs: HttpSigns, redirected =
 
 /** What every status in turn proves of one request. 0 stands for a try that got no response. */
 function chainOutcome(statuses: readonly number[], signs: HttpSigns): Outcome | undefined {
-  // After a 301 the method may change to GET, so the success that follows is not the write's.
-  const moved = statuses.indexOf(301);
+  // After these the method may change to GET, so the success that follows is not the write's.
+  const moved = statuses.findIndex((status) => status === 301 || status === 302);
   const outcomes = statuses.map((status) => statusOutcome(status, signs));
   const succeeded = outcomes.findIndex(({ is }) => is === "confirmed");
   if (succeeded < 0) return agreed(outcomes);
-  return moved >= 0 && moved < succeeded ? unknown("HTTP 301 may have turned it into a GET") : CONFIRMED;
+  return moved >= 0 && moved < succeeded ? BODY_DROPPED : CONFIRMED;
 }
 
 /** For several results, any of which may be the write's. */

@@ -1,6 +1,6 @@
 import type { CallResult, Outcome } from "../write.ts";
 import type { HttpSigns } from "./http-signs.ts";
-import { absent, headStatuses, headsOutcome, unknown } from "./http-status.ts";
+import { absent, BODY_DROPPED, headStatuses, headsOutcome, unknown } from "./http-status.ts";
 
 /** With `-S`, the status is on the next line. */
 const RESPONSE = /request sent, awaiting response\.\.\. (?:\n {2}HTTP\/[\d.]+ )?(\d{3})?/g;
@@ -22,6 +22,8 @@ export function wgetOutcome(signs: HttpSigns, { output, exitCode, ending }: Call
     const outcome = headsOutcome(headStatuses(output, "  "), chained);
     if (outcome) return outcome.is === "absent" && signs.retries ? unknown("wget may have tried before") : outcome;
   }
+  // A pipe may pass on only part of the log.
+  if (/awaiting response\.\.\. 30[12]/.test(output)) return BODY_DROPPED;
   return signs.exitCodeShows && ending === "failed"
     ? unknown(`wget failed with code ${exitCode}, perhaps after sending`)
     : undefined;

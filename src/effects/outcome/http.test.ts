@@ -67,9 +67,9 @@ const refusal = saying('{"error":"no"}', 401);
 
 describe.concurrent("curl, asked for its status", () => {
   const ENDINGS = [
-    ...[200, 204, 302, 303].map((status) => [`$U/a?status=${status}`, "confirmed"]),
+    ...[200, 204, 303].map((status) => [`$U/a?status=${status}`, "confirmed"]),
     ...[301, 307, 400, 401, 404, 429].map((status) => [`$U/a?status=${status}`, "absent"]),
-    ...[408, 409, 425, 499, 500, 504].map((status) => [`$U/a?status=${status}`, "unknown"]),
+    ...[302, 408, 409, 425, 499, 500, 504].map((status) => [`$U/a?status=${status}`, "unknown"]),
     ...["withhold", "reset", "close"].map((then) => [`$U/a?then=${then}`, "unknown"]),
     ["$U/a?then=stall", "confirmed"],
     ["$CLOSED/a", "absent"],
@@ -88,6 +88,18 @@ describe.concurrent("curl, asked for its status", () => {
   test.each([
     ['curl -sL -d a=1 "$U/a?status=307"', "confirmed"],
     ['curl -sL -d a=1 "$U/a?status=404"', "absent"],
+    ['curl -sL -d a=1 "$U/a?status=301"', "unknown"],
+    ['curl -sL -X POST -d a=1 "$U/a?status=302"', "unknown"],
+    ['curl -siL -d a=1 "$U/a?status=302"', "unknown"],
+    ['curl -siL -d a=1 "$U/a?status=303"', "confirmed"],
+    ['for s in 201 404 500; do curl -s -d a=1 "$U/a?status=$s"; done', "confirmed absent unknown"],
+    ['send() { curl -s -d a=1 "$U/a?status=$1" | cat; }; send 404; send 201', "absent confirmed"],
+    ['for s in 201 404; do curl -s -d a=1 "$U/a?status=$s" & done; wait', "unknown unknown"],
+    ['for s in 404 201; do [ $s = 201 ] && curl -s -d a=1 "$U/a?status=$s"; done', "unknown unknown"],
+    [
+      'for ok in false true; do curl -s -d a=$ok "$U/api/chat.postMessage?say=%7B%22ok%22:$ok,%22error%22:%22x%22%7D"; done',
+      "absent confirmed",
+    ],
     ['curl -sL -d a=1 "$U/a?status=303&to=/b%3Fstatus=404"', "unknown"],
     ['curl -sL -d a=1 "$U/a?status=303&to=$CLOSED"', "unknown"],
     ['curl -s --retry 1 --retry-delay 1 -d a=1 "$U/retried?then=fail-once&status=400"', "unknown"],
@@ -215,6 +227,12 @@ describe.concurrent("as it was written", () => {
     ['curl -so x -w "%{http_code}" -d a=1 "$U/a"; curl -so x -w "%{http_code}" "$U/a?status=404"', "unknown"],
     ['wget -O- --post-data a=1 "$U/a"', "confirmed"],
     ['wget -qO- --post-data a=1 "$U/a"', "confirmed"],
+    ['wget -O- --post-data a=1 "$U/a?status=302"', "unknown"],
+    ['wget -O- --post-data a=1 "$U/a?status=301" 2>&1 | cat', "unknown"],
+    [`curl -s -d a=1 "$U/a${saying('{"message":"没有权限"}', 403)}" 2>&1 | head`, "unknown"],
+    [`curl -s -d a=1 "$U/a${saying('{"message":"Quota used up"}', 402)}"`, "unknown"],
+    [`curl -s -d a=1 "$U/a${saying('{"message":"Workflow was started"}')}"`, "confirmed"],
+    ['if false; then curl -s -d a=1 "$U/a"; fi', "unknown"],
     ['wget -O- --post-data a=1 "$U/a?status=404" | cat', "absent"],
     ['wget -O- --post-data a=1 "$U/a?status=401"', "absent"],
     ['wget -SO- --post-data a=1 "$U/a?status=400"', "absent"],

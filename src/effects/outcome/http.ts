@@ -36,7 +36,7 @@ function outcomeOf(signs: HttpSigns, result: CallResult): Outcome {
   const byStatus = readStatus(signs, result);
   if (byStatus && byStatus.is !== "confirmed") return byStatus;
 
-  const bodies = bodiesIn(textOfTransfer(result.output, signs.stdoutShows ? signs.tag : undefined), signs);
+  const bodies = bodiesIn(textOfTransfer(result.output, signs), signs);
   // A curl that would have printed an error, and did not, succeeded.
   const showsSuccess = signs.successShows || (isAlone(signs) && signs.printsErrors && !signs.tag && bodies.text.trim());
   const succeeded = showsSuccess && result.ending === "succeeded" && !signs.repeats;

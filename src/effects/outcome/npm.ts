@@ -1,5 +1,14 @@
 import type { CallResult, Outcome, Signs } from "../write.ts";
-import { confirmed, findLine, LOST_CONTACT, linesOf, unknown, wasCut, wouldShowSuccess } from "./evidence.ts";
+import {
+  confirmed,
+  findLine,
+  LOST_CONTACT,
+  linesOf,
+  unknown,
+  unlessErrorsHidden,
+  wasCut,
+  wouldShowSuccess,
+} from "./evidence.ts";
 
 const PUBLISHED = /^ ?\+ (@?[^\s@]+@\d\S*)$|^success (Published)\.|(Package archive published)/;
 const REFUSED =
@@ -30,7 +39,9 @@ export function npmOutcome(signs: Signs, result: CallResult): Outcome {
   const isPublishSpeaking = !(signs.workFollows || signs.looseWorkPrecedes) || wouldShowSuccess(signs, result);
   if (refusal && isOwn && isPublishSpeaking && !published && !doubt) return { is: "absent", reason: refusal };
   const failure = conflict ?? refusal ?? findLine(lines, FAILURE);
-  if (result.ending === "succeeded") return failure ? unknown(result, failure) : confirmed();
+  if (result.ending === "succeeded" && !failure)
+    return published ? confirmed() : unlessErrorsHidden(signs, confirmed());
+  if (result.ending === "succeeded") return unknown(result, failure);
   const wouldHaveSpoken =
     signs.shellProgram === "npm" && signs.isLast && signs.stderrShows && !signs.quiet && result.exitCode !== undefined;
   const neverRan =

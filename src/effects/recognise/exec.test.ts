@@ -50,6 +50,12 @@ gog gmail send --to bob@example.com --subject Hi --body Hello ⇒ mail.send bob@
 swaks --to bob@example.com --server mx ⇒ mail.send bob@example.com
 openclaw message send --channel telegram -t 7 -m hi ⇒ message.send telegram:7
 git subtree push --prefix dist origin gh-pages ⇒ git.push git subtree push origin gh-pages in /srv/site
+jj git push -b main ⇒ git.push jj git push bookmark=main in /srv/site
+svn commit -m 修正 ⇒ git.push svn commit in /srv/site
+hexo g -d ⇒ deploy.run hexo g in /srv/site
+rclone sync ./照片 gdrive:照片 ⇒ file.upload rclone sync ./照片 gdrive:照片
+coscmd upload dist/a.js / ⇒ file.upload coscmd upload dist/a.js /
+mosquitto_pub -h hub -t light -m on ⇒ message.send mosquitto_pub publish host=hub topic=light
 aliyun oss cp dist oss://b/ -r ⇒ file.upload aliyun oss cp dist oss://b/
 pnpm turbo run deploy ⇒ deploy.run /srv/site deploy
 lark-cli im +messages-send --chat-id oc_1 --text 你好 ⇒ message.send lark-cli im +messages-send to oc_1

@@ -1,9 +1,10 @@
 import { asObject, asString } from "../../protocols/json.ts";
 import type { CallContext, Recognised, ToolCall } from "./call.ts";
-import { type FoundWrite, withNeighbourSigns } from "./neighbours.ts";
+import { type FoundWrite, withNeighbourSigns, withTwinSigns } from "./neighbours.ts";
 import { programWrites } from "./programs/programs.ts";
+import { reachMarks } from "./reach-marks.ts";
 import type { ShellCommand } from "./shell/place.ts";
-import { withAdditions } from "./shell/rewrite.ts";
+import { asArguments, withAdditions } from "./shell/rewrite.ts";
 import { Scope } from "./shell/scope.ts";
 import { simpleCommands } from "./shell/walk.ts";
 import type { CommandWrite } from "./simple-command.ts";
@@ -30,19 +31,26 @@ export function recogniseExec(params: ToolCall["params"], context: CallContext):
   }
   if (found.length === 0) return undefined;
 
-  const writes = withNeighbourSigns(found, commands);
-  const additions = found.flatMap(({ extraArgs, command }, at) =>
-    extraArgs && command.extensible && command.end ? [{ extraArgs, place: command.end, at }] : [],
+  const marks = reachMarks(found, params, context);
+  const writes = withTwinSigns(
+    withNeighbourSigns(found, commands).map((write, at) => ({
+      ...write,
+      signs: { ...write.signs, ...marks.signs[at] },
+    })),
   );
-  if (!context.mayRewrite || additions.length === 0) return { writes };
+  const extended = found.flatMap(({ extraArgs, command: { extensible, round, end } }, at) => {
+    const isDue = round ? found.findIndex(({ command }) => command.end?.offset === end?.offset) === at : extensible;
+    return extraArgs && end && isDue ? [{ extraArgs, place: end, at }] : [];
+  });
+  if (!context.mayRewrite || extended.length + marks.additions.length === 0) return { writes };
   return {
     writes,
     rewrite: (keys) => ({
       ...params,
-      command: withAdditions(
-        asString(params.command),
-        additions.map(({ extraArgs, place, at }) => ({ place, args: extraArgs(keys[at] ?? "") })),
-      ),
+      command: withAdditions(asString(params.command), [
+        ...extended.map(({ extraArgs, place, at }) => ({ place, code: asArguments(extraArgs(keys[at] ?? "")) })),
+        ...marks.additions,
+      ]),
     }),
   };
 }

@@ -1,6 +1,8 @@
 import type { Signs, Write } from "../write.ts";
-import { onlyLooks } from "./shell/builtins.ts";
+import { onlyLooks, printsNothing } from "./shell/builtins.ts";
 import type { ShellCommand } from "./shell/place.ts";
+
+const MOST_TWINS = 30;
 
 export interface FoundWrite {
   write: Write;
@@ -17,6 +19,8 @@ export function withNeighbourSigns(found: readonly FoundWrite[], commands: reado
     commands.findLastIndex(({ program }) => program === "cd"),
   );
 
+  const speakers = commands.filter(({ program, args }) => !printsNothing(program, args));
+
   return found.map(({ write, command }) => {
     const position = commands.indexOf(command);
     const alike = found.filter((other) => other.command !== command && other.command.program === command.program);
@@ -27,6 +31,11 @@ export function withNeighbourSigns(found: readonly FoundWrite[], commands: reado
       // A program that also runs later may have failed there.
       shellAfter: command.after.filter((program) => (lastRun.get(program) ?? -1) <= position).join(" "),
       shellAlone: alike.length === 0,
+      ...(command.reach.skip === "unseen" && {
+        skipsUnseen: true,
+        successShowsIfRun: command.successShowsIfRun,
+        othersSilent: speakers.every((other) => other === command),
+      }),
       workFollows: lastWork > position,
       // Work before it that may fail without stopping it.
       looseWorkPrecedes: work.some(({ program, at }) => at < position && !command.after.includes(program)),
@@ -35,6 +44,22 @@ export function withNeighbourSigns(found: readonly FoundWrite[], commands: reado
         alike.some((other) => other.write.signs?.ref === ref && other.write.target !== write.target),
     };
     return { ...write, signs };
+  });
+}
+
+/** Gives each write the signs of the same write elsewhere in the call, as in `send || send`. */
+export function withTwinSigns(writes: readonly Write[]): Write[] {
+  return writes.map((write) => {
+    const isTwin = (other: Write) =>
+      other !== write &&
+      other.target === write.target &&
+      other.intent === write.intent &&
+      other.payload === write.payload;
+    const twins = writes
+      .filter(isTwin)
+      .slice(0, MOST_TWINS)
+      .map(({ signs }) => signs);
+    return twins.length > 0 ? { ...write, signs: { ...write.signs, twins: JSON.stringify(twins) } } : write;
   });
 }
 

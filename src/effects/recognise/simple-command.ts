@@ -36,11 +36,13 @@ export interface SimpleCommand {
   followsOtherWork: boolean;
   /** Whether arguments can be added: it is written in the call's own text, and runs on the call's machine. */
   extensible: boolean;
+  /** Its text runs `of` times, as in a loop over listed words, so only what suits every round can be added. */
+  round?: { name: string; at: number; of: number; inOrder: boolean };
 }
 
 /** A write, and what has to be added to its command. */
 export interface CommandWrite {
   write: Write;
-  /** Arguments to append, unquoted. Only for an `extensible` command. */
+  /** Arguments to append, unquoted. Only for a command that is `extensible` or has a `round`. */
   extraArgs?(key: string): string[];
 }

@@ -27,6 +27,8 @@ export function curlWrites(command: SimpleCommand, context: CallContext): Comman
   const isOpaque = hasConfig || groups.some(({ hidesOptions }) => hidesOptions);
   const isSingle = groups.flatMap(({ urls }) => urls).length === 1;
 
+  const { round } = command;
+
   const writes = groups.flatMap(({ options, urls }, groupIndex) => {
     const uploads = named(options, "upload-file");
     const requests = urls.map((url, at) => curlRequest(command, options, url, uploads[at]));
@@ -48,13 +50,23 @@ export function curlWrites(command: SimpleCommand, context: CallContext): Comman
       if (!/^https?$/.test(scheme)) return [];
 
       const [found] = commandWrites(command, context, request, { signs });
-      if (!found || !context.mayRewrite || !command.extensible || !isOpen()) return found ? [found] : [];
+      if (!found || !context.mayRewrite || !(command.extensible || (round && isSingle)) || !isOpen())
+        return found ? [found] : [];
       const report = reportOf(command, context, all, options);
       const inOrder = !last(all, "parallel") && !signs.repeats && !command.repeats && urls.length > 1;
       const reportArgs = report && !isReported ? ["-w", reportFormat(report.tag, signs.follows)] : [];
       isReported = true;
       return commandWrites(command, context, request, {
-        signs: { ...signs, ...report, ...(inOrder && { transfer: at, transfers: urls.length }) },
+        signs: {
+          ...signs,
+          ...report,
+          ...(inOrder && { transfer: at, transfers: urls.length }),
+          ...(round && {
+            transfer: round.inOrder && !globs ? round.at : undefined,
+            transfers: round.of,
+            hasRounds: true,
+          }),
+        },
         headerArgs: urls.length === 1 && !globs ? (header, value) => ["-H", `${header}: ${value}`] : undefined,
         reportArgs,
       });
@@ -110,7 +122,7 @@ function reportOf(command: SimpleCommand, context: CallContext, all: Option[], o
   if (!command.stderrShows || last(all, "stderr") || last(options, "write-out")) return undefined;
   const version = curlVersion(context.env.PATH);
   if (!command.stdoutShows && (version ?? 0) < FIRST_WITH_STDERR) return undefined;
-  const tag = hashOf(command.args.map(({ text }) => text).join("\0")).slice(0, 4);
+  const tag = hashOf(command.round ? command.round.name : command.args.map(({ text }) => text).join("\0")).slice(0, 4);
   return { tag, ...(version === MISCOUNTS_BYTES && { miscountsBytes: true }) };
 }
 

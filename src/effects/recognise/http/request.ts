@@ -75,7 +75,7 @@ export function requestWrite(request: HttpRequest, context: CallContext, mayAddK
     ...(/^(PUT|PATCH|DELETE)$/.test(method) && !pathKey && { replaceable: true }),
     ...(isKeyed && { key: keying.key }),
     ...(github?.lookup && sent.whole === undefined && { lookup: github.lookup }),
-    signs: { method, service: service?.name },
+    signs: { service: service?.name },
   };
   // A field that holds an expansion names no object.
   const field = (path: string) => [fieldAt(content, path)].find((value) => known || !hasExpansion(value ?? ""));

@@ -35,6 +35,7 @@ const idempotencyKey = (lifetimeMs: number): KeyPlace => ({ header: "Idempotency
 const SERVICES: readonly Service[] = [
   { name: "stripe", host: /^api\.stripe\.com$/, key: idempotencyKey(24 * HOUR_MS) },
   { name: "resend", host: /^api\.resend\.com$/, path: /^\/emails(\/batch)?$/, key: idempotencyKey(24 * HOUR_MS) },
+  { name: "apps-script", host: /^script\.google\.com$/ },
   { name: "mastodon", path: /^\/api\/v1\/statuses$/, key: idempotencyKey(HOUR_MS) },
   { name: "adyen", host: /\.adyen(payments)?\.com$/, key: idempotencyKey(7 * 24 * HOUR_MS) },
   // Each PayPal API has its own lifetime, and some take no key.

@@ -13,6 +13,12 @@ const GIT_ONLY_LOOKS = wordSet("status log diff show rev-parse ls-remote push");
 /** They fail so rarely that an exit code can be put down to the command beside them. */
 export const HARDLY_FAIL = wordSet("cd echo printf export set true : sleep");
 
+const SILENT = wordSet("cd test [ true false : set export sleep exit");
+
+export function printsNothing(program: string, args: readonly Argument[]): boolean {
+  return SILENT.has(program) || (program === "grep" && /^-\w*q/.test(args[0]?.text ?? ""));
+}
+
 export function onlyLooks(program: string, args: readonly Argument[]): boolean {
   return ONLY_LOOK.has(program) || (program === "git" && GIT_ONLY_LOOKS.has(args[0]?.text ?? ""));
 }

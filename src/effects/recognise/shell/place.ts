@@ -1,4 +1,5 @@
 import type { Argument, SimpleCommand } from "../simple-command.ts";
+import type { Reach } from "./gates.ts";
 import type { Embedding } from "./rewrite.ts";
 import type { Scope } from "./scope.ts";
 
@@ -17,6 +18,12 @@ export interface Place extends Visibility {
   source: string;
   /** Absent if nothing can be added to that code. */
   embedding?: Embedding;
+  /** The start of the shell that it runs in, if that shell can be made to report on its gates. */
+  frame?: Embedding;
+  reach: Reach;
+  /** The same text is read once for each round of a loop or call of a function. */
+  isReread: boolean;
+  inBackground: boolean;
   stdin?: Input;
   /** What it prints is piped or substituted. */
   captured: boolean;
@@ -29,7 +36,9 @@ export interface Place extends Visibility {
 }
 
 /** A simple command with what only the recognisers of this folder need. */
-export interface ShellCommand extends SimpleCommand, Pick<Place, "isLast" | "after"> {
+export interface ShellCommand extends SimpleCommand, Pick<Place, "isLast" | "after" | "reach" | "inBackground"> {
+  /** Once it has started, the whole call cannot exit with 0 unless it did. */
+  successShowsIfRun: boolean;
   /** The program with its folder. */
   path: Argument;
   /** The words before wrappers were taken off. */

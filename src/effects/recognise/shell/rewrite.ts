@@ -9,7 +9,7 @@ export interface Embedding {
 
 export interface Addition {
   place: Embedding;
-  args: readonly string[];
+  code: string;
 }
 
 export const OWN_TEXT: Embedding = { offset: 0, escape: (code) => code };
@@ -26,14 +26,18 @@ export function embeddingOf({ word, text }: Token, outer: Embedding | undefined)
 export function withAdditions(source: string, additions: readonly Addition[]): string {
   let result = "";
   let from = 0;
-  for (const { place, args } of additions.toSorted((a, b) => a.place.offset - b.place.offset)) {
-    result += source.slice(from, place.offset) + place.escape(args.map((arg) => ` ${quote(arg)}`).join(""));
+  for (const { place, code } of additions.toSorted((a, b) => a.place.offset - b.place.offset)) {
+    result += source.slice(from, place.offset) + place.escape(code);
     from = place.offset;
   }
   return result + source.slice(from);
 }
 
+export function asArguments(args: readonly string[]): string {
+  return args.map((arg) => ` ${quote(arg)}`).join("");
+}
+
 /** Only options go bare: a bare number before `>` would name a file descriptor. */
-function quote(arg: string): string {
+export function quote(arg: string): string {
   return /^-[\w-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
 }

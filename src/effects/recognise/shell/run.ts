@@ -3,6 +3,7 @@ import { wordSet } from "../word-list.ts";
 import { applyBuiltin, assign, onlyLooks, printedBy, setOptions } from "./builtins.ts";
 import { expandArguments, expandValue, joined, type Token } from "./expand.ts";
 import { fileAfter, pathIn } from "./files.ts";
+import type { Reach } from "./gates.ts";
 import { type Input, type Place, type ShellCommand, STATUS_HIDDEN } from "./place.ts";
 import { applyRedirects } from "./redirects.ts";
 import { embeddingOf } from "./rewrite.ts";
@@ -53,6 +54,8 @@ function run(walk: Walk, words: readonly Token[], invocation: Invocation, place:
       const printed = walk.node(defined.body, {
         ...deeper,
         scope,
+        frame: undefined,
+        isReread: true,
         source: defined.source,
         embedding: defined.embedding,
       });
@@ -60,8 +63,11 @@ function run(walk: Walk, words: readonly Token[], invocation: Invocation, place:
       return printed;
     }
     if (program === "eval") return walk.code(joined(args, " ").text, { ...deeper, embedding: undefined });
-    if (program === "trap")
-      return walk.code(args[0]?.text ?? "", { ...deeper, ...STATUS_HIDDEN, embedding: undefined });
+    if (program === "trap") {
+      const isSure = args.some(({ text }) => text === "EXIT");
+      const reach: Reach = isSure ? place.reach : { ...place.reach, skip: "unseen", isGated: false };
+      return walk.code(args[0]?.text ?? "", { ...deeper, ...STATUS_HIDDEN, reach, embedding: undefined });
+    }
     const code = SHELLS.has(program) || program === "su" ? codeOfShell(args, place.stdin) : undefined;
     if (code) {
       const scope = new Scope(invocation.environment, true);
@@ -153,7 +159,10 @@ function describe(walk: Walk, path: Token, args: Token[], invocation: Invocation
     },
     stdinFile: stdin?.file,
     readFile,
-    successShows: place.successShows && !walk.mayHaveExited,
+    successShows: place.successShows && place.reach.skip !== "unseen" && !walk.mayHaveExited,
+    successShowsIfRun: place.successShows && !walk.mayHaveExited,
+    reach: place.reach,
+    inBackground: place.inBackground,
     exitCodeShows: place.exitCodeShows && !walk.mayHaveExited,
     stdoutShows: place.stdoutShows,
     stderrShows: place.stderrShows,

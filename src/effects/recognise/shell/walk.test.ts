@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../../test/support/recognising.ts";
 import { commandsOf } from "../exec.ts";
-import { withAdditions } from "./rewrite.ts";
+import { asArguments, withAdditions } from "./rewrite.ts";
 
 function find(command: string, cwd = "/srv") {
   const found = commandsOf({ command }, { cwd, env: { HOME: "/home/ann" } }).find(({ program }) => program === "w");
@@ -25,6 +25,8 @@ test.each([
   ["w | a", "err"],
   ["set -o pipefail; w | a", "success err"],
   ["w 2>&1 | a", ""],
+  ["w |& a", ""],
+  ["f() { a || return 0; w; }; f", "code out err"],
   ["w >/dev/null", "success code err"],
   ["w 2>&1 >log", "success code err"],
   ["{ w; } &>log", "success code"],
@@ -145,7 +147,7 @@ test("bash gives the program its own arguments and then the added ones", async (
         }
         const { end, extensible } = find(command);
         if (!end || !extensible) throw new Error("not extensible");
-        expect(argumentsOf(withAdditions(command, [{ place: end, args }]))).toBe(
+        expect(argumentsOf(withAdditions(command, [{ place: end, code: asArguments(args) }]))).toBe(
           `${argumentsOf(command)}${args.join("\0")}\0`,
         );
       },

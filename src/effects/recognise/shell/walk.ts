@@ -1,8 +1,19 @@
-import { type AndOr, type For, forEachChild, type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
+import {
+  type AndOr,
+  type CompoundList,
+  type For,
+  forEachChild,
+  type If,
+  type Pipeline,
+  parse,
+  type Statement,
+  type SyntaxNode,
+} from "unbash";
 import type { Argument } from "../simple-command.ts";
 import { HARDLY_FAIL } from "./builtins.ts";
 import { type Expansion, expandArguments } from "./expand.ts";
 import type { FileChange } from "./files.ts";
+import { behindGate, inNewFrame, type Skip } from "./gates.ts";
 import { type Input, type Place, type ShellCommand, STATUS_HIDDEN } from "./place.ts";
 import { applyRedirects } from "./redirects.ts";
 import { OWN_TEXT } from "./rewrite.ts";
@@ -23,7 +34,10 @@ export function simpleCommands(source: string, scope: Scope): ShellCommand[] {
       scope,
       source,
       embedding: OWN_TEXT,
+      reach: { skip: "never", gates: [], isGated: false },
       repeats: false,
+      isReread: false,
+      inBackground: false,
       captured: false,
       after: [],
       depth: 0,
@@ -32,10 +46,23 @@ export function simpleCommands(source: string, scope: Scope): ShellCommand[] {
     // Code that nests deeper than the stack still gives the commands before it.
     if (!(error instanceof RangeError)) throw error;
   }
-  // One piece of text cannot carry a different key for each time that it runs.
-  const sharing = Map.groupBy(walk.commands, ({ end }) => end?.offset);
-  for (const command of walk.commands) command.extensible &&= sharing.get(command.end?.offset)?.length === 1;
+  for (const [offset, sharing] of Map.groupBy(walk.commands, ({ end }) => end?.offset)) {
+    if (offset !== undefined && sharing.length > 1) numberRounds(sharing);
+  }
   return walk.commands;
+}
+
+/** One piece of text cannot carry a different key for each time that it runs. */
+function numberRounds(rounds: readonly ShellCommand[]): void {
+  const shapes = rounds.map(({ program, args, stdoutShows, stderrShows }) =>
+    [program, stdoutShows, stderrShows, ...args.map(({ text }) => (text.startsWith("-") ? text : ""))].join(" "),
+  );
+  const areAlike = new Set(shapes).size === 1 && rounds.every(({ extensible, repeats }) => extensible && !repeats);
+  const inOrder = !rounds.some(({ inBackground }) => inBackground);
+  for (const [at, command] of rounds.entries()) {
+    command.extensible = false;
+    if (areAlike) command.round = { name: `${command.end?.offset} ${command.source}`, at, of: rounds.length, inOrder };
+  }
 }
 
 export class Walk {
@@ -49,7 +76,8 @@ export class Walk {
   code(source: string, place: Place): Input | undefined {
     const script = parse(source);
     const isSound = !script.errors?.length && !source.endsWith("\\");
-    return this.node(script, { ...place, source, embedding: isSound ? place.embedding : undefined });
+    const embedding = isSound ? place.embedding : undefined;
+    return this.node(script, inNewFrame({ ...place, source, embedding }, script.commands[0]));
   }
 
   mayReread({ pos, end }: SyntaxNode, times = 1): boolean {
@@ -68,13 +96,16 @@ export class Walk {
       case "CompoundList":
         return this.#list(node.commands, place);
       case "Statement":
-        return this.node(node.command, node.background ? { ...inSubshell(place), ...STATUS_HIDDEN } : place);
+        return this.node(
+          node.command,
+          node.background ? { ...inSubshell(place), ...STATUS_HIDDEN, inBackground: true } : place,
+        );
       case "Pipeline":
         return this.#pipeline(node, place);
       case "AndOr":
         return void this.#chain(node, place);
       case "Subshell":
-        return this.node(node.body, inSubshell(place));
+        return this.node(node.body, inNewFrame(inSubshell(place), node.body.commands[0]));
       case "BraceGroup":
         return this.node(node.body, place);
       case "Redirected": {
@@ -88,6 +119,12 @@ export class Walk {
           source: place.source,
           embedding: place.embedding,
         });
+      case "If":
+        return void this.#if(node, place);
+      case "CaseItem":
+        return void this.#conditional(node.body, place);
+      case "Coproc":
+        return void forEachChild(node, (child) => this.node(child, { ...inSubshell(place), ...STATUS_HIDDEN }));
       case "For":
         return void this.#loop(node, place);
       case "CommandExpansion":
@@ -123,15 +160,20 @@ export class Walk {
     };
   }
 
-  #list(statements: readonly Statement[], place: Place): Input | undefined {
+  #list(statements: readonly Statement[], outer: Place): Input | undefined {
     let printed: Input | undefined;
+    let skip: Skip = "never";
     const start = this.commands.length;
     for (const [at, statement] of statements.entries()) {
+      const place = skip === "never" ? outer : behindGate(outer, statement, ";", skip);
       const { exitsOnError } = place.scope;
+      const own = this.commands.length;
       if (at < statements.length - 1) {
         // `set -e` lets a failure inside `a && b` pass.
         const successShows = place.successShows && exitsOnError && statement.command.type !== "AndOr";
         this.node(statement, { ...place, ...STATUS_HIDDEN, successShows });
+        const stop = this.#stopSince(own, place, exitsOnError && this.#mayFail(statement.command, own));
+        if (stop !== "never" && skip !== "unseen") skip = stop;
       } else {
         const exitCodeShows = place.exitCodeShows && !(exitsOnError && this.#mayHaveFailedSince(start));
         printed = this.node(statement, { ...place, exitCodeShows });
@@ -140,27 +182,56 @@ export class Walk {
     return statements.length === 1 ? printed : undefined;
   }
 
-  #chain({ commands, operators }: AndOr, place: Place): void {
+  /** Whether the commands since `start` may have kept the rest of their list from running. */
+  #stopSince(start: number, { successShows, repeats, isReread }: Place, mayAbort: boolean): Skip {
+    const leaves = ({ program }: ShellCommand) =>
+      program === "exit" || ((repeats || isReread) && /^(return|break|continue)$/.test(program));
+    const exits = this.commands.slice(start).filter(leaves);
+    if (exits.length === 0 && !mayAbort) return "never";
+    const allFail = exits.every(
+      ({ program, args }) => /^(exit|return)$/.test(program) && /^[1-9]/.test(args[0]?.text ?? ""),
+    );
+    return allFail && successShows ? "failing" : "unseen";
+  }
+
+  #if({ clause, then, elif, else: otherwise }: If, place: Place): void {
+    this.#branch(clause, { ...place, ...STATUS_HIDDEN });
+    this.#conditional(then, place);
+    for (const other of elif) {
+      this.#conditional(other.clause, { ...place, ...STATUS_HIDDEN });
+      this.#conditional(other.then, place);
+    }
+    if (otherwise) this.#conditional(otherwise, place);
+  }
+
+  #conditional(body: CompoundList, place: Place): void {
+    const [first] = body.commands;
+    if (first) this.#branch(body, { ...behindGate(place, first, ";", "unseen"), exitCodeShows: false, isLast: false });
+  }
+
+  #chain({ commands, operators }: AndOr, outer: Place): void {
     const lastOr = operators.lastIndexOf("||");
-    let after = place.after;
+    let after = outer.after;
     let mayHaveFailed = false;
     for (const [at, command] of commands.entries()) {
       const start = this.commands.length;
+      const successShows = outer.successShows && at > lastOr;
       if (operators[at - 1] === "||") {
-        after = place.after;
-        this.#branch(command, { ...place, ...STATUS_HIDDEN });
+        after = outer.after;
+        this.#branch(command, { ...behindGate(outer, command, "||", "unseen"), ...STATUS_HIDDEN, successShows });
         continue;
       }
+      const place = mayHaveFailed ? behindGate(outer, command, "&&", successShows ? "failing" : "unseen") : outer;
       const isLast = place.isLast && at === commands.length - 1;
       const exitCodeShows = place.exitCodeShows && isLast && lastOr < 0 && !mayHaveFailed;
-      this.node(command, { ...place, after, isLast, exitCodeShows, successShows: place.successShows && at > lastOr });
-      mayHaveFailed ||= command.type === "TestCommand" || this.#mayHaveFailedSince(start);
+      this.node(command, { ...place, after, isLast, exitCodeShows, successShows });
+      mayHaveFailed ||= this.#mayFail(command, start);
       const program = command.type === "Command" && this.commands.length > start && this.commands.at(-1)?.program;
       if (program && operators[at] === "&&") after = [...after.slice(-7), program];
     }
   }
 
-  #pipeline({ commands, prefixes }: Pipeline, outer: Place): Input | undefined {
+  #pipeline({ commands, prefixes, operators }: Pipeline, outer: Place): Input | undefined {
     const place = prefixes.some(({ type }) => type === "Negation") ? { ...outer, ...STATUS_HIDDEN } : outer;
     const { pipefail } = place.scope;
     let stdin = place.stdin;
@@ -169,6 +240,7 @@ export class Walk {
         ...STATUS_HIDDEN,
         successShows: place.successShows && pipefail,
         stdoutShows: false,
+        stderrShows: place.stderrShows && operators[at] !== "|&",
         captured: true,
       };
       const role = at < commands.length - 1 ? piped : { exitCodeShows: place.exitCodeShows && !pipefail };
@@ -190,7 +262,7 @@ export class Walk {
     if (isOneEach && isListed && this.mayReread(body, items.length)) {
       for (const item of items) {
         place.scope.set(name.value, [item]);
-        this.node(body, place);
+        this.node(body, { ...place, isReread: true });
       }
     } else {
       place.scope.forget(name.value);
@@ -200,9 +272,13 @@ export class Walk {
 
   /** Code that may not run. */
   #branch(node: SyntaxNode, place: Place): void {
-    const inner = inSubshell(place);
+    const inner = { ...place, scope: new Scope(place.scope) };
     this.node(node, inner);
     place.scope.absorb(inner.scope, false);
+  }
+
+  #mayFail({ type }: SyntaxNode, start: number): boolean {
+    return type !== "Command" || this.#mayHaveFailedSince(start);
   }
 
   #mayHaveFailedSince(start: number): boolean {
@@ -211,7 +287,7 @@ export class Walk {
 }
 
 function inSubshell(place: Place): Place {
-  return { ...place, scope: new Scope(place.scope) };
+  return { ...place, scope: new Scope(place.scope), frame: undefined };
 }
 
 function withoutFinalNewlines(text: string): string {
