@@ -31,6 +31,7 @@ export interface Call {
   settleMs(write: Write): number;
   /** Names the local work done so far, and the same once this call has run. */
   revision?: { before: string | undefined; after: string };
+  meantAgain?: boolean;
 }
 
 /** One write that may go out now. It has no ticket if it is a harmless repeat of a confirmed one. */
@@ -41,8 +42,8 @@ export interface Permit {
 
 export type Admission =
   | { verdict: "go"; permits: Permit[] }
-  /** Everything in the call has been done before. */
-  | { verdict: "done"; operations: Operation[] }
+  /** Everything in the call has been done before. `wasKnown`: and this pass had been shown so already. */
+  | { verdict: "done"; operations: Operation[]; wasKnown: boolean }
   /** One decision for each write. */
   | { verdict: "held"; decisions: Decision[] };
 
@@ -65,7 +66,8 @@ export async function admitLocked(ledger: Locked, call: Call): Promise<Admission
   const deciding = certain.length > 0 ? certain : judged;
   if (deciding.every(({ decision }) => decision.is === "done")) {
     const done = judged.flatMap(({ decision }) => (decision.is === "done" ? [decision.operation] : []));
-    return { verdict: "done", operations: await inOrder(done, (operation) => answerRepeat(ledger, call, operation)) };
+    const operations = await inOrder(done, (operation) => answerRepeat(ledger, call, operation));
+    return { verdict: "done", operations, wasKnown: done.every(({ seenBy }) => seenBy === call.scope.pass) };
   }
 
   const mayGo = ({ write, decision }: Judged): boolean =>
@@ -75,8 +77,8 @@ export async function admitLocked(ledger: Locked, call: Call): Promise<Admission
   return { verdict: "held", decisions: await inOrder(judged, (one) => hold(ledger, call, one)) };
 }
 
-async function judge(ledger: Locked, { scope, writes, revision }: Call): Promise<Judged[]> {
-  const moment = { pass: scope.pass, revision: revision?.before, now: ledger.now() };
+async function judge(ledger: Locked, { scope, writes, revision, meantAgain }: Call): Promise<Judged[]> {
+  const moment = { pass: scope.pass, revision: revision?.before, meantAgain, now: ledger.now() };
   const targets = new Map<string, { open: Operation[]; count: number }>();
   return inOrder(writes, async (unhashed) => {
     const write = { ...unhashed, payloadHash: hashOf(unhashed.payload) };
@@ -145,7 +147,8 @@ async function hold(ledger: Locked, call: Call, { write, decision, freeId }: Jud
     case "blocked":
       return { is: "blocked", operation: await block(decision.operation) };
     case "doubtful": {
-      const earlier = await inOrder(decision.earlier, block);
+      // The held call is the record of this, so a batch of them adds nothing to each earlier one's history.
+      const earlier = await inOrder(decision.earlier, async (one) => (one.repeatBlocked ? one : block(one)));
       if (decision.operation) return { ...decision, earlier };
       const resembles = storedText(earlier.map(({ summary }) => summary).join("\n"), LONGEST_CALL);
       const operation = await create(ledger, prepare(ledger, call, write, freeId), { set: { resembles } });

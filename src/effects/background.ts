@@ -2,14 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EffectsConfig } from "../config/schema.ts";
 import type { LazyLedger, Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
-import { prune } from "./prune.ts";
+import { DAY_MS, PRUNE_EVERY_MS, prune } from "./prune.ts";
 import { type Look, reconcile } from "./reconcile.ts";
 import { sweep } from "./upkeep.ts";
 
 const SWEEP_EVERY_MS = 1000;
-const PRUNE_EVERY_MS = 3_600_000;
 export const LOOKS_AT_ONCE = 4;
-const DAY_MS = 86_400_000;
 
 export interface Reconciler {
   ledger: LazyLedger;

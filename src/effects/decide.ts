@@ -8,6 +8,8 @@ export interface Moment {
   pass: string;
   /** Changes whenever local work is done. */
   revision: string | undefined;
+  /** The model has said that it means to repeat a success that it knows of. */
+  meantAgain?: boolean;
   now: number;
 }
 
@@ -17,7 +19,7 @@ export type Decision =
   /** The service will answer the repeat without acting twice. */
   | { is: "replay"; operation: Operation }
   | { is: "done"; operation: Operation }
-  /** The same write is under way, unknown or abandoned; or a command that this run can wait for may be it. */
+  /** The same write is under way, unknown or abandoned; or it may be one that is still running, or an approved one. */
   | { is: "blocked"; operation: Operation }
   /** It may be one of `earlier` in other words. `operation` is its record, if it has been held before. */
   | { is: "doubtful"; earlier: Operation[]; operation?: Operation };
@@ -45,6 +47,9 @@ export function decide(write: Hashed, atTarget: readonly Operation[], moment: Mo
       return { is: "blocked", operation: same };
   }
 
+  const approved = same?.approved ? undefined : alike.find((one) => one.approved && one.state === "confirmed_absent");
+  if (approved) return { is: "blocked", operation: approved };
+
   // What was sent before this very write was found absent, or approved, is already known to be another write.
   const since = same?.state === "confirmed_absent" ? same.updatedAt : -Infinity;
   const earlier = alike.filter((one) => (one.attemptedAt ?? -Infinity) > since && mayBeRepeated(one, moment.pass));
@@ -60,13 +65,14 @@ export function canReplay({ key }: Write, { sentKey, replayUntil = 0 }: Operatio
 }
 
 /** A model that has not been shown a write's success may well make it again in other words. */
-function mayBeRepeated({ state, pass, seenBy, holder }: Operation, thisPass: string): boolean {
+function mayBeRepeated({ state, pass, seenBy, holder, onlyPossible }: Operation, thisPass: string): boolean {
   switch (state) {
     case "prepared":
     case "confirmed_absent":
       return false;
     case "confirmed":
-      return seenBy !== thisPass;
+      // A script that ended well and is given other arguments is nearly always a search.
+      return seenBy !== thisPass && !onlyPossible;
     case "attempted":
       // Calls of one reply run side by side, and none of them is a reaction to another.
       return pass !== thisPass || holder?.background !== undefined;
@@ -78,12 +84,13 @@ function mayBeRepeated({ state, pass, seenBy, holder }: Operation, thisPass: str
 /** The same words can mean a new write: a deployment after a fix, or a switch that is turned back. */
 function hasMovedOn(write: Write, same: Operation, atTarget: readonly Operation[], moment: Moment): boolean {
   if (same.seenBy !== moment.pass) return false;
-  if ((write.dependsOnLocalState || write.onlyPossible) && same.revision !== moment.revision) return true;
+  if (moment.meantAgain) return true;
+  const followsState = write.dependsOnLocalState || write.onlyPossible || write.replaceable;
+  if (followsState && same.pass === moment.pass && same.revision !== moment.revision) return true;
   const later = atTarget.slice(atTarget.indexOf(same) + 1).filter(({ state }) => state === "confirmed");
   return later.some(({ intent, pass }) => pass === moment.pass && (write.replaceable || intent !== write.intent));
 }
 
-/** An approval of a held call is for that call alone, so a rewording never takes its place. */
 function isFreeForAnotherTry({ state, attempts }: Operation): boolean {
   return state === "confirmed_absent" && attempts > 0;
 }

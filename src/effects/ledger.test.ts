@@ -108,6 +108,25 @@ describe("on a retry", () => {
     expect([await states(), await questions()]).toEqual([["confirmed", "confirmed"], []]);
   });
 
+  test("other work does not free a deployment that an earlier run made", async () => {
+    const deploy = write("prod", { dependsOnLocalState: true });
+    await send(deploy, "confirmed");
+    for (const before of ["0", "1"]) expect(await verdictOf(deploy, { ...RETRY, revision: { before } })).toBe("done");
+  });
+
+  test("a script that ended well is answered from its result, and is free with other arguments", async () => {
+    await send(write("Paris", { onlyPossible: true }), "confirmed");
+    expect(await verdictOf(write("Berlin", { onlyPossible: true }), RETRY)).toBe("go");
+    expect(await verdictOf(write("Paris", { onlyPossible: true }), RETRY)).toBe("done");
+  });
+
+  test("a batch of held writes adds one line to the history of each earlier one", async () => {
+    for (const row of [1, 2]) await send(write(`row ${row}`), "confirmed");
+    for (const row of [3, 4, 5]) await ledger.call(write(`row ${row}`), RETRY);
+    const blocks = ledger.store.selectFrom("journal").selectAll().where("action", "=", "block_repeat");
+    expect(await blocks.execute()).toHaveLength(2);
+  });
+
   test("another scope is free", async () => {
     await send(write("one"), "unknown");
     expect(await verdictOf(write("one"), { scope: "job:2" })).toBe("go");
@@ -250,6 +269,7 @@ describe("review", () => {
     await send(write("one", { target: "other" }), "unknown");
     const { item } = await answer("approved");
     expect(await verdictOf(write("one", { target: "other" }), RETRY)).toBe("held");
+    expect(await verdictOf(write("one, but ten times as much"), RETRY)).toBe("held");
     await send(write("one"), "unknown", RETRY);
     expect(await verdictOf(write("one"), { pass: "third" })).toBe("held");
     await expect(answerItem(ledger, item.id, "approved", "other")).rejects.toThrow("already approved by owner");

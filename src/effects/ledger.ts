@@ -1,11 +1,8 @@
 import { loadHostKey } from "../config/host-key.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { openStore, type Store } from "../store/store.ts";
-import { inTransaction, whenUnlocked } from "../store/transaction.ts";
+import { inTransaction, LOCK_PATIENCE_MS, whenUnlocked } from "../store/transaction.ts";
 import { isAlive, livingSenders, type ProcessId, type Senders } from "./processes.ts";
-
-/** Well within the 15 s that OpenClaw gives a hook. */
-const LOCK_PATIENCE_MS = 5000;
 
 /** The store, with the clock and the processes that its operations are judged by. */
 export interface Ledger {

@@ -167,7 +167,7 @@ test("no action happens twice, and no operation is forgotten", async () => {
     }
     await world.finish();
   });
-  await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
   // The world is lively enough for the property to mean something.
   for (const [what, count] of Object.entries(seen)) expect(count, what).toBeGreaterThan(20);
-}, 600_000);
+}, 120_000);

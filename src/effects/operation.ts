@@ -25,7 +25,7 @@ export interface Holder {
   process: ProcessId;
   /** The agent's run that made the call. */
   runId?: string;
-  /** A look-up that has not reported by then never will. */
+  /** Whoever has not reported by then is not going to. */
   until?: number;
   /** Set once the call has returned and its command goes on. */
   background?: { sessionKey: string; handle: string };

@@ -5,6 +5,8 @@ import { type Operation, scopePrefix } from "./operation.ts";
 import { readByPrefix, readDue } from "./rows.ts";
 import { STATES, UNSETTLED } from "./states.ts";
 
+export const PRUNE_EVERY_MS = 3_600_000;
+export const DAY_MS = 86_400_000;
 const SETTLED = STATES.filter((state) => !UNSETTLED.includes(state));
 /** Few enough that the write lock is held for milliseconds. */
 const BATCH = 100;

@@ -37,7 +37,9 @@ export function follow(
   return withOperation(ledger, id, async (locked, operation) => {
     const { holder } = operation;
     if (!holder || operation.turn !== turn) return operation;
-    return change(locked, operation, { set: { holder: { ...holder, background }, senders, ...(keyLost && NO_KEY) } });
+    return change(locked, operation, {
+      set: { holder: { ...holder, background, until: undefined }, senders, ...(keyLost && NO_KEY) },
+    });
   });
 }
 

@@ -7,7 +7,7 @@ export type State =
   | "unknown"
   /** Being looked up, or repeated under the service's own key. */
   | "reconciling"
-  /** The owner wants no further try. */
+  /** No further try is wanted. */
   | "abandoned";
 
 export type Transition = "attempt" | "confirm" | "prove_absent" | "lose_track" | "reconcile" | "abandon";

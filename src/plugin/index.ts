@@ -4,7 +4,7 @@ import { configPath, loadConfig } from "../config/load.ts";
 import { configSchema } from "../config/schema.ts";
 import { createLazyLedger } from "../effects/ledger.ts";
 import { createBackground } from "./background.ts";
-import type { Guard } from "./effects/before-call.ts";
+import { createGuard } from "./effects/guard.ts";
 import { guardToolCalls } from "./effects/hooks.ts";
 import { registerReviewCommand } from "./effects/owner.ts";
 import { followScheduler } from "./effects/scheduler.ts";
@@ -20,7 +20,7 @@ function register(api: PluginApi): void {
   const background = createBackground(home, log);
   const config = followFile(configPath(home), () => loadConfig(home), configSchema.parse({}), log);
   const ledger = createLazyLedger(home);
-  const guard: Guard = { runtime: api.runtime, ledger, config: () => config.recent().effects, warn: background.warn };
+  const guard = createGuard(api.runtime, ledger, () => config.recent().effects, background);
   const runs = guardToolCalls(api, guard, background);
   const jobs = followScheduler(api, home, ledger, (error) => background.warn("note a job's run", error));
   const describe = "describe a run to its relay";

@@ -4,12 +4,10 @@ import { writeEvent } from "../journal/journal.ts";
 import { precompiled } from "../store/precompiled.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
-import { inTransaction } from "../store/transaction.ts";
+import { inTransaction, LOCK_PATIENCE_MS } from "../store/transaction.ts";
 import type { Evidence, ReviewItem, Verdict } from "./item.ts";
 
 // The queue only records. The part that asked acts on the answer, and then withdraws its question.
-
-const LOCK_PATIENCE_MS = 5000;
 
 export type NewItem = Pick<ReviewItem, "question" | "subject" | "evidence" | "language"> & {
   /** When the owner gets a message, if it is still open. */

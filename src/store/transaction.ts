@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CompiledQuery, type Kysely } from "kysely";
 import type { Tables } from "./schema.ts";
 
+/** For a transaction that must not be lost. Well within the 15 s that OpenClaw gives a hook. */
+export const LOCK_PATIENCE_MS = 5000;
 const SQLITE_BUSY = 5;
 const RETRY_MS = 4;
 const BEGIN = CompiledQuery.raw("begin immediate");

@@ -5,6 +5,7 @@ import { setImmediate as nextLoop } from "node:timers/promises";
 import { readNewest } from "../../src/effects/rows.ts";
 import plugin from "../../src/plugin/index.ts";
 import { listItems } from "../../src/review/queue.ts";
+import { readRunNote } from "../../src/store/runs.ts";
 import { openStore } from "../../src/store/store.ts";
 
 export const EXITED = (exitCode, aggregated = "") => ({
@@ -68,12 +69,13 @@ export async function startHost({ config = {}, effects, dropsLimits = false } = 
   const store = await openStore(home);
   let ids = 0;
 
-  async function startRun({ sessionKey = "agent:main:main", sourceTool, jobId, ownHarness = true } = {}) {
+  async function startRun({ sessionKey = "agent:main:main", sourceTool, jobId, trigger, ownHarness = true } = {}) {
     const context = {
       runId: `run-${++ids}`,
       agentId: "main",
       sessionKey,
       jobId,
+      trigger,
       workspaceDir: home,
       inputProvenance: sourceTool && { sourceTool },
     };
@@ -104,7 +106,10 @@ export async function startHost({ config = {}, effects, dropsLimits = false } = 
         if (!call.block) await call.end(result);
         return call.blockReason ?? "ran";
       },
-      spawn: (childSessionKey) => forRuns.subagent_spawned({}, { childSessionKey, requesterSessionKey: sessionKey }),
+      async spawn(childSessionKey) {
+        forRuns.subagent_spawned({}, { childSessionKey, requesterSessionKey: sessionKey });
+        while (!(await readRunNote(store, `scope:/state:${childSessionKey}`))) await nextLoop();
+      },
       end: () =>
         listeners.map((listener) => listener({ runId: context.runId, stream: "lifecycle", data: { phase: "end" } })),
     };

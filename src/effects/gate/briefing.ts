@@ -24,10 +24,7 @@ export function briefingOf(operations: readonly Operation[]): string | undefined
     const more = listed.length > MOST_LISTED ? [`- and ${listed.length - MOST_LISTED} before these`] : [];
     return listed.length > 0 ? [heading, ...listed.slice(-MOST_LISTED).map(lineOf), ...more] : [];
   });
-  return [
-    `${SIGNATURE} This task was started before and did not finish. Its outside actions so far:`,
-    ...sections,
-  ].join("\n");
+  return [`${SIGNATURE} An earlier run has worked on this task. Its outside actions so far:`, ...sections].join("\n");
 }
 
 function kindOf({ state, approved }: Operation): keyof typeof KINDS {

@@ -12,8 +12,8 @@ import { doneMessage, heldMessage } from "./messages.ts";
 const LOOK_WAIT_MS = 6000;
 const LOOK_POLL_MS = 50;
 
-/** `message` is for the model, in place of the call's result. */
-export type Verdict = { go: true; permits: Permit[] } | { go: false; message: string };
+/** `message` is for the model, in place of the call's result. It may offer a way to insist on a repeat. */
+export type Verdict = { go: true; permits: Permit[] } | { go: false; message: string; offersAgain?: boolean };
 
 /** Decides on one tool call's writes. One that may repeat an unknown write waits for that to be looked up. */
 export async function passGate(
@@ -30,8 +30,9 @@ export async function passGate(
 
   if (admission.verdict === "go") return { go: true, permits: admission.permits };
   if (admission.verdict === "held") return { go: false, message: heldMessage(call.writes, admission.decisions) };
-  const results = await Promise.all(admission.operations.map(({ id }) => readResult(ledger.store, id)));
-  return { go: false, message: doneMessage(admission.operations, results) };
+  const { operations, wasKnown: offersAgain } = admission;
+  const results = await Promise.all(operations.map(({ id }) => readResult(ledger.store, id)));
+  return { go: false, message: doneMessage(operations, results, offersAgain), offersAgain };
 }
 
 function inTheWay(admission: Admission): Operation[] {

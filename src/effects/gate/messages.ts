@@ -11,7 +11,16 @@ const LONGEST_QUOTE = 200;
 const LONGEST_RESULT = 30_000;
 const NO_WAY_ROUND = "Do not send it again, reworded or by another tool. Go on with the rest, and say that it is";
 
-export function doneMessage(operations: readonly Operation[], results: readonly (StoredResult | undefined)[]): string {
+export const AGAIN_COMMAND = "clawmend again";
+const AGAIN_OFFER = `If it is meant to happen a second time, as when the user has asked again or you are polling, run the command \`${AGAIN_COMMAND}\` and then repeat the call.`;
+export const AGAIN_NOTED_MESSAGE = `${SIGNATURE} Noted. That call will now run each time that you make it.`;
+export const NOTHING_TO_REPEAT_MESSAGE = `${SIGNATURE} This changes nothing: it only follows an answer that offers it.`;
+
+export function doneMessage(
+  operations: readonly Operation[],
+  results: readonly (StoredResult | undefined)[],
+  offersAgain: boolean,
+): string {
   const receipts = operations.flatMap(({ receipt }) => (receipt ? [`Receipt: ${oneLine(receipt)}`] : []));
   // What a call printed before it was lost track of reads like a failure.
   const text = results.findLast((result, at) => result && operations[at]?.settledBy === "result")?.text.trim();
@@ -19,6 +28,7 @@ export function doneMessage(operations: readonly Operation[], results: readonly 
   return [
     `${SIGNATURE} Already done: this call succeeded earlier, so it was not made a second time. Treat it as a success.`,
     ...receipts,
+    ...(offersAgain ? [AGAIN_OFFER] : []),
     ...(cut ? ["Its result was:", cut] : []),
   ].join("\n");
 }
@@ -54,12 +64,15 @@ function explain(decision: Decision): string {
         const outcome = state === "confirmed" ? "which succeeded" : "whose outcome is not known";
         return `${JSON.stringify(oneLine(summary, LONGEST_QUOTE))}, ${outcome}`;
       });
-      return `It may repeat, in other words, an earlier write to the same target: ${earlier.join("; ")}. The owner has been asked. ${NO_WAY_ROUND} held for review.`;
+      return `It may repeat, in other words, an earlier write to the same target: ${earlier.join("; ")}. It waits for the owner. ${NO_WAY_ROUND} held for review.`;
     }
   }
 }
 
-function explainBlock({ id, state, holder, reason }: Operation): string {
+function explainBlock({ id, state, holder, reason, summary }: Operation): string {
+  if (state === "confirmed_absent") {
+    return `The owner has approved exactly this call to that target, so make it first: ${JSON.stringify(summary)}`;
+  }
   if (state === "abandoned") return `The owner has decided against it. ${NO_WAY_ROUND} not being tried again.`;
   if (state === "attempted") {
     const handle = holder?.background ? ` (process session ${holder.background.handle})` : "";

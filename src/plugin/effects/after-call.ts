@@ -7,8 +7,8 @@ import { follow, settle } from "../../effects/settle.ts";
 import { asObject, asString } from "../../protocols/json.ts";
 import type { ToolResultEvent } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
-import type { Guard } from "./before-call.ts";
 import { type CallEnd, endOf } from "./call-result.ts";
+import type { Guard } from "./guard.ts";
 import { type Sent, takeCall } from "./open-calls.ts";
 
 const MOST_BACKGROUNDED = 1000;

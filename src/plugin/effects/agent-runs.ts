@@ -10,6 +10,7 @@ const MOST_RUNS = 2000;
 export interface AgentRun {
   runId: string;
   sessionKey: string;
+  startedAt: number;
   /** The key of its session's latest scope. */
   sessionNote: string;
   jobId?: string;
@@ -25,6 +26,11 @@ export interface AgentRun {
   revision: number;
   hasEditedCode: boolean;
   scope?: RunScope;
+  /** The writing of `scope` to its session's note. */
+  noted?: Promise<void>;
+  /** The latest call that the model was told it could insist on, and those on which it has. */
+  offeredAgain?: string;
+  meantAgain: Set<string>;
   calls: OpenCall[];
   /** Results that are still being recorded. */
   recording: Promise<unknown>;
@@ -46,6 +52,8 @@ export function createAgentRuns(stateDir: () => string): AgentRuns {
       const run = runs.get(runId) ?? {
         runId,
         sessionKey,
+        startedAt: Date.now(),
+        meantAgain: new Set<string>(),
         sessionNote: noteKeyOf(sessionKey),
         jobId: /^agent:[^:]+:cron:([^:]+)/.exec(sessionKey)?.[1],
         isSubagent: sessionKey.includes(":subagent:"),

@@ -1,24 +1,20 @@
-import type { EffectsConfig } from "../../config/schema.ts";
 import { passGate } from "../../effects/gate/gate.ts";
 import { unrecordedMessage } from "../../effects/gate/messages.ts";
-import type { LazyLedger } from "../../effects/ledger.ts";
 import { thisProcess } from "../../effects/processes.ts";
 import type { CallContext, Recognised } from "../../effects/recognise/call.ts";
 import { recognise } from "../../effects/recognise/recognise.ts";
 import type { Write } from "../../effects/write.ts";
-import type { Runtime, ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
+import type { ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
 import { execHostOf, needsApproval } from "./exec-policy.ts";
+import type { Guard } from "./guard.ts";
 import { editsCode, isLocalTest, mayChangeFiles } from "./local-work.ts";
+import { answerAgain, nameOfCall } from "./meant-again.ts";
 import type { OpenCall, Sent } from "./open-calls.ts";
-import { findScope } from "./scopes.ts";
+import { findSharedScope, turnScope } from "./scopes.ts";
 
-export interface Guard {
-  runtime: Runtime;
-  ledger: LazyLedger;
-  config(): EffectsConfig;
-  warn(what: string, error: unknown): void;
-}
+/** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
+const LONGEST_CALL_MS = 2 * 3_600_000;
 
 interface Passage {
   verdict?: ToolVerdict;
@@ -34,6 +30,9 @@ export function beforeCall(
 ): ToolVerdict | undefined | Promise<ToolVerdict | undefined> {
   const call: OpenCall = { id: event.toolCallId, tool: event.toolName, params: event.params };
   run.calls.push(call);
+  const again = answerAgain(run, event);
+  if (again) return again;
+
   const { guard: isOn, rules } = guard.config();
   const host = execHostOf(guard.runtime, context, event.params);
   const mayRewrite = run.usesOwnHarness && host !== "node" && process.platform !== "win32";
@@ -79,13 +78,17 @@ async function withinApprovals(
 async function pass(guard: Guard, run: AgentRun, call: OpenCall, recognised: Recognised): Promise<Passage> {
   await run.recording;
   const ledger = await guard.ledger.get();
-  run.scope ??= await findScope(ledger.store, run);
+  run.scope ??= (await findSharedScope(ledger.store, run)) ?? turnScope(run);
+  await guard.noteScope(run);
   const writes = recognised.writes.filter((write) => isGuarded(run, write));
   const revisionOf = (count: number): string => `${run.runId}:${count}`;
   const revision = { before: revisionOf(run.revision), after: revisionOf(run.revision + 1) };
-  const holder = { process: thisProcess(), runId: run.runId };
+  const holder = { process: thisProcess(), runId: run.runId, until: ledger.now() + LONGEST_CALL_MS };
+  const name = nameOfCall(writes);
+  const meantAgain = run.meantAgain.has(name);
 
-  const verdict = await passGate(ledger, { scope: run.scope, writes, holder, revision }, guard.config());
+  const verdict = await passGate(ledger, { scope: run.scope, writes, holder, revision, meantAgain }, guard.config());
+  run.offeredAgain = !verdict.go && verdict.offersAgain ? name : undefined;
   if (!verdict.go) return { verdict: { block: true, blockReason: verdict.message }, sent: [] };
   run.revision++;
   const sent = verdict.permits.flatMap(({ ticket }, at) => (ticket ? [{ ticket, signs: writes[at]?.signs }] : []));

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, test, vi } from "vitest";
 import { EVERYDAY_COMMANDS } from "../../../test/support/everyday-commands.ts";
 import { ABORTED, EXITED, startHost } from "../../../test/support/plugin-host.ts";
+import { openLedger } from "../../effects/ledger.ts";
+import { resolve } from "../../effects/resolve.ts";
 
 vi.mock("openclaw/plugin-sdk/exec-approvals-runtime", () => ({ loadExecApprovals: () => ({}) }));
 vi.mock("openclaw/plugin-sdk/system-event-runtime", () => ({ peekSystemEventEntries: () => [] }));
@@ -47,8 +49,7 @@ describe.concurrent("scopes", () => {
       ["ok", "agent:main:subagent:b"],
     ]) {
       await host.runJob(job, status, async (run) => {
-        run.spawn(sessionKey);
-        await sleep(50);
+        await run.spawn(sessionKey);
         told.push(await (await host.startRun({ sessionKey })).exec(POST));
       });
     }
@@ -63,6 +64,79 @@ describe.concurrent("scopes", () => {
     await (await host.startRun()).exec(POST);
     expect(await (await wake()).exec(POST, ABORTED)).toBe("ran");
     expect(await (await wake()).exec(POST)).toContain("outcome is unknown");
+  });
+
+  test("a watcher's later wakes leave an old unknown write behind", async ({ expect }) => {
+    await using host = await startHost();
+    await (await host.startRun()).exec(POST, ABORTED);
+    const told = [];
+    for (const _ of [1, 2, 3]) {
+      await sleep(20);
+      told.push(await (await host.startRun({ sourceTool: "exec" })).exec(post("done", "https://chat.test/send")));
+    }
+    expect(told).toEqual(["ran", "ran", "ran"]);
+  });
+
+  test.for(["exec", "subagent_settle"])(
+    "a heartbeat does not part a turn from its %s",
+    async (sourceTool, { expect }) => {
+      await using host = await startHost();
+      await (await host.startRun()).exec(POST, ABORTED);
+      await host.startRun({ trigger: "heartbeat" });
+      expect(await (await host.startRun({ sourceTool })).exec(POST)).toContain("outcome is unknown");
+    },
+  );
+
+  test("a subagent that starts before its spawn is reported shares the scope, and its next run does not", async ({
+    expect,
+  }) => {
+    await using host = await startHost();
+    const sessionKey = "agent:main:subagent:a";
+    const parent = await host.startRun();
+    await parent.exec(POST, ABORTED);
+    const child = await host.startRun({ sessionKey });
+    await parent.spawn(sessionKey);
+    expect(await child.exec(POST)).toContain("outcome is unknown");
+    expect(await (await host.startRun({ sessionKey })).exec(POST)).toBe("ran");
+  });
+
+  test("a turn that is resumed after a restart does not deploy again", async ({ expect }) => {
+    await using host = await startHost();
+    await (await host.startRun()).exec("vercel deploy --prod");
+    const resumed = await host.startRun({ sourceTool: "main_session_restart_recovery" });
+    await resumed.exec("git status");
+    expect(await resumed.exec("vercel deploy --prod")).toContain("Already done");
+  });
+
+  test("a model may insist on repeating a success that it knows of, and on nothing else", async ({ expect }) => {
+    await using host = await startHost();
+    const job = oneShot();
+    const other = post("one", "https://api.test/other");
+    await host.runJob(job, "error", async (run) => {
+      await run.exec(POST);
+      expect(await run.exec(POST)).toMatch(/Already done.*clawmend again/s);
+      expect(await run.exec("clawmend again")).toContain("Noted");
+      expect([await run.exec(POST), await run.exec(POST)]).toEqual(["ran", "ran"]);
+      await run.exec(other, ABORTED);
+    });
+    await host.runJob(job, "ok", async (run) => {
+      for (const command of [other, POST]) {
+        expect(await run.exec(command)).not.toContain("clawmend again");
+        expect(await run.exec("clawmend again")).toContain("changes nothing");
+      }
+    });
+    expect(await host.states()).toEqual(["confirmed", "confirmed", "confirmed", "unknown"]);
+  });
+
+  test("a script that failed is closed when its job has ended", async ({ expect }) => {
+    await using host = await startHost();
+    await host.runJob(oneShot(), "ok", (run) => run.exec("python3 prices.py", EXITED(1)));
+    await eventually(async () => expect([await host.states(), await host.items()]).toEqual([["abandoned"], []]));
+  });
+
+  test("a call that cannot be read still runs", async ({ expect }) => {
+    await using host = await startHost();
+    expect((await (await host.startRun()).begin("exec", undefined)).block).toBeUndefined();
   });
 
   test("a resumed turn is the latest turn, not the one before it", async ({ expect }) => {
@@ -273,6 +347,27 @@ describe.concurrent("an approval", () => {
     await host.runJob(job, "ok", async (run) => expect(await run.exec(POST)).toBe("ran"));
     await sleep(1500);
     expect([host.jobs, await host.items()]).toEqual([[], []]);
+  });
+
+  test("copies the job as it is now, and does not wait for a slot that is no retry", async ({ expect }) => {
+    await using host = await startHost();
+    const job = oneShot({ schedule: { kind: "every", everyMs: 3_600_000 } });
+    await host.runJob(job, "error", (run) => run.exec(POST, ABORTED));
+    Object.assign(job, { payload: { kind: "agentTurn", toolsAllow: ["read"] }, state: { nextRunAtMs: 9e12 } });
+    await host.command("approve 1");
+    await eventually(() => expect(host.jobs[1]).toMatchObject({ enabled: true, payload: job.payload }));
+  });
+
+  test("is needed before a job that the owner has switched off runs again", async ({ expect }) => {
+    await using host = await startHost();
+    const job = oneShot();
+    await host.runJob(job, "error", (run) => run.exec(POST, ABORTED));
+    await host.runJob(job, "error", (run) => run.exec(POST));
+    job.enabled = false;
+    await using ledger = await openLedger(host.home);
+    await resolve(ledger, (await host.items())[0].subject, { is: "absent" }, "owner");
+    await eventually(async () => expect((await host.items())[0]?.evidence.reason).toContain("switched off"));
+    expect(host.jobs).toEqual([job]);
   });
 
   test.for(["approve", "approve all", "approve 1 2", "yes 1", "constructor 1"])(

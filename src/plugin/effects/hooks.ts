@@ -9,8 +9,9 @@ import type { PluginApi, RunContext, ToolCallEvent, ToolContext } from "../host.
 import { languageOf } from "../language.ts";
 import { createAfterCall } from "./after-call.ts";
 import { type AgentRun, createAgentRuns } from "./agent-runs.ts";
-import { beforeCall, type Guard } from "./before-call.ts";
-import { causeOf, findScope, isFreshTurn, noteScope, turnScope } from "./scopes.ts";
+import { beforeCall } from "./before-call.ts";
+import type { Guard } from "./guard.ts";
+import { causeOf, findSharedScope, isFreshTurn, noteScope, turnScope } from "./scopes.ts";
 
 export interface RunHooks {
   onRun(run: RunContext, prompt: string): void;
@@ -22,26 +23,28 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
   const runs = createAgentRuns(() => api.runtime.state.resolveStateDir());
   const afterCall = createAfterCall(guard);
 
-  function keepScope({ scope, sessionNote, runId }: AgentRun): void {
-    if (scope) void background.withStore("note a run's scope", (store) => noteScope(store, sessionNote, scope, runId));
-  }
-
   async function brief(run: AgentRun): Promise<{ prependContext: string } | undefined> {
     const ledger = await guard.ledger.get();
-    run.scope ??= await findScope(ledger.store, run);
-    keepScope(run);
-    if (!run.scope.resumed) return undefined;
+    // A note that is late, as a subagent's may be, is sought again at the first write.
+    run.scope ??= await findSharedScope(ledger.store, run);
+    void guard.noteScope(run);
+    if (!run.scope?.resumed) return undefined;
     await sweep(ledger);
     const prependContext = briefingOf(await readByPrefix(ledger.store, scopePrefix(run.scope.id)));
     return prependContext ? { prependContext } : undefined;
   }
 
   function onCall(event: ToolCallEvent, context: Partial<ToolContext>): ReturnType<typeof beforeCall> {
-    if (isWrapper(event)) return undefined;
-    if (touchesReview({ tool: event.toolName, params: event.params })) {
-      return { block: true, blockReason: OWN_REVIEW_MESSAGE };
+    try {
+      if (isWrapper(event)) return undefined;
+      if (touchesReview({ tool: event.toolName, params: event.params })) {
+        return { block: true, blockReason: OWN_REVIEW_MESSAGE };
+      }
+      return isInRun(context) ? beforeCall(guard, runs.of(context), event, context) : undefined;
+    } catch (error) {
+      // OpenClaw blocks a call whose hook throws, and nothing says that this one writes.
+      return void guard.warn("read a tool call", error);
     }
-    return isInRun(context) ? beforeCall(guard, runs.of(context), event, context) : undefined;
   }
 
   api.on("before_prompt_build", (_, context) => {
@@ -52,10 +55,12 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     // The run goes on without its briefing: the gate still stands.
     if (!isFreshTurn(run)) return brief(run).catch((error) => void guard.warn("tell a run what is done", error));
     run.scope ??= turnScope(run);
-    return void keepScope(run);
+    // A heartbeat that writes nothing must not come between a turn and what resumes it.
+    return context.trigger === "heartbeat" ? undefined : void guard.noteScope(run);
   });
   api.on("subagent_spawned", (_, { childSessionKey, requesterSessionKey }) => {
-    const scope = runs.latestIn(requesterSessionKey)?.scope;
+    const parent = runs.latestIn(requesterSessionKey);
+    const scope = parent && (parent.scope ?? turnScope(parent));
     const note = runs.noteKeyOf(childSessionKey);
     if (scope) void background.withStore("note a subagent's scope", (store) => noteScope(store, note, scope));
   });

@@ -13,13 +13,13 @@ const LONGEST_EVIDENCE = 600;
 const USAGE = `${COMMAND} list | show N | approve N | reject N`;
 const VERDICTS = { approve: "approved", reject: "rejected", 批准: "approved", 拒绝: "rejected" } as const;
 
-/** One message for all that has come up. Until an owner has got it, the items stay due. */
-export async function tellOwner({ store, now }: Ledger, cfg: HostConfig): Promise<void> {
+/** One message for all that has come up, if anything has. Until an owner has got it, the items stay due. */
+export async function tellOwner({ store, now }: Ledger, cfg: HostConfig): Promise<boolean> {
   const chats = ownerChats(cfg);
   const at = now();
   const items = chats.length > 0 ? await itemsToTell(store, at) : [];
   const last = items.at(-1);
-  if (!last) return;
+  if (!last) return false;
   const { sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");
   const payloads = [{ text: digestOf(items, COMMAND) }];
   const sent = await Promise.allSettled(chats.map((chat) => sendDurableMessageBatch({ ...chat, cfg, payloads })));
@@ -27,6 +27,7 @@ export async function tellOwner({ store, now }: Ledger, cfg: HostConfig): Promis
     throw new Error(`no owner's chat took the message (${chats.map(({ channel }) => channel).join(", ")})`);
   }
   await markTold(store, last, at);
+  return true;
 }
 
 export function registerReviewCommand(api: PluginApi, ledger: LazyLedger): void {

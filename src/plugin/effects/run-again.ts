@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { loadHostKey } from "../../config/host-key.ts";
 import { hashOf } from "../../effects/hash.ts";
 import { atomically, type Ledger } from "../../effects/ledger.ts";
-import { readJobRuns, saveJobRun } from "../../effects/occurrence.ts";
+import { type JobRun, readJobRuns, saveJobRun } from "../../effects/occurrence.ts";
 import { clearWantedRun, giveUpRuns, readWantedRuns, stillWanting, type WantedRun } from "../../effects/runs-wanted.ts";
 import { LONGEST_LINE, storedText } from "../../effects/stored-text.ts";
 import type { CronJob, Scheduler } from "../host.ts";
@@ -38,20 +38,21 @@ export async function scheduleWantedRuns(ledger: Ledger, { home, stateDir, sched
 }
 
 /** False while a run of OpenClaw's own is under way or due, which may make the write by itself. */
-async function runAgain(ledger: Ledger, scheduler: Scheduler, wanted: WantedRun, job: CronJob): Promise<boolean> {
+async function runAgain(ledger: Ledger, scheduler: Scheduler, wanted: WantedRun, kept: CronJob): Promise<boolean> {
   const { occurrence, wantedAt } = wanted;
   const operations = await stillWanting(ledger.store, occurrence);
   if (operations.length === 0) return true;
   const jobs = await scheduler.list({ includeDisabled: true });
-  const isOn = (jobId: string): boolean => jobs.some(({ id, enabled }) => id === jobId && enabled);
-  const isComing = (await readJobRuns(ledger.store)).some(
-    (run) => isOn(run.jobId) && (run.running ? run.occurrence : run.retry?.occurrence) === occurrence,
+  const enabled = new Map(jobs.filter((one) => one.enabled).map((one) => [one.id, one]));
+  const owed = (await readJobRuns(ledger.store)).filter(
+    (run) => (run.running ? run.occurrence : run.retry?.occurrence) === occurrence,
   );
-  if (isComing) return false;
-  if (job.schedule.kind !== "at" && !isOn(job.id) && !operations.some(({ approved }) => approved)) {
-    throw new Error("it has been switched off");
-  }
+  if (owed.some((run) => isComing(run, enabled.get(run.jobId)))) return false;
+  // OpenClaw switches off a one-shot that it has done with, but only the owner one that is still owed a try.
+  const isSwitchedOff = !enabled.has(kept.id) && (kept.schedule.kind !== "at" || owed.length > 0);
+  if (isSwitchedOff && !operations.some(({ approved }) => approved)) throw new Error("it has been switched off");
 
+  const job = jobs.find((one) => one.id === kept.id) ?? kept;
   // The id follows from the wish, so a crash in between never gives two copies.
   const id = `clawmend-${hashOf(`${occurrence} ${wantedAt}`).slice(0, 16)}`;
   const copy = jobs.find((one) => one.id === id) ?? (await addCopy(scheduler, id, job));
@@ -62,6 +63,10 @@ async function runAgain(ledger: Ledger, scheduler: Scheduler, wanted: WantedRun,
   await atomically(ledger, ({ store }) => saveJobRun(store, continuing(occurrence, copy)));
   await scheduler.update(id, { enabled: true });
   return true;
+}
+
+function isComing({ running, retry }: JobRun, job: CronJob | undefined): boolean {
+  return job !== undefined && (running || (job.state?.nextRunAtMs ?? 0) <= (retry?.dueBy ?? 0));
 }
 
 function addCopy(scheduler: Scheduler, id: string, job: CronJob): Promise<CronJob> {

@@ -1,7 +1,7 @@
 import { loadHostKey } from "../../config/host-key.ts";
 import { atomically, type LazyLedger } from "../../effects/ledger.ts";
 import { readJobRun, saveJobRun } from "../../effects/occurrence.ts";
-import { giveUpRuns } from "../../effects/runs-wanted.ts";
+import { endOccurrence } from "../../effects/occurrence-end.ts";
 import type { CronEvent, CronJob, PluginApi, Scheduler, SchedulerContext } from "../host.ts";
 import { finishedRun, startedRun } from "./job-runs.ts";
 
@@ -49,8 +49,7 @@ export function followScheduler(
       if (!before?.running) return;
       const run = finishedRun(before, { ...event, job });
       await saveJobRun(locked.store, run);
-      if (run.retry?.occurrence !== run.occurrence)
-        await giveUpRuns(locked, run.occurrence, "the new run did not make it");
+      if (run.retry?.occurrence !== run.occurrence) await endOccurrence(locked, run.occurrence);
     });
   }
 

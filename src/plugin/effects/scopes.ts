@@ -9,16 +9,19 @@ import type { AgentRun } from "./agent-runs.ts";
 
 /** The scheduler's event is not awaited, though it has always come first. */
 const JOB_NOTE_WAIT_MS = 2000;
+/** Outside a cron session the id may be a webhook's, of which the scheduler says nothing. */
+const DOUBTFUL_JOB_NOTE_WAIT_MS = 200;
 const RESTART = "main_session_restart_recovery";
 /** What wakes the agent with news of work that an earlier run began. */
-const FOLLOW_UPS = ["exec", "exec_approval_followup", "subagent_announce"];
+const FOLLOW_UPS = ["exec", "exec_approval_followup", "subagent_announce", "subagent_settle"];
 
 export interface RunScope extends Scope {
   /** An earlier run worked in it, and this one may not know what that did. */
   resumed: boolean;
 }
 
-type SessionNote = RunScope & { runId?: string };
+/** With no `runId`, it waits for a subagent's first run. */
+type SessionNote = RunScope & { runId?: string; at: number };
 
 export function causeOf({ sourceTool = "" }: { sourceTool?: string } = {}): AgentRun["cause"] {
   if (sourceTool === RESTART) return "restart";
@@ -34,27 +37,26 @@ export function turnScope({ runId, sessionKey, language }: AgentRun): RunScope {
   return { id: `turn:${runId}`, pass: runId, task: `a turn in ${sessionKey}`, language, resumed: false };
 }
 
-/** A job's retries share a scope; so do a turn, its subagents and whatever resumes it. A new message begins another. */
-export async function findScope(store: Store, run: AgentRun): Promise<RunScope> {
-  if (run.jobId !== undefined && run.cause === undefined) {
-    const job = await runningJob(store, run.jobId);
-    if (job) return jobScope(job);
-  }
+/** A job's retries share a scope; so do a turn, its subagents and whatever resumes it. A new message shares none. */
+export async function findSharedScope(store: Store, run: AgentRun): Promise<RunScope | undefined> {
+  const { jobId, cause, runId } = run;
+  const job = jobId !== undefined && cause === undefined && (await runningJob(store, jobId, run.sessionKey));
+  if (job) return jobScope(job);
   const latest = await readRunNote<SessionNote>(store, run.sessionNote);
-  if (!latest) return turnScope(run);
-  if (latest.runId === run.runId || run.isSubagent) return latest;
-  if (run.cause === "restart") return { ...latest, resumed: true };
-  // A watcher that wakes the agent each day must be able to send the same message each day.
-  if (run.cause !== "follow_up" || !(await hasLooseEnds(store, latest))) return turnScope(run);
-  return { ...latest, resumed: true };
+  if (!latest || (latest.runId ?? runId) === runId) return latest;
+  // The transcript may end before a result that the ledger has.
+  if (cause === "restart") return { ...latest, pass: runId, resumed: true };
+  return cause === "follow_up" && (await hasLooseEnds(store, latest)) ? { ...latest, resumed: true } : undefined;
 }
 
-export function noteScope(store: Store, sessionNote: string, scope: RunScope, runId?: string): Promise<void> {
-  return saveRunNote(store, sessionNote, { ...scope, runId } satisfies SessionNote);
+export function noteScope(store: Store, sessionNote: string, scope: RunScope, run?: AgentRun): Promise<void> {
+  const note: SessionNote = { ...scope, runId: run?.runId, at: run?.startedAt ?? Date.now() };
+  return saveRunNote(store, sessionNote, note);
 }
 
-async function runningJob(store: Store, jobId: string): Promise<JobRun | undefined> {
-  for (const deadline = performance.now() + JOB_NOTE_WAIT_MS; ; await sleep(25)) {
+async function runningJob(store: Store, jobId: string, sessionKey: string): Promise<JobRun | undefined> {
+  const waitMs = sessionKey.includes(":cron:") ? JOB_NOTE_WAIT_MS : DOUBTFUL_JOB_NOTE_WAIT_MS;
+  for (const deadline = performance.now() + waitMs; ; await sleep(25)) {
     const job = await readJobRun(store, jobId);
     if (job?.running) return job;
     if (performance.now() > deadline) return undefined;
@@ -72,9 +74,12 @@ function jobScope({ jobId, name, occurrence: id, startedAt, language, job, isRet
   };
 }
 
-async function hasLooseEnds(store: Store, { id, pass }: Scope): Promise<boolean> {
+/** Only since the session's last run began: a watcher that wakes the agent each day may send the same message each day. */
+async function hasLooseEnds(store: Store, { id, pass, at }: SessionNote): Promise<boolean> {
   const operations = await readByPrefix(store, scopePrefix(id));
   return operations.some(
-    ({ state, seenBy }) => UNSETTLED.includes(state) || (state === "confirmed" && seenBy !== pass),
+    ({ state, seenBy, endedAt, updatedAt }) =>
+      state === "attempted" ||
+      ((endedAt ?? updatedAt) >= at && (UNSETTLED.includes(state) || (state === "confirmed" && seenBy !== pass))),
   );
 }

@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../../effects/ledger.ts";
 import { thisProcess } from "../../effects/processes.ts";
+import { DAY_MS, PRUNE_EVERY_MS, prune } from "../../effects/prune.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import type { AgentEvent, Scheduler } from "../host.ts";
-import type { Guard } from "./before-call.ts";
+import type { Guard } from "./guard.ts";
 import { tellOwner } from "./owner.ts";
 import { scheduleWantedRuns } from "./run-again.ts";
 import { watchSilentEnds } from "./silent-ends.ts";
 
 const EVERY_MS = 1000;
 /** Folds a storm of items into few messages. */
-const TELL_EVERY_MS = 5000;
-const TELL_AGAIN_AFTER_MS = 60_000;
+const BETWEEN_MESSAGES_MS = 30_000;
+
+type Work = (ledger: Ledger, signal: AbortSignal) => Promise<void>;
 
 /** The ledger's work that needs the gateway: its tasks, its scheduler and its channels. */
 export interface Upkeep {
@@ -38,23 +40,23 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
     if (ready) await scheduleWantedRuns(ledger, { home, stateDir: runtime.state.resolveStateDir(), scheduler: ready });
   }
 
+  async function tell(ledger: Ledger, signal: AbortSignal): Promise<void> {
+    let hasTried = true;
+    try {
+      hasTried = await tellOwner(ledger, runtime.config.current());
+    } finally {
+      if (hasTried) await pause(BETWEEN_MESSAGES_MS, signal);
+    }
+  }
+
   /** Each has a loop of its own, so that a channel that hangs holds up nothing else. */
-  async function repeat(
-    what: string,
-    work: (ledger: Ledger) => Promise<void>,
-    signal: AbortSignal,
-    everyMs: number,
-    afterErrorMs = everyMs,
-  ): Promise<void> {
-    while (!signal.aborted) {
-      let pauseMs = everyMs;
+  async function repeat(what: string, work: Work, signal: AbortSignal, everyMs = EVERY_MS): Promise<void> {
+    for (; !signal.aborted; await pause(everyMs, signal)) {
       try {
-        await work(await guard.ledger.get());
+        await work(await guard.ledger.get(), signal);
       } catch (error) {
         if (!signal.aborted) guard.warn(what, error);
-        pauseMs = afterErrorMs;
       }
-      await sleep(pauseMs, undefined, { signal, ref: false }).catch(() => {});
     }
   }
 
@@ -63,12 +65,21 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
       if (stream === "lifecycle" && (data.phase === "end" || data.phase === "error")) silentEnds.runEnded(runId);
     },
     async run(signal) {
-      const tell = (ledger: Ledger): Promise<void> => tellOwner(ledger, runtime.config.current());
       await Promise.all([
-        repeat("watch open writes", settleOwn, signal, EVERY_MS),
-        repeat("run a job again", runAgain, signal, EVERY_MS),
-        repeat("tell the owner of a review item", tell, signal, TELL_EVERY_MS, TELL_AGAIN_AFTER_MS),
+        repeat("watch open writes", settleOwn, signal),
+        repeat("run a job again", runAgain, signal),
+        repeat("tell the owner of a review item", tell, signal),
+        repeat(
+          "prune the ledger",
+          (ledger) => prune(ledger, guard.config().keep_days * DAY_MS),
+          signal,
+          PRUNE_EVERY_MS,
+        ),
       ]);
     },
   };
+}
+
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal, ref: false }).catch(() => {});
 }
