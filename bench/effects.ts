@@ -8,11 +8,11 @@ import { DatabaseSync } from "node:sqlite";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { admit } from "../dist/effects/admit.js";
 import { openLedger } from "../dist/effects/ledger.js";
-import { thisProcess } from "../dist/effects/processes.js";
 import { reconcile } from "../dist/effects/reconcile.js";
 import { settle } from "../dist/effects/settle.js";
 import plugin from "../dist/plugin/index.js";
 import { storePath } from "../dist/store/store.js";
+import { thisProcess } from "../dist/system/processes.js";
 import { EVERYDAY_COMMANDS } from "../test/support/everyday-commands.ts";
 
 const STORED = Number(process.argv[2] ?? 1_000_000);

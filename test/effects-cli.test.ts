@@ -8,8 +8,8 @@ import { startSandbox } from "../src/drill/sandbox.ts";
 import { admit } from "../src/effects/admit.ts";
 import { openLedger } from "../src/effects/ledger.ts";
 import { scopeOfKey, shortId } from "../src/effects/operation.ts";
-import { thisProcess } from "../src/effects/processes.ts";
 import { settle } from "../src/effects/settle.ts";
+import { thisProcess } from "../src/system/processes.ts";
 import { clawmend, MAIN } from "./support/cli.ts";
 import { it } from "./support/run.ts";
 

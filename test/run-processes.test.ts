@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { describe, expect } from "vitest";
-import { linuxProcess } from "../dist/effects/processes.js";
 import { psTable } from "../dist/effects/run/end-tree.js";
+import { linuxProcess } from "../dist/system/processes.js";
 import { CHECK, it, until, WRITE } from "./support/run.ts";
 
 const LINGER = "trap '' TERM HUP INT; echo $$ >> pids; exec sleep 30";

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import { sql } from "kysely";
 import { findHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
-import { createLedger, type Ledger, openLedger } from "../effects/ledger.ts";
+import { atomically, createLedger, type Ledger, openLedger } from "../effects/ledger.ts";
 import { countOperations } from "../effects/rows.ts";
 import { sweepWithoutLooking } from "../effects/upkeep.ts";
-import { openStoreToRead, storePath } from "../store/store.ts";
+import { openStore, openStoreToRead, type Store, storePath } from "../store/store.ts";
 
 export interface SweptLedger extends Ledger, AsyncDisposable {
   /** Why it can only be read. */
@@ -20,7 +21,7 @@ export async function openSwept(home: string): Promise<SweptLedger | undefined> 
     await sweepWithoutLooking(ledger);
     return ledger;
   } catch (error) {
-    const readable: SweptLedger = ledger ?? (await openToRead(home).catch(() => Promise.reject(error)));
+    const readable: SweptLedger = ledger ?? ledgerOf(await openToRead(home, error));
     return Object.assign(readable, { writeError: (error as Error).message });
   }
 }
@@ -38,9 +39,18 @@ export async function ledgerToShow(): Promise<SweptLedger> {
 
 export async function ledgerToChange(): Promise<SweptLedger> {
   const ledger = await existingLedger();
+  // A sweep with nothing to notice only reads, so it takes a write to find a full disk or a read-only file.
+  await atomically(ledger, ({ store }) => sql`pragma user_version = 0`.execute(store)).catch((error: Error) => {
+    ledger.writeError ??= error.message;
+  });
   if (!ledger.writeError) return ledger;
   await ledger[Symbol.asyncDispose]();
   throw new Error(`The ledger cannot be written, so nothing was changed: ${ledger.writeError}`);
+}
+
+/** For the journal, which can be read even on a full disk. */
+export function storeToRead(home: string): Promise<Store> {
+  return openStore(home).catch((error) => openToRead(home, error));
 }
 
 async function existingLedger(): Promise<SweptLedger> {
@@ -59,14 +69,20 @@ function noLedger(): string {
   return `There is no ledger in ${findHome()} yet: nothing has been recorded.`;
 }
 
-async function openToRead(home: string): Promise<SweptLedger> {
-  const store = openStoreToRead(home);
+function ledgerOf(store: Store): SweptLedger {
+  return { ...createLedger(store, ""), [Symbol.asyncDispose]: () => store.destroy() };
+}
+
+/** If it cannot be read either, the first error says more. */
+async function openToRead(home: string, writeError: unknown): Promise<Store> {
+  let store: Store | undefined;
   try {
+    store = openStoreToRead(home);
     // SQLite opens any file, and finds out what it is at the first query.
     await countOperations(store, ["unknown"]);
-  } catch (error) {
-    await store.destroy();
-    throw error;
+    return store;
+  } catch {
+    await store?.destroy();
+    throw writeError;
   }
-  return { ...createLedger(store, ""), [Symbol.asyncDispose]: () => store.destroy() };
 }

@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { UsageError } from "../config/usage-error.ts";
-import { readProc } from "../effects/processes.ts";
 import { fromResult, toResult } from "../effects/run/capture.ts";
 import { commandAction } from "../effects/run/command-action.ts";
 import { runAction } from "../effects/run/run.ts";
 import type { CommandOutput, CommonOptions, RunResult } from "../effects/run/types.ts";
 import { printableJson } from "../journal/one-line.ts";
 import { redact } from "../journal/redact.ts";
+import { readProc } from "../system/processes.ts";
 import { exitCodeOf, explain } from "./run-explain.ts";
 
 export interface RunOptions extends Pick<CommonOptions, "key" | "per" | "job"> {

@@ -21,6 +21,11 @@ test.for([
   expect(loadConfig(homeWith(content)).relay.retry).toEqual({ schedule: [1000, 3000], hold: 720_000 });
 });
 
+test("0 needs no unit", () => {
+  const { relay, effects } = loadConfig(homeWith('relay: { retry: { schedule: [0, "0"] } }\neffects: { settle: 0 }'));
+  expect([...relay.retry.schedule, effects.settle]).toEqual([0, 0, 0]);
+});
+
 test.for(["", "# nothing\n", "relay:\n", "relay:\n  deliver:\n  retry:\n  error_rules:\n"])(
   "%j means the defaults",
   (content) => {
@@ -35,6 +40,7 @@ test.for([
     "relay:\n  retry:\n    schedule:\n      - 1s\n      - 3\n",
     "5: relay.retry.schedule.1: expected a duration with its unit",
   ],
+  ["relay:\n  retry:\n    hold: true\n", "3: relay.retry.hold: expected a duration with its unit"],
   ["relay:\n  retry:\n    hold: 90d\n", "3: relay.retry.hold: "],
   ["relay:\n  error_rules:\n    - match: '(a'\n      verdict: retry\n", "3: relay.error_rules.0.match: "],
   ["relay:\n  error_rules:\n    - status: 418\n", "3: relay.error_rules.0.verdict: "],

@@ -3,9 +3,10 @@ import { z } from "zod";
 import { DEFAULT_SETTLE, DURATION_HINT, parseDurationMs } from "./duration.ts";
 
 export const DEFAULT_PORT = 18740;
+export const CODING_AGENTS = ["iflow", "qwen", "claude", "codex", "gemini"] as const;
 
-const durationMs = z.string({ error: DURATION_HINT }).transform((text, context) => {
-  const value = parseDurationMs(text);
+const durationMs = z.union([z.string(), z.number()], { error: DURATION_HINT }).transform((written, context) => {
+  const value = parseDurationMs(String(written));
   if (value === undefined) context.addIssue(DURATION_HINT);
   return value ?? z.NEVER;
 });
@@ -107,6 +108,15 @@ export const configSchema = section({
     keep_days: wholeNumber(1, 36_500).prefault(30),
     rules: z.array(effectRule).prefault([]),
   }),
+  healer: section({
+    auto_heal: z.boolean().default(true),
+    similarity_threshold: z.coerce.number().min(0).max(1).default(0.7),
+    language: z.enum(["auto", "zh", "en"]).default("auto"),
+    desktop_scripts: z.boolean().default(true),
+    coding_agent: z.union([z.enum(CODING_AGENTS), z.array(z.string()).min(1)]).optional(),
+    snapshots_mb: wholeNumber(1).prefault(1000),
+    logs_mb: wholeNumber(1).prefault(500),
+  }),
 });
 
 /** The keys are those of `config.yaml`. Every duration is in milliseconds. */
@@ -115,4 +125,5 @@ export type RelayConfig = Config["relay"];
 export type UserErrorRule = RelayConfig["error_rules"][number];
 export type EffectsConfig = Config["effects"];
 export type EffectRule = EffectsConfig["rules"][number];
+export type HealerConfig = Config["healer"];
 export type Delivery = z.output<typeof delivery>;

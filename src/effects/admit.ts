@@ -1,10 +1,10 @@
 import { redact } from "../journal/redact.ts";
+import type { Senders } from "../system/processes.ts";
 import { change, create } from "./change.ts";
 import { canReplay, type Decision, decide, type Hashed } from "./decide.ts";
 import { hashOf } from "./hash.ts";
 import { atomically, type Ledger, type Locked } from "./ledger.ts";
 import { type Holder, type Operation, type Scope, type Ticket, targetPrefix, ticketOf } from "./operation.ts";
-import type { Senders } from "./processes.ts";
 import { refresh } from "./refresh.ts";
 import { readByPrefix } from "./rows.ts";
 import { LONGEST_CALL, LONGEST_LINE, storedText } from "./stored-text.ts";

@@ -2,7 +2,7 @@ import { loadHostKey } from "../config/host-key.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { openStore, type Store } from "../store/store.ts";
 import { inTransaction, LOCK_PATIENCE_MS, whenUnlocked } from "../store/transaction.ts";
-import { isAlive, livingSenders, type ProcessId, type Senders } from "./processes.ts";
+import { isAlive, livingSenders, type ProcessId, type Senders } from "../system/processes.ts";
 
 /** The store, with the clock and the processes that its operations are judged by. */
 export interface Ledger {

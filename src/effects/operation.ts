@@ -1,8 +1,8 @@
 import type { Language } from "../journal/causes.ts";
 import type { Question } from "../review/item.ts";
+import type { ProcessId, Senders } from "../system/processes.ts";
 import { hashOf } from "./hash.ts";
 import type { Lookup } from "./lookups/lookup.ts";
-import type { ProcessId, Senders } from "./processes.ts";
 import type { State } from "./states.ts";
 import type { Signs } from "./write.ts";
 

@@ -1,9 +1,9 @@
+import { type ProcessId, thisProcess } from "../system/processes.ts";
 import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import type { Ledger, Locked } from "./ledger.ts";
 import type { Finding, Lookup, Sought } from "./lookups/lookup.ts";
 import type { Operation } from "./operation.ts";
-import { type ProcessId, thisProcess } from "./processes.ts";
 import { loseTrack, refresh } from "./refresh.ts";
 import { readResult } from "./rows.ts";
 import { withOperation } from "./settle.ts";

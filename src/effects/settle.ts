@@ -1,8 +1,8 @@
+import type { Senders } from "../system/processes.ts";
 import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import { atomically, type Ledger, type Locked } from "./ledger.ts";
 import type { Holder, Operation, StoredResult, Ticket } from "./operation.ts";
-import type { Senders } from "./processes.ts";
 import { loseTrack } from "./refresh.ts";
 import { readOperation } from "./rows.ts";
 import { nextState } from "./states.ts";

@@ -1,6 +1,7 @@
 import type { FailureClass } from "./event.ts";
 
 export type Language = "en" | "zh";
+export type Words = Record<Language, string>;
 
 const CAUSES: Record<FailureClass, Record<Language, string>> = {
   rate_limit: { en: "the provider is limiting the rate of requests", zh: "服务商正在限流" },

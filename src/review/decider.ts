@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { linuxProcess, readProc } from "../effects/processes.ts";
+import { linuxProcess, readProc } from "../system/processes.ts";
 
 /** OpenClaw sets it for every command of the agent's. */
 const AGENT_VARIABLE = "OPENCLAW_SHELL";

@@ -1,7 +1,5 @@
-import type { Language } from "../journal/causes.ts";
+import type { Words } from "../journal/causes.ts";
 import type { EvidenceName, Question } from "./item.ts";
-
-type Words = Record<Language, string>;
 
 interface QuestionWords {
   title: Words;

@@ -8,9 +8,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openLedger } from "../../dist/effects/ledger.js";
-import { markedWith } from "../../dist/effects/processes.js";
 import { readNewest } from "../../dist/effects/rows.js";
 import { listItems } from "../../dist/review/queue.js";
+import { markedWith } from "../../dist/system/processes.js";
 
 const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
 const HOOK = new URL("kill-hook.mjs", import.meta.url).href;

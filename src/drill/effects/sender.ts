@@ -1,6 +1,6 @@
 import { execa } from "execa";
-import { identify, type ProcessId } from "../../effects/processes.ts";
 import type { CallResult } from "../../effects/write.ts";
+import { identify, type ProcessId } from "../../system/processes.ts";
 
 /** It waits for its request, so that the ledger can know the process first. */
 const SCRIPT = `

@@ -1,5 +1,5 @@
+import type { Senders } from "../../system/processes.ts";
 import type { StoredResult } from "../operation.ts";
-import type { Senders } from "../processes.ts";
 import type { Outcome } from "../write.ts";
 import type { Context } from "./types.ts";
 

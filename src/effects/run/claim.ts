@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { thisProcess } from "../../system/processes.ts";
 import { admitLocked, type Call } from "../admit.ts";
 import { hashOf } from "../hash.ts";
 import { atomically, type Ledger, type Locked } from "../ledger.ts";
 import { type Operation, scopeOfKey, type Ticket } from "../operation.ts";
-import { thisProcess } from "../processes.ts";
 import { LOOK_TIMEOUT_MS, type Look, markPresent, reconcile } from "../reconcile.ts";
 import { refresh } from "../refresh.ts";
 import { readResult } from "../rows.ts";

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setImmediate as afterPendingReads } from "node:timers/promises";
 import { UsageError } from "../../config/usage-error.ts";
-import { identify, MARK_FD } from "../processes.ts";
+import { identify, MARK_FD } from "../../system/processes.ts";
 import { type Action, type Ending, messageOf } from "./action.ts";
 import { capture, fromResult, toResult } from "./capture.ts";
 import { openDescriptors } from "./descriptors.ts";

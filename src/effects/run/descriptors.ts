@@ -16,14 +16,14 @@ export interface Descriptors extends Disposable {
  * What Node calls a pipe is a socket, through which Linux cannot open `/dev/stdout` or `/dev/stderr`, so these are
  * FIFOs. With no temporary folder or no `mkfifo`, the command goes without.
  */
-export function openDescriptors(mark: string): Descriptors {
+export function openDescriptors(mark?: string): Descriptors {
   const inherited = new DisposableStack();
   const descriptors: Descriptors = { pipes: [], [Symbol.dispose]: () => inherited.dispose() };
   if (process.platform !== "linux") return descriptors;
   try {
     using cleanup = new DisposableStack();
     const folder = cleanup.adopt(mkdtempSync(join(tmpdir(), "clawmend-")), (path) => rmSync(path, { recursive: true }));
-    descriptors.markFile = inherited.adopt(openSync(join(folder, mark), "w"), closeSync);
+    if (mark) descriptors.markFile = inherited.adopt(openSync(join(folder, mark), "w"), closeSync);
     const paths = ["stdout", "stderr"].map((name) => join(folder, name));
     execFileSync("mkfifo", paths, { stdio: "ignore", env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
     for (const path of paths) {

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { linuxPids, linuxProcess, markedWith } from "../processes.ts";
+import { linuxPids, linuxProcess, markedWith } from "../../system/processes.ts";
 import { GRACE_MS } from "./action.ts";
 
 const POLL_MS = 25;

@@ -1,7 +1,7 @@
 import { UsageError } from "../../config/usage-error.ts";
 import { parseJson } from "../../protocols/json.ts";
+import { thisProcess } from "../../system/processes.ts";
 import type { StoredResult } from "../operation.ts";
-import { thisProcess } from "../processes.ts";
 import { type Action, type Ending, GRACE_MS, messageOf } from "./action.ts";
 import type { Context, FunctionOptions, FunctionOutput } from "./types.ts";
 

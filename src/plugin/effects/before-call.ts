@@ -1,9 +1,9 @@
 import { passGate } from "../../effects/gate/gate.ts";
 import { unrecordedMessage } from "../../effects/gate/messages.ts";
-import { thisProcess } from "../../effects/processes.ts";
 import type { CallContext, Recognised } from "../../effects/recognise/call.ts";
 import { recognise } from "../../effects/recognise/recognise.ts";
 import type { Write } from "../../effects/write.ts";
+import { thisProcess } from "../../system/processes.ts";
 import type { ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
 import { execHostOf, needsApproval } from "./exec-policy.ts";

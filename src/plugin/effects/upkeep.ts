@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../../effects/ledger.ts";
-import { thisProcess } from "../../effects/processes.ts";
 import { DAY_MS, PRUNE_EVERY_MS, prune } from "../../effects/prune.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
+import { thisProcess } from "../../system/processes.ts";
 import type { AgentEvent, Scheduler } from "../host.ts";
 import type { Guard } from "./guard.ts";
 import { tellOwner } from "./owner.ts";

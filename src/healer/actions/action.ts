@@ -1,0 +1,31 @@
+import { z } from "zod";
+
+const file = z.string().min(1).describe("An absolute path within this install");
+const path = z
+  .array(z.union([z.string(), z.int().min(0)]))
+  .min(1)
+  .describe("Keys and list positions, from the top of openclaw.json");
+
+const action = <const Name extends string, Shape extends z.ZodRawShape>(name: Name, does: string, shape: Shape) =>
+  z.strictObject({ do: z.literal(name), ...shape }).describe(does);
+
+/** All that a repair can do, whoever proposes it. None runs a command of the proposer's. */
+export const actionSchema = z.discriminatedUnion("do", [
+  action("config.set", "Sets one value", { path, value: z.json() }),
+  action("config.remove", "Takes one key or list element out", { path }),
+  action("config.move", "Renames or moves a key, with its value and comments", { path, to: path }),
+  action("config.punctuate", "Mends the punctuation of a config file that does not parse", { file }),
+  action("config.restore", "Replaces the config with a good snapshot", { snapshot: z.string() }),
+  action("file.allow", "Lets the owner, and nobody else, use a file or folder", { file }),
+  action("log.trim", "Removes an old log, or the old part of one", { file }),
+  action("memory.rebuild", "Rebuilds the memory index in an agent's database", { file }),
+  action("database.restore", "Sets a database aside, for a snapshot if one is named", {
+    file,
+    snapshot: z.string().optional(),
+  }),
+  action("gateway.restart", "Starts the gateway through its own service, ending it first if it runs", {}),
+  action("doctor", "Runs `openclaw doctor --fix`, as a last resort", {}),
+]);
+
+export type Action = z.output<typeof actionSchema>;
+export type ActionOf<Name extends Action["do"]> = Extract<Action, { do: Name }>;

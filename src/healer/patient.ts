@@ -1,0 +1,39 @@
+import type { HealerConfig } from "../config/schema.ts";
+import { type ConfigDocument, loadDocument } from "../openclaw/config/document.ts";
+import { gatewayEnvironment } from "../openclaw/environment.ts";
+import type { Install } from "../openclaw/install.ts";
+import { findPackage, type OpenClawPackage } from "../openclaw/package.ts";
+
+/** Which install to look after, and how. */
+export interface Ward {
+  home: string;
+  install: Install;
+  settings: HealerConfig;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The install as it is at one moment. It is read afresh after every repair. */
+export interface Patient extends Ward {
+  /** Absent if it is missing, unreadable or no JSON5. It may hold anything, so read it with `valueAt`. */
+  config?: ConfigDocument;
+  /** With the variables of OpenClaw's own `.env` and config. */
+  gatewayEnv: NodeJS.ProcessEnv;
+  /** Absent if it cannot be found. */
+  openclaw?: OpenClawPackage;
+}
+
+export function examine(ward: Ward): Patient {
+  const { home, install, env } = ward;
+  // The probes say why either cannot be read.
+  const config = orNothing(() => loadDocument(install.configFile));
+  const gatewayEnv = orNothing(() => gatewayEnvironment(install, config?.data.env, env)) ?? env;
+  return { ...ward, config, gatewayEnv, openclaw: findPackage(home, env) };
+}
+
+function orNothing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
