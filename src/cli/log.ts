@@ -6,7 +6,8 @@ import type { AnyEvent } from "../journal/event.ts";
 import { formatEvent } from "../journal/format.ts";
 import { printableJson } from "../journal/one-line.ts";
 import { type EventQuery, readEvents } from "../journal/read.ts";
-import { openStore, type Store, storePath } from "../store/store.ts";
+import { type Store, storePath } from "../store/store.ts";
+import { storeToRead } from "./open-ledger.ts";
 
 export interface LogOptions {
   limit: number;
@@ -26,7 +27,7 @@ export async function log({ limit, run, since, drill, follow, json }: LogOptions
   const parts = drill ? (["drill"] as const) : (["relay", "effects", "review"] as const);
   const query: EventQuery = { limit, run, parts, since: since && Date.now() - since };
   const print = (event: AnyEvent): void => console.log(json ? printableJson(event) : formatEvent(event));
-  if (follow) return followJournal(await openStore(home), query, print);
+  if (follow) return followJournal(home, query, print);
 
   const events = existsSync(storePath(home)) ? await newestEvents(home, query) : [];
   if (json) console.log(printableJson(events, 2));
@@ -36,13 +37,15 @@ export async function log({ limit, run, since, drill, follow, json }: LogOptions
 
 /** A drill's hundreds of lines would bury the real ones, so they show unasked only where there are none. */
 async function newestEvents(home: string, query: EventQuery): Promise<AnyEvent[]> {
-  await using store = await openStore(home);
+  await using store = await storeToRead(home);
   const events = await readEvents(store, await withWholeId(store, query));
   return events.length > 0 ? events : await readEvents(store, { ...query, parts: ["drill"] });
 }
 
-async function followJournal(store: Store, first: EventQuery, print: (event: AnyEvent) => void): Promise<never> {
+async function followJournal(home: string, first: EventQuery, print: (event: AnyEvent) => void): Promise<never> {
   for (let query = first; ; await sleep(FOLLOW_EVERY_MS)) {
+    // Each time anew, since a store that was opened only to read may never show what is added.
+    await using store = await storeToRead(home);
     const events = await readEvents(store, await withWholeId(store, query));
     events.forEach(print);
     query = { ...query, limit: FOLLOW_BATCH, afterId: events.at(-1)?.id ?? query.afterId };

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { UsageError } from "../config/usage-error.ts";
 import { VERSION } from "../config/version.ts";
+import { addHealerCommands } from "./healer-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
 import { durationOption, integerOption, upstreamOption } from "./options.ts";
 import { addRunCommand } from "./run-command.ts";
@@ -45,6 +46,7 @@ function createProgram(): Command {
 
   addRunCommand(program);
   addLedgerCommands(program);
+  addHealerCommands(program);
 
   reporting("log", "show the journal, one line a decision")
     .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)
@@ -69,6 +71,8 @@ function createProgram(): Command {
 }
 
 export async function runProgram(argv: string[]): Promise<void> {
+  // A reader that has gone, as in `| head`, must not end a command in the middle of its work.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   try {
     await createProgram().parseAsync(argv);
   } catch (error) {

@@ -41,9 +41,9 @@ function textOption(text: string): string {
   throw new InvalidArgumentError("its value is missing; is a variable empty?");
 }
 
-/** Unlike a timeout, it may be 0, which needs no unit. */
+/** Unlike a timeout, it may be 0. */
 function settleOption(text: string): number {
-  const value = text === "0" ? 0 : parseDurationMs(text);
+  const value = parseDurationMs(text);
   if (value === undefined) throw new InvalidArgumentError(DURATION_HINT);
   return value;
 }

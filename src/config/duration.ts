@@ -8,9 +8,10 @@ export const DEFAULT_SETTLE = "60s";
 
 export const DURATION_HINT = "expected a duration with its unit, such as 500ms, 2s or 10m, and at most 24d";
 
-/** A bare number is refused: it could mean seconds or milliseconds. */
+/** A bare number other than 0 is refused: it could mean seconds or milliseconds. */
 export function parseDurationMs(text: string): number | undefined {
   const typed = text.normalize("NFKC").trim();
+  if (typed === "0") return 0;
   const value: number | undefined = /[a-z]$/i.test(typed) ? ms(typed as ms.StringValue) : undefined;
   return value !== undefined && value >= 0 && value <= LONGEST_MS ? value : undefined;
 }

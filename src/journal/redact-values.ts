@@ -1,3 +1,4 @@
+import { ARGUMENTS, INTO_SECRET, PRINTS, SECRET_COMMANDS, type SecretCommand } from "./redact-commands.ts";
 import { secrecyOf } from "./redact-names.ts";
 
 /** Where a value lies in a text. `quote` goes around its replacement, where JSON had a number. */
@@ -24,6 +25,12 @@ const PROGRAM_FLAGS: { program: RegExp; flag: RegExp; value?: RegExp }[] = [
     flag: /\s(?:-[sSLkfiv]{0,6}[uU] ?|--(?:proxy-)?user[ =])/g,
     value: /^(?!\+|\d+:\d+$|\w+:\/\/)[^:]*:(?!\$[{(A-Za-z_])/,
   },
+  {
+    program: / -[ua] | --(?:user|auth)\b/,
+    // To these, `a:b` is a path on a host, or a user and a group.
+    flag: /\s(?:-[ua] |--(?:user|auth)[ =])(?<!\b(?:rsync|rclone|git) [^\n|;&]{0,200})(?!(?<=\b(?:docker|podman|nerdctl)\b(?:[^\n|;&]|\\\n){0,400})\\?["']?[\w-]{1,32}:(?:[a-z_-]{1,32}|\d{1,10})\b)/g,
+    value: /^(?![\d.:]+$|localhost:\d)\w[\w.@+-]*:(?!\/\/|\$[{(A-Za-z_]|$)/,
+  },
   { program: /curl/, flag: /\s-b ?/g, value: /=(?!\$)/ },
   { program: /--oauth2-bearer/, flag: /--oauth2-bearer[ =]/g },
   { program: /(?:mysql|mariadb)/, flag: /(?:mysql|mariadb)[^\n|;&]{0,200}? -p(?=\S)/g },
@@ -38,7 +45,7 @@ const SCHEME = /(?:[A-Z][\w-]{1,30}|bearer|basic|token) (?=[^\s-])(?!https?:)/y;
 const WORD_END = /[\s"'`&;|<>\u2018-\u201f\u3000-\u9fff\uff00-\uffef]|\\{1,15}["'nrt]|\\\s|$/g;
 /** The rest of a header such as `a=1; b="2"`. */
 const PARAMETERS = /(?:[^\r\n"'`\\=]+|=\\{0,15}"(?![\s,}\]])[^"\n]{0,2000}"|=){1,1000}/y;
-const COOKIE_NAME = /[\w.-]{1,200}=/y;
+const PAIR_NAME = /[\w.-]{1,200}=/y;
 const NUMBER = /-?\d[\d.eE+-]*/y;
 /** A word of prose has no digit or sign in it. */
 const UNLIKE_PROSE = /^(?=.{4})(?:[^\d!@#%^*_+]*[\d!@#%^*_+])/;
@@ -66,10 +73,32 @@ export function namedValues(text: string): Span[] {
   scan(PAIR, ([, name = ""], at) => (secrecyOf(name) ? valueIf(at, undefined) : undefined));
   scan(PROSE, ([words], at) => valueIf(at, words[0] === "<" ? undefined : /^(?!\d+$|[#-])(?=.{6})\D*\d/));
   scan(CHINESE, ([words], at) => valueIf(at, /[:：=]/.test(words) ? undefined : UNLIKE_PROSE));
+  scan(PRINTS, (_, at) => {
+    const span = valueAt(text, at);
+    return [span, matchAt(INTO_SECRET, text, span.end) !== undefined];
+  });
   if (ANY_PROGRAM.test(text)) {
     for (const { program, flag, value } of PROGRAM_FLAGS) {
       if (program.test(text)) scan(flag, (_, at) => valueIf(at, value));
     }
+  }
+  return spans.concat(SECRET_COMMANDS.flatMap((row) => secretArguments(text, row)));
+}
+
+function secretArguments(text: string, { command, flag, isPair }: SecretCommand): Span[] {
+  const spans: Span[] = [];
+  for (let match = command.exec(text); match; match = command.exec(text)) {
+    const { index } = match;
+    const line = matchAt(ARGUMENTS, text, index) ?? "";
+    while (flag.test(line)) {
+      const name = (isPair && matchAt(PAIR_NAME, line, flag.lastIndex)) || "";
+      let { start, end } = valueAt(line, flag.lastIndex + name.length);
+      // The name may be inside the quotes.
+      if (isPair && !name) start += matchAt(PAIR_NAME, line, start)?.length ?? 0;
+      spans.push({ start: index + start, end: index + end });
+      flag.lastIndex = end;
+    }
+    command.lastIndex = index + line.length;
   }
   return spans;
 }
@@ -95,9 +124,7 @@ function fieldValue(text: string, match: RegExpExecArray, at: number): [Span, bo
   }
   const scheme = (isHeader && matchAt(SCHEME, text, at)) || "";
   const start = at + scheme.length;
-  const hasParameters = /cookie$/i.test(name)
-    ? matchAt(COOKIE_NAME, text, start)
-    : /^(?:Digest|OAuth|AWS4)/.test(scheme);
+  const hasParameters = /cookie$/i.test(name) ? matchAt(PAIR_NAME, text, start) : /^(?:Digest|OAuth|AWS4)/.test(scheme);
   if (hasParameters && !separator.includes("=")) {
     const parameters = matchAt(PARAMETERS, text, start) ?? "";
     return [{ start, end: start + parameters.length }, !/^[^=]+=\$\{?\w+\}?$/.test(parameters)];

@@ -20,6 +20,17 @@ const SECRETS = [
   `["tool","--token","«abc»","--name","kept"]`,
   "mysql -u root -p«hunter» db; sshpass -p «hunter» ssh host; docker login -u me -p «hunter»",
   `GH_TOKEN=«abc» STRIPE_KEY='«a b»' PGPASSWORD="«a\\"b»" run`,
+  `gh secret set FOO --body «abc» -R o/r; gh secret set B -b"«a; b»" && gh issue create --body kept`,
+  "gh secret set FOO \\\n  -b «abc»\ngh pr create -b kept",
+  `kubectl -n a create secret generic x --from-literal=db=«abc» --from-literal 'b=«a b»' --from-literal=c="«a&b»"`,
+  `fly secrets set DB=«abc» "B=«a b»" --app=kept; heroku config:set -a kept A='«a|b»' B=«abc» && X=kept make`,
+  "vault kv put -mount=kept app db=«abc»; netlify env:set DB «abc»; wrangler secret put DB <<< «abc»",
+  `aws secretsmanager put-secret-value --secret-id kept --secret-string '«{"db":"a b"}»'`,
+  "aws ssm put-parameter --name kept --value «abc»; az keyvault secret set -n kept --value «abc»",
+  `echo «abc» | npx wrangler secret put DB; printf '%s' "«a b»" | gh secret set DB; echo kept | cat`,
+  "echo -n '«abc»' | docker login -u me --password-stdin",
+  "http -a «bob:hunter» x.test; xh --auth=«bob:a1» x.test; etcdctl --user '«root:a b»' put a; tool -u «bob:hunter»",
+  "docker exec etcd etcdctl --user «root:Hunter2» get a",
   "//registry.test/:_authToken=«abc»",
   "postgres://me:«p@ss»@db.test:5432/app",
   `https://«${RANDOM}»@github.com/o/r.git`,
@@ -60,6 +71,9 @@ const ORDINARY = [
   "the token expired. Invalid token: expired. The password is wrong. tests pass: 12",
   "密码错误，令牌已过期，密码：不正确",
   `grep "token=" file`,
+  `docker run --rm -u node:node a; docker exec --user "$UID:$GID" a; rsync -a host:dir .; git push -u git@x.test:o/r`,
+  "serve -a 127.0.0.1:80; sqlmap -u https://x.test; kubectl create configmap a --from-literal=b=c",
+  `gh secret set A --body "$A"; fly secrets set A=$A; echo "$A" | wrangler secret put A`,
   "git@github.com:o/r.git ssh://git@host:22/r https://x.test:8080/@me task-management-service-2027 sk-learn-notes-for-2027",
 ];
 
@@ -142,6 +156,10 @@ describe("redact", () => {
     "eyJ-",
     " sk-",
     "mysql ",
+    "docker -u a:",
+    "secrets set a=",
+    `gh secret set -b "'`,
+    "echo a |",
   ];
   it.each([...hostile, "curl -u ", "密码", "password ", "-----BEGIN PRIVATE KEY-----", "--token ", "Bearer "])(
     "reads half a megabyte of %j in linear time",

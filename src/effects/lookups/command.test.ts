@@ -20,6 +20,7 @@ describe.skipIf(process.platform === "win32")("a check", () => {
 
   it.each([
     ["echo broken >&2; exit 1", "the check exited with 1: broken"],
+    ["echo broken >/dev/stderr && echo a >/dev/stdout && exit 1", "the check exited with 1: broken"],
     ["kill -TERM $$", "the check was ended by SIGTERM"],
     ["yes", "the check printed too much"],
   ])("says why %j settles nothing", async (command, reason) => {

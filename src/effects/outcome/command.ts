@@ -1,5 +1,7 @@
 import type { CallResult, Outcome, Signs } from "../write.ts";
 import { confirmed, findLine, LOST_CONTACT, linesOf, unknown, wasCut } from "./evidence.ts";
+import { failedToLoad } from "./script-start.ts";
+import { printedLines } from "./shell.ts";
 import { MESSAGE_REFUSED } from "./tool.ts";
 
 /** What a program says when it stops before it sends anything. */
@@ -49,9 +51,11 @@ export function commandOutcome(signs: Signs, result: CallResult): Outcome {
   if (success && isOwnSuccess) return confirmed(success);
   if (wasCut(result)) return unknown(result);
 
+  const speaksForIt = !signs.repeats && !signs.workFollows && !signs.looseWorkPrecedes;
+  const notLoaded = speaksForIt && failedToLoad(signs, printedLines(result));
+  if (notLoaded) return { is: "absent", reason: notLoaded };
   const refusal = findLine(lines, REFUSED) ?? (signs.viaOpenclaw ? findLine(lines, MESSAGE_REFUSED) : undefined);
   if (result.ending === "succeeded" && !failure && !refusal) return confirmed(receipt());
-  const speaksForIt = !signs.repeats && !signs.workFollows && !signs.looseWorkPrecedes;
   // Only as the first line, before the script could have done anything.
   const noScript = findLine(lines.filter((line) => line && !line.startsWith("npm warn")).slice(0, 1), NO_SUCH_SCRIPT);
   if (noScript && speaksForIt && signs.shellProgram && noScript.includes(String(signs.shellProgram)))

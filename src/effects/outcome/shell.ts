@@ -7,6 +7,8 @@ const NOT_FOUND = new RegExp(
   String.raw`${SHELL}(?: (?:line )?(?:\d+: )?(\S+): (?:(?:command )?not found|No such file or directory|Permission denied)|(?:\d+:)? command not found: (\S+))$`,
 );
 const CD_FAILED = new RegExp(String.raw`${SHELL}(?: (?:line )?\d+:)? ?cd:`);
+/** A shell reads a whole line before it runs any of it. */
+const FIRST_LINE_UNREAD = new RegExp(`${SHELL} (?:-c: line )?1: (?:[Ss]yntax error|unexpected EOF)`);
 
 /** Not just any line, since a shell's start-up files may print too. */
 const RESULT = /https?:\/\/|^\[?\{/;
@@ -27,7 +29,7 @@ const EARLIER_FAILURES: [programs: string, ending: RegExp][] = [
   ["cargo", /^error: (could not compile|test failed).*$(?!\n)/m],
 ];
 
-/** Proof that the shell never ran the program: it is missing, or a command before it in an `&&` chain failed. */
+/** Proof that the shell never ran the program: it is missing or misspelt, or one before it in an `&&` chain failed. */
 export function neverStarted(signs: Signs, result: CallResult): Outcome | undefined {
   const { shellProgram, shellAlone } = signs;
   if (typeof shellProgram !== "string" || wasCut(result)) return undefined;
@@ -39,7 +41,9 @@ export function neverStarted(signs: Signs, result: CallResult): Outcome | undefi
     return (program === shellProgram && shellAlone) || (result.exitCode === 127 && before.includes(program));
   });
   const noFolder = before.includes("cd") ? findLine(lines.slice(-1), CD_FAILED) : undefined;
-  const reason = missing ?? noFolder ?? earlierFailure(signs, before, lines);
+  const isOwnExit = signs.exitCodeShows && !signs.opaque && result.exitCode === 2;
+  const unread = isOwnExit ? findLine(lines.slice(0, 1), FIRST_LINE_UNREAD) : undefined;
+  const reason = missing ?? noFolder ?? unread ?? earlierFailure(signs, before, lines);
   return reason ? { is: "absent", reason } : undefined;
 }
 
@@ -66,6 +70,6 @@ function programsBefore({ shellAfter }: Signs): string[] {
   return shellAfter ? String(shellAfter).split(" ") : [];
 }
 
-function printedLines(result: CallResult): string[] {
+export function printedLines(result: CallResult): string[] {
   return linesOf(result).filter((line) => line && !/^\(?(Command (exited with code|not found)|no output\))/.test(line));
 }

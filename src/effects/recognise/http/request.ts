@@ -4,6 +4,7 @@ import type { Write } from "../../write.ts";
 import type { CallContext } from "../call.ts";
 import { applyRule, findRule } from "../rules.ts";
 import type { Argument } from "../simple-command.ts";
+import { setsState } from "../state-verbs.ts";
 import { type Address, addressOf } from "./address.ts";
 import { contentFrom, fieldAt, formFields } from "./body.ts";
 import { asGitHubRequest } from "./github-rest.ts";
@@ -64,15 +65,18 @@ export function requestWrite(request: HttpRequest, context: CallContext, mayAddK
   const keying = keyingOf(keyPlaceOf(method, service, rule), carriers);
   const isKeyed = keying && (mayAddKey || !keying.header);
   const urlVaries = !request.url.known && hasExpansion(request.url.text.replace(pathKey ?? "", ""));
+  const operation = purpose?.is === "write" ? purpose.operation : undefined;
+  const replaces =
+    /^(PUT|PATCH|DELETE)$/.test(method) || setsState(operation ?? spelled.path.split(/[/:]/).at(-1) ?? "");
   const write: Write = {
     intent: method === "DELETE" ? "http.delete" : "http.send",
-    target: purpose?.is === "write" && purpose.operation ? `${target} ${purpose.operation}` : target,
+    target: operation ? `${target} ${operation}` : target,
     payload,
     summary: `${method} ${target}`,
     ...(purpose?.is === "unreadable" && { onlyPossible: true }),
     ...((urlVaries || !request.bodyKnown) && { dependsOnLocalState: true }),
     // Matrix sends a message by PUT, and the next one does not replace it.
-    ...(/^(PUT|PATCH|DELETE)$/.test(method) && !pathKey && { replaceable: true }),
+    ...(replaces && !pathKey && { replaceable: true }),
     ...(isKeyed && { key: keying.key }),
     ...(github?.lookup && sent.whole === undefined && { lookup: github.lookup }),
     signs: { service: service?.name },

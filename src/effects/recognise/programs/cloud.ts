@@ -1,5 +1,6 @@
 import type { Write } from "../../write.ts";
 import type { ShellCommand } from "../shell/place.ts";
+import { setsState } from "../state-verbs.ts";
 import { wordSet, wordsOfName } from "../word-list.ts";
 import { commandWrite } from "./command-write.ts";
 import { isRehearsal, payloadOf, readOptions } from "./options.ts";
@@ -57,7 +58,9 @@ export function cloudWrites(command: ShellCommand): Write[] {
           (intent === "deploy.run" && names.length + object.length === 0 ? ` in ${command.locate(".")}` : ""),
         payload: payloadOf(options, command.stdin),
         ...((mayBeRedone || command.args.some(({ text }) => /^fileb?:/.test(text))) && { dependsOnLocalState: true }),
-        ...(intent === "deploy.run" && { replaceable: true }),
+        ...((intent === "deploy.run" || setsState(operand) || operand === "create-invalidation") && {
+          replaceable: true,
+        }),
       }),
     ];
   }

@@ -3,6 +3,7 @@ import type { CallContext } from "../call.ts";
 import { urlWrite } from "../http/request.ts";
 import type { ShellCommand } from "../shell/place.ts";
 import { commandWrite } from "./command-write.ts";
+import { startSigns } from "./preamble.ts";
 
 const USES_HTTP =
   /\b(?:requests|httpx|aiohttp|axios|urllib3|got|ky)\s?[.(]|urllib\.request|\burlopen\b|http\.client|\bfetch\s?\(|["'](?:node:)?https?["']|\bundici\b|Net::HTTP|\bLWP\b|HTTP::Tiny|curl_init|Invoke-(?:RestMethod|WebRequest)|(?:import|from) (?:requests|httpx|aiohttp)\b/;
@@ -22,7 +23,7 @@ export function inlineCodeWrites(command: ShellCommand, language: string, code: 
   const method = named?.toUpperCase() ?? (usesHttp && GIVES_DATA.test(code) ? "POST" : undefined);
   const reachesOut = REACHES_OUT.test(code);
   const urls = usesHttp ? new Set(Array.from(code.matchAll(URLS), (match) => match[1] ?? "")) : new Set<string>();
-  const possible = { onlyPossible: true, signs: { opaque: true } };
+  const possible = { onlyPossible: true, signs: { opaque: true, ...startSigns("-", code) } };
 
   const [url] = urls;
   if (url !== undefined && urls.size === 1 && !/[{}$]|%s/.test(url)) {

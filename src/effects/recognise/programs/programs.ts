@@ -5,6 +5,7 @@ import { ghWrites } from "../http/github.ts";
 import { applyRule, findRule } from "../rules.ts";
 import type { ShellCommand } from "../shell/place.ts";
 import type { Argument, CommandWrite } from "../simple-command.ts";
+import { setsState } from "../state-verbs.ts";
 import { CLOUD_PROGRAMS, cloudWrites } from "./cloud.ts";
 import { commandWrite } from "./command-write.ts";
 import { gitWrites } from "./git-push.ts";
@@ -43,6 +44,7 @@ export function programWrites(command: ShellCommand, context: CallContext): Comm
       intent: "command.run",
       target: rule.command ?? "",
       payload: payloadOf(options, command.stdin),
+      ...(setsState([command.program, ...options.operands.slice(0, 2)].join(" ")) && { replaceable: true }),
       signs: { opaque: true },
     });
   const field = (name: string) => {

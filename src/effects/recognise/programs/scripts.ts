@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Write } from "../../write.ts";
+import type { Signs, Write } from "../../write.ts";
 import type { CallContext } from "../call.ts";
 import type { ShellCommand } from "../shell/place.ts";
 import { SHELLS } from "../shell/run.ts";
@@ -7,6 +7,7 @@ import type { Argument } from "../simple-command.ts";
 import { wordSet } from "../word-list.ts";
 import { commandWrite } from "./command-write.ts";
 import { inlineCodeWrites } from "./inline-code.ts";
+import { startSigns } from "./preamble.ts";
 import { kindOfTask } from "./task-names.ts";
 
 interface Interpreter {
@@ -89,7 +90,7 @@ export function scriptWrites(command: ShellCommand, context: CallContext): Write
 }
 
 export function scriptWrite(command: ShellCommand, file: string, args: readonly Argument[]): Write[] {
-  return isEveryday(file, args) ? [] : [possibleWrite(command, command.locate(file), args)];
+  return isEveryday(file, args) ? [] : [fileWrite(command, file, args)];
 }
 
 function interpretedWrites(command: ShellCommand, interpreter: Interpreter, context: CallContext): Write[] {
@@ -111,7 +112,7 @@ function interpretedWrites(command: ShellCommand, interpreter: Interpreter, cont
     if (text === "-m" && language === "python") {
       const [{ text: name } = { text: "" }, ...moduleArgs] = rest();
       const isLocal = LOCAL_MODULES.has(name) || isEveryday(name, moduleArgs);
-      return isLocal ? [] : [possibleWrite(command, command.locate(`${name.replaceAll(".", "/")}.py`), moduleArgs)];
+      return isLocal ? [] : [fileWrite(command, `${name.replaceAll(".", "/")}.py`, moduleArgs)];
     }
     if (text === "-" || (text === "-s" && language === "shell")) break;
     if (interpreter.valued?.test(text)) at++;
@@ -140,7 +141,18 @@ function isOutward(name: string): boolean {
   return /^(deploy|publish|outward)$/.test(kindOfTask(name));
 }
 
-function possibleWrite(command: ShellCommand, target: string, args: readonly Argument[]): Write {
+function fileWrite(command: ShellCommand, file: string, args: readonly Argument[]): Write {
+  const { text, known } = command.readFile(file);
+  return possibleWrite(command, command.locate(file), args, startSigns(file, known ? text : ""));
+}
+
+function possibleWrite(command: ShellCommand, target: string, args: readonly Argument[], start?: Signs): Write {
   const payload = JSON.stringify([args.map(({ text }) => text), command.stdinFile ?? command.stdin?.text ?? ""]);
-  return commandWrite(command, { intent: "script.run", target, payload, onlyPossible: true, signs: { opaque: true } });
+  return commandWrite(command, {
+    intent: "script.run",
+    target,
+    payload,
+    onlyPossible: true,
+    signs: { opaque: true, ...start },
+  });
 }

@@ -1,5 +1,6 @@
 import type { Write } from "../../write.ts";
 import type { ShellCommand } from "../shell/place.ts";
+import { setsState } from "../state-verbs.ts";
 import { commandWrite } from "./command-write.ts";
 import { isCommonSwitch, isRehearsal, type Options, payloadOf, readOptions } from "./options.ts";
 import { VERBS_BY_INTENT, type VerbRow } from "./verb-table.ts";
@@ -70,7 +71,7 @@ export function verbWrites(command: ShellCommand, called = command.program): Wri
         ...((sendsFiles || /^(un)?(like|follow|block|mute|repost|bookmark)$|update/.test(verb ?? "")) && {
           dependsOnLocalState: true,
         }),
-        ...(row.intent === "deploy.run" && { replaceable: true }),
+        ...((row.intent === "deploy.run" || setsState(verb ?? "")) && { replaceable: true }),
       }),
     ];
   }

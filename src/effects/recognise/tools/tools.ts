@@ -5,6 +5,7 @@ import type { CallContext, ToolCall } from "../call.ts";
 import { canonicalJson, recipientsOf } from "../canonical.ts";
 import { applyRule, findRule } from "../rules.ts";
 import { changesData } from "../sql.ts";
+import { setsState } from "../state-verbs.ts";
 import { wordSet, wordsOfName } from "../word-list.ts";
 import { messageWrites } from "./message.ts";
 import { type Verb, verbOfName } from "./tool-names.ts";
@@ -48,8 +49,9 @@ export function toolWrites(call: ToolCall, context: CallContext): Write[] {
           call.params,
         ),
     );
+  const declared = { ...toolWrite(call, "tool.write"), ...(setsState(call.tool) && { replaceable: true }) };
   // A rule for `message` does not turn its reading actions into writes.
-  const writes = known.length > 0 || call.tool === "message" ? known : [toolWrite(call, "tool.write")];
+  const writes = known.length > 0 || call.tool === "message" ? known : [declared];
   return writes.map((write) => applyRule(rule, write, field));
 }
 
@@ -76,9 +78,12 @@ function knownWrites(call: ToolCall, context: CallContext): Write[] {
   const verb = verbOfCall(name, params);
   // Other plugins' tools count only if they plainly write.
   if (verb === "read" || (verb === "unclear" && !server)) return [];
-  const write = toolWrite(call, "tool.write");
   return [
-    verb === "unclear" ? { ...write, onlyPossible: true } : verb === "set" ? { ...write, replaceable: true } : write,
+    {
+      ...toolWrite(call, "tool.write"),
+      ...(verb === "unclear" && { onlyPossible: true }),
+      ...((verb === "set" || setsState(`${name} ${jobOf(params)}`)) && { replaceable: true }),
+    },
   ];
 }
 
@@ -94,10 +99,14 @@ function verbOfCall(name: string, params: JsonObject): Verb {
     if (SQL.test(sql)) return changesData(sql) ? "write" : "read";
     if (/^\s*mutation\b/.test(sql)) return "write";
   }
-  // One tool for many jobs says which in a param.
-  const job = asString(params.action ?? params.operation ?? params.method);
+  const job = jobOf(params);
   const ofJob = job ? verbOfName(job) : "unclear";
   return ofJob === "unclear" ? verbOfName(name) : ofJob;
+}
+
+/** One tool for many jobs says which in a param. */
+function jobOf(params: JsonObject): string {
+  return asString(params.action ?? params.operation ?? params.method);
 }
 
 function toolWrite({ tool, params }: ToolCall, intent: string): Write {
