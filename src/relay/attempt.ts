@@ -1,7 +1,7 @@
 import { ReplyCheck } from "../output/reply-check.ts";
+import { classifyError } from "../protocols/errors/classify.ts";
 import type { ReplyEvent } from "../protocols/protocol.ts";
 import { ReplyReader } from "../protocols/reply-reader.ts";
-import { classifyError } from "./errors/classify.ts";
 import { type Failure, transportFailure } from "./failure.ts";
 import type { Headers } from "./headers.ts";
 import type { Turn } from "./turn.ts";

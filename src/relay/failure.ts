@@ -1,5 +1,5 @@
 import type { FailureClass } from "../journal/event.ts";
-import type { Verdict } from "./errors/classify.ts";
+import type { Verdict } from "../protocols/errors/classify.ts";
 
 /** Why one attempt failed. */
 export interface Failure {

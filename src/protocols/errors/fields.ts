@@ -1,4 +1,4 @@
-import { parseJson } from "../../protocols/json.ts";
+import { parseJson } from "../json.ts";
 import { errorFrame } from "./frames.ts";
 
 /** One value of an error body. Text outside any JSON has the key `message`. */
