@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { UsageError } from "../config/usage-error.ts";
 import { VERSION } from "../config/version.ts";
+import { addHealerCommands } from "./healer-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
 import { durationOption, integerOption, upstreamOption } from "./options.ts";
 import { addRunCommand } from "./run-command.ts";
@@ -45,6 +46,7 @@ function createProgram(): Command {
 
   addRunCommand(program);
   addLedgerCommands(program);
+  addHealerCommands(program);
 
   reporting("log", "show the journal, one line a decision")
     .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)

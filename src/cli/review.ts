@@ -1,3 +1,4 @@
+import { findHome } from "../config/home.ts";
 import { answerItem } from "../effects/answer.ts";
 import { type Operation, shortId } from "../effects/operation.ts";
 import { viewOf } from "../effects/view.ts";
@@ -5,8 +6,8 @@ import type { Language } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { requireOwner } from "../review/decider.ts";
 import { itemLines } from "../review/format.ts";
-import type { ReviewItem, Verdict } from "../review/item.ts";
-import { findItem, listItems } from "../review/queue.ts";
+import { isAboutRepair, type ReviewItem, type Verdict } from "../review/item.ts";
+import { decideItem, findItem, listItems } from "../review/queue.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
 import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
 
@@ -35,12 +36,16 @@ export async function showItem(id: number, options: JsonOption): Promise<void> {
   await using ledger = await ledgerToShow();
   const item = await findItem(ledger.store, id);
   const more = `clawmend effects show ${shortId(item.subject)} → ${WORDS.more[localeLanguage()]}`;
-  print(options, item, () => [...linesOf(item), ...indented([more])]);
+  print(options, item, () => [...linesOf(item), ...indented(isAboutRepair(item) ? [] : [more])]);
 }
 
 export async function decide(id: number, verdict: Verdict, options: JsonOption): Promise<void> {
   const by = requireOwner();
   await using ledger = await ledgerToChange();
+  if (isAboutRepair(await findItem(ledger.store, id))) {
+    const { actOnRepair } = await import("./review-repair.ts");
+    return actOnRepair(findHome(), await decideItem(ledger.store, id, verdict, by), options);
+  }
   const { item, operation, next } = await answerItem(ledger, id, verdict, by);
   const language = localeLanguage();
   const answered = { ...item, operation: operation ? viewOf(operation) : null, next: next[language] };

@@ -147,8 +147,11 @@ async function hold(ledger: Locked, call: Call, { write, decision, freeId }: Jud
     case "blocked":
       return { is: "blocked", operation: await block(decision.operation) };
     case "doubtful": {
-      // The held call is the record of this, so a batch of them adds nothing to each earlier one's history.
-      const earlier = await inOrder(decision.earlier, async (one) => (one.repeatBlocked ? one : block(one)));
+      // Or a batch of held calls would add a line to each earlier one's history for each of its own.
+      const latest = decision.earlier.at(-1);
+      const earlier = await inOrder(decision.earlier, async (one) =>
+        one.repeatBlocked && one !== latest ? one : block(one),
+      );
       if (decision.operation) return { ...decision, earlier };
       const resembles = storedText(earlier.map(({ summary }) => summary).join("\n"), LONGEST_CALL);
       const operation = await create(ledger, prepare(ledger, call, write, freeId), { set: { resembles } });

@@ -120,11 +120,11 @@ describe("on a retry", () => {
     expect(await verdictOf(write("Paris", { onlyPossible: true }), RETRY)).toBe("done");
   });
 
-  test("a batch of held writes adds one line to the history of each earlier one", async () => {
+  test("a batch of held writes adds one line of history for each, not one for each pair", async () => {
     for (const row of [1, 2]) await send(write(`row ${row}`), "confirmed");
     for (const row of [3, 4, 5]) await ledger.call(write(`row ${row}`), RETRY);
     const blocks = ledger.store.selectFrom("journal").selectAll().where("action", "=", "block_repeat");
-    expect(await blocks.execute()).toHaveLength(2);
+    expect(await blocks.execute()).toHaveLength(4);
   });
 
   test("another scope is free", async () => {

@@ -37,3 +37,15 @@ export type Probe = (patient: Patient) => Promise<Finding[]>;
 export function nameOf(finding: Pick<Finding, "case" | "subject">): string {
   return `${finding.case} ${finding.subject}`;
 }
+
+export function faultsAmong<Found extends Pick<Finding, "isWarning">>(findings: readonly Found[]): Found[] {
+  return findings.filter(({ isWarning }) => !isWarning);
+}
+
+export function onlyRestarts({ actions }: Fix): boolean {
+  return actions.every((action) => action.do === "gateway.restart");
+}
+
+export function isSameFix(a: Fix, b: Fix): boolean {
+  return JSON.stringify(a.actions) === JSON.stringify(b.actions);
+}

@@ -1,5 +1,21 @@
-import type { Ward } from "./patient.ts";
-import type { HealResult } from "./result.ts";
+import { redact } from "../journal/redact.ts";
+import { loadCases } from "./cases/library.ts";
+import { matchCase } from "./cases/match.ts";
+import { previewFix } from "./config/diff.ts";
+import { saveGoodConfig } from "./config/snapshots.ts";
+import { escalate } from "./escalate.ts";
+import { languageFor } from "./escalation/language.ts";
+import { type Finding, faultsAmong, nameOf, onlyRestarts } from "./finding.ts";
+import type { Patient, Ward } from "./patient.ts";
+import { openDesk } from "./repairs/desk.ts";
+import { lockRepairs } from "./repairs/lock.ts";
+import { isAboutProviders, type Mended, mend, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
+import { offersOf } from "./repairs/offers.ts";
+import { newId, pruneRecords } from "./repairs/records.ts";
+import type { HealResult, Offer } from "./result.ts";
+
+const LONGEST_SYMPTOM = 20_000;
+const MOST_OFFERS_PER_FAULT = 3;
 
 export interface HealOptions {
   trigger: HealResult["trigger"];
@@ -9,11 +25,88 @@ export interface HealOptions {
   /** Whether the gateway may be started or restarted. */
   restart: boolean;
   network: boolean;
+  /** It makes only the repairs that the owner has approved. */
+  onlyApproved?: boolean;
   /** After this long, not counting the gateway's boot, it tries nothing more and escalates. */
   budgetMs?: number;
   signal?: AbortSignal;
 }
 
-export async function heal(_ward: Ward, _options: HealOptions): Promise<HealResult> {
-  throw new Error("being written");
+/** Probes, repairs what it may, puts the rest to the owner, and leaves a report or a diagnosis. */
+export async function heal(ward: Ward, options: HealOptions): Promise<HealResult> {
+  const { trigger, dryRun, signal } = options;
+  const [id, at] = [newId(), Date.now()];
+  const symptom = redact(options.symptom?.trim().slice(-LONGEST_SYMPTOM) ?? "") || undefined;
+  const cases = loadCases(ward.home);
+  const match = symptom === undefined ? undefined : matchCase(cases, symptom);
+  await using desk = openDesk(ward);
+  const visit: Visit = { id, ward, options, cases, suspect: match?.category, desk };
+
+  const lock = dryRun ? undefined : await lockRepairs(ward.home, signal);
+  const {
+    records: repairs,
+    remaining,
+    offers,
+    patient,
+  } = await mend(visit)
+    .then((mended) => conclude(visit, mended, symptom))
+    .finally(() => lock?.[Symbol.dispose]());
+
+  const isExplained = [...repairs.map(({ finding }) => finding), ...faultsAmong(remaining)].some(
+    ({ category }) => category === match?.category,
+  );
+  const suggestion =
+    match && !isExplained ? { case: match.case.id, title: match.case.title, advice: match.case.advice } : undefined;
+  const isRepaired = repairs.some(({ state }) => state === "kept");
+  const status = faultsAmong(remaining).length > 0 ? "unrepaired" : isRepaired ? "repaired" : "healthy";
+  const result: HealResult = {
+    id,
+    at,
+    elapsedMs: Date.now() - at,
+    trigger,
+    symptom,
+    suggestion,
+    repairs,
+    remaining,
+    offers,
+    status,
+  };
+  // A coding agent may take minutes, so it works outside the lock.
+  return dryRun ? result : await escalate(visit, patient, result);
+}
+
+async function conclude(visit: Visit, { records, findings, last }: Mended, symptom: string | undefined) {
+  const { id, ward, options, desk } = visit;
+  const { patient, byProbe } = last;
+  const remaining = findings.map((finding) => (options.restart ? finding : withoutRestart(finding)));
+  const offers = remaining.flatMap((finding) => offersFor(patient, finding, options.dryRun));
+  if (options.dryRun) return { records, remaining, offers, patient };
+
+  const names = new Set(remaining.map(nameOf));
+  const mayStand = (finding: Offer["finding"]): boolean =>
+    names.has(nameOf(finding)) || finding.case === UNEXPLAINED || (!byProbe.providers && isAboutProviders(finding));
+  await desk.withdraw(offersOf(ward).filter(({ finding }) => !mayStand(finding)));
+  for (const offer of offers) offer.item = await desk.ask(offer, languageFor(ward, symptom));
+  await desk.journal(records);
+  try {
+    if (byProbe.config?.length === 0) await saveGoodConfig(patient);
+    if (records.length > 0) pruneRecords(ward, id);
+  } catch {
+    // A full disk is among the findings already.
+  }
+  return { records, remaining, offers, patient };
+}
+
+/** The owner has said to start nothing, so a gateway that only needs starting is no failure. */
+function withoutRestart(finding: Finding): Finding {
+  return finding.case === "gateway-down"
+    ? { ...finding, isWarning: true, fixes: finding.fixes.filter((fix) => !onlyRestarts(fix)) }
+    : finding;
+}
+
+/** A dry run also shows the fix that would be made unasked. */
+function offersFor(patient: Patient, { fixes, ...finding }: Finding, dryRun = false): Offer[] {
+  const unasked = dryRun && !finding.isWarning ? fixes.find(({ needsOwner }) => !needsOwner) : undefined;
+  const offered = unasked ? [unasked] : fixes.filter(({ needsOwner }) => needsOwner).slice(0, MOST_OFFERS_PER_FAULT);
+  return offered.map((fix) => ({ finding, fix, diff: previewFix(patient, fix.actions) }));
 }

@@ -9,7 +9,8 @@ export interface Repair {
   fix: Fix;
   /** `automatic`: a probe's own fix, or a remembered one. `assisted`: the owner chose it, or a coding agent planned it. */
   kind: "automatic" | "assisted";
-  state: "applying" | "kept" | "rolled_back" | "undone";
+  /** `interrupted`: its heal was killed before it was verified. */
+  state: "applying" | "kept" | "rolled_back" | "undone" | "interrupted";
   /** Why it was rolled back. */
   failure?: string;
   /** Of the config, with secrets masked. */
@@ -43,4 +44,6 @@ export interface HealResult {
   /** The report of a repair, or the diagnosis of a failure. */
   report?: string;
   scripts?: string[];
+  /** What went wrong beside the repairs, such as a coding agent that gave no plan. */
+  notes?: Words[];
 }

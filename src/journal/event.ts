@@ -99,4 +99,16 @@ export interface ReviewEvent {
   detail: { item: number; by: string };
 }
 
-export type AnyEvent = JournalEvent | EffectEvent | ReviewEvent;
+/** How a repair ended. */
+export interface HealerEvent {
+  at: number;
+  part: "healer";
+  /** The repair's id. */
+  run: string;
+  /** The fault's case. */
+  class: string;
+  action: string;
+  detail: { kind: string; failure?: string };
+}
+
+export type AnyEvent = JournalEvent | EffectEvent | ReviewEvent | HealerEvent;

@@ -22,6 +22,10 @@ function fieldsOf(event: AnyEvent): Fields {
     }
     case "review":
       return { run: shortId(event.run), item: event.detail.item, action: event.action, by: event.detail.by };
+    case "healer": {
+      const { run, class: fault, action, detail } = event;
+      return { run, case: fault, action, kind: detail.kind, failure: detail.failure && JSON.stringify(detail.failure) };
+    }
     default:
       return relayFields(event);
   }

@@ -28,7 +28,10 @@ export function digestOf(items: readonly ReviewItem[], command: string): string 
   if (items.length <= MOST_IN_FULL) return [heading, ...items.map((item) => chatText(item, command))].join("\n\n");
   const lines = items
     .slice(-MOST_BY_TITLE)
-    .map((item) => `${titleOf(item, language)}: ${asCode(oneLine(item.evidence.effect ?? "", LONGEST_EFFECT))}`);
+    .map(
+      (item) =>
+        `${titleOf(item, language)}: ${asCode(oneLine(item.evidence.effect ?? item.evidence.repair ?? "", LONGEST_EFFECT))}`,
+    );
   const more = items.length > MOST_BY_TITLE ? [MORE[language](items.length - MOST_BY_TITLE)] : [];
   return [heading, ...lines, ...more, `${command} show N | approve N | reject N`].join("\n");
 }

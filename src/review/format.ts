@@ -3,6 +3,9 @@ import { oneLine } from "../journal/one-line.ts";
 import type { EvidenceName, ReviewItem } from "./item.ts";
 import { EVIDENCE_LABELS, QUESTIONS } from "./words.ts";
 
+/** Where evidence is shortened. */
+const MOST_DIFF_LINES = 12;
+
 export interface ItemStyle {
   language: Language;
   /** What stands before `approve 3`, such as `/clawmend`. */
@@ -22,7 +25,13 @@ export function itemLines(item: ReviewItem, { language, command, longest, quote 
   const evidence = Object.entries(item.evidence) as [EvidenceName, string][];
   return [
     titleOf(item, language),
-    ...evidence.map(([name, text]) => `${EVIDENCE_LABELS[name][language]}: ${quote(oneLine(text, longest))}`),
+    ...evidence.flatMap(([name, text]) => {
+      const label = EVIDENCE_LABELS[name][language];
+      if (name !== "diff") return `${label}: ${quote(oneLine(text, longest))}`;
+      const lines = text.trimEnd().split("\n");
+      const shown = longest && lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), "…"] : lines;
+      return [`${label}:`, ...shown.map((line) => `  ${quote(oneLine(line, longest))}`)];
+    }),
     ...answerLines(item, { language, command }),
   ];
 }

@@ -1,9 +1,21 @@
 import type { Language } from "../journal/causes.ts";
 
 /** What the owner is asked. Its first word names the part that acts on the answer. */
-export type Question = "effect_unknown" | "effect_reworded" | "effect_absent";
+export type Question = "effect_unknown" | "effect_reworded" | "effect_absent" | "repair_offered" | "repair_plan";
 
-export type EvidenceName = "task" | "effect" | "call" | "resembles" | "sentAt" | "key" | "reason" | "lastLook";
+export type EvidenceName =
+  | "task"
+  | "effect"
+  | "call"
+  | "resembles"
+  | "sentAt"
+  | "key"
+  | "reason"
+  | "lastLook"
+  | "fault"
+  | "repair"
+  | "actions"
+  | "diff";
 
 /** Redacted by the part that asks. */
 export type Evidence = Partial<Record<EvidenceName, string>>;
@@ -24,4 +36,8 @@ export interface ReviewItem {
   openedAt: number;
   closedAt?: number;
   closedBy?: string;
+}
+
+export function isAboutRepair({ question }: ReviewItem): boolean {
+  return question.startsWith("repair_");
 }

@@ -1,5 +1,5 @@
 import type { Words } from "../journal/causes.ts";
-import type { EvidenceName, Question } from "./item.ts";
+import type { EvidenceName, Question, Verdict } from "./item.ts";
 
 interface QuestionWords {
   title: Words;
@@ -7,6 +7,19 @@ interface QuestionWords {
   approve: Words;
   reject: Words;
 }
+
+const REPAIR_ANSWERS = {
+  approve: { en: "make it, and take it back if it does not help", zh: "执行修复；无效则自动回滚" },
+  reject: { en: "leave things as they are", zh: "保持现状" },
+};
+
+export const REPAIR_NEXT: Record<Verdict, Words> = {
+  approved: {
+    en: "`clawmend watch` makes the repair within seconds. Without it, run `clawmend heal`.",
+    zh: "`clawmend watch` 会在几秒内执行修复；若未运行，请执行 `clawmend heal`。",
+  },
+  rejected: { en: "Nothing was changed.", zh: "未做任何更改。" },
+};
 
 export const QUESTIONS: Record<Question, QuestionWords> = {
   effect_unknown: {
@@ -30,6 +43,11 @@ export const QUESTIONS: Record<Question, QuestionWords> = {
     approve: { en: "try it once more", zh: "再执行一次" },
     reject: { en: "leave it undone", zh: "不再执行" },
   },
+  repair_offered: { title: { en: "This repair needs your choice", zh: "此修复需要你来决定" }, ...REPAIR_ANSWERS },
+  repair_plan: {
+    title: { en: "The coding agent proposes this repair", zh: "编程助手提出了此修复方案" },
+    ...REPAIR_ANSWERS,
+  },
 };
 
 export const EVIDENCE_LABELS: Record<EvidenceName, Words> = {
@@ -41,4 +59,8 @@ export const EVIDENCE_LABELS: Record<EvidenceName, Words> = {
   key: { en: "Key", zh: "操作键" },
   reason: { en: "Why", zh: "原因" },
   lastLook: { en: "Look-up", zh: "查询结果" },
+  fault: { en: "Fault", zh: "故障" },
+  repair: { en: "Repair", zh: "修复" },
+  actions: { en: "Actions", zh: "操作" },
+  diff: { en: "Diff", zh: "差异" },
 };

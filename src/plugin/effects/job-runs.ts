@@ -1,7 +1,7 @@
 import type { JobRun } from "../../effects/occurrence.ts";
 import { LONGEST_CALL, LONGEST_LINE, storedText } from "../../effects/stored-text.ts";
+import { languageOf } from "../../journal/language.ts";
 import type { CronEvent, CronJob } from "../host.ts";
-import { languageOf } from "../language.ts";
 
 // No id of OpenClaw's names an occurrence: a retry is a new run. So it is told from the slot that the run was due in.
 

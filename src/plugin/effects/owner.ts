@@ -4,7 +4,9 @@ import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { oneLine } from "../../journal/one-line.ts";
 import { ownerChats } from "../../openclaw/owner-chats.ts";
 import { chatText, digestOf } from "../../review/digest.ts";
-import { findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
+import { isAboutRepair } from "../../review/item.ts";
+import { decideItem, findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
+import { REPAIR_NEXT } from "../../review/words.ts";
 import type { CommandContext, HostConfig, PluginApi } from "../host.ts";
 
 const COMMAND = "/clawmend";
@@ -59,6 +61,9 @@ async function reply(lazy: LazyLedger, { args = "", channel, senderId }: Command
   }
   if (!Object.hasOwn(VERDICTS, action)) return USAGE;
   const verdict = VERDICTS[action as keyof typeof VERDICTS];
-  const { item, next } = await answerItem(ledger, Number(number), verdict, oneLine(`${channel}:${senderId}`));
+  const [item, by] = [await findItem(ledger.store, Number(number)), oneLine(`${channel}:${senderId}`)];
+  const next = isAboutRepair(item)
+    ? await decideItem(ledger.store, item.id, verdict, by).then(() => REPAIR_NEXT[verdict])
+    : (await answerItem(ledger, item.id, verdict, by)).next;
   return `#${item.id} ✓ ${next[item.language]}`;
 }

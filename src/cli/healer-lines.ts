@@ -1,0 +1,136 @@
+import { describeAction } from "../healer/actions/describe.ts";
+import type { Case } from "../healer/cases/library.ts";
+import type { Finding, Fix } from "../healer/finding.ts";
+import type { HealResult, Offer, Repair } from "../healer/result.ts";
+import type { Language, Words } from "../journal/causes.ts";
+import { oneLine } from "../journal/one-line.ts";
+import { indented } from "./print.ts";
+
+const WORDS = {
+  healthy: { en: "Nothing is broken. Nothing was changed.", zh: "未发现故障，未做任何更改。" },
+  repaired: { en: "Repaired. `clawmend undo` takes it back.", zh: "已修复。可用 `clawmend undo` 撤销。" },
+  unrepaired: { en: "Something is still broken.", zh: "仍有故障未解决。" },
+  dryRun: {
+    en: "A dry run: nothing was changed. A repair may uncover further faults.",
+    zh: "这是试运行，未做任何更改。修复后可能还会发现其他故障。",
+  },
+  rolledBack: { en: "Tried, and taken back", zh: "已尝试并回滚" },
+  would: { en: "Would repair", zh: "将会修复" },
+  offered: { en: "Yours to decide", zh: "需要你决定" },
+  suggestion: { en: "No probe confirms it, but what you describe sounds like", zh: "检查未能证实，但你描述的情况像是" },
+  report: { en: "Report", zh: "报告" },
+  script: { en: "Script", zh: "脚本" },
+} satisfies Record<string, Words>;
+
+export interface Style {
+  language: Language;
+  cases: readonly Case[];
+}
+
+export function findingLines(finding: Offer["finding"], { language, cases }: Style): string[] {
+  const known = cases.find(({ id }) => id === finding.case);
+  const advice = (finding.advice ?? known?.advice)?.[language];
+  const heading = `${finding.isWarning ? "!" : "✗"} [${finding.category}] ${known?.title[language] ?? finding.case}`;
+  return [
+    oneLine(heading),
+    ...indented([oneLine(finding.detail[language]), ...(advice ? linesOf(`→ ${advice}`) : [])]),
+  ];
+}
+
+export function healLines(result: HealResult, style: Style, dryRun = false): string[] {
+  const { repairs, remaining, offers, suggestion, notes = [], report, scripts = [], status } = result;
+  const { language } = style;
+  return [
+    ...repairs.flatMap((repair) => repairLines(repair, language)),
+    ...remaining.flatMap((finding) => findingLines(finding, style)),
+    ...offers.flatMap((offer) => offerLines(offer, language)),
+    ...(suggestion
+      ? [
+          oneLine(`? ${WORDS.suggestion[language]}: ${suggestion.title[language]}`),
+          ...indented(linesOf(`→ ${suggestion.advice[language]}`)),
+        ]
+      : []),
+    ...notes.map((note) => `! ${oneLine(note[language])}`),
+    WORDS[dryRun && status !== "healthy" ? "dryRun" : status][language],
+    ...(report ? [`${WORDS.report[language]}: ${oneLine(report)}`] : []),
+    ...scripts.map((script) => `${WORDS.script[language]}: ${oneLine(script)}`),
+  ];
+}
+
+function repairLines({ id, finding, fix, state, failure = "", diff = "" }: Repair, language: Language): string[] {
+  const heading = state === "kept" ? "✓" : `↩ ${WORDS.rolledBack[language]}:`;
+  return [
+    oneLine(`${heading} ${fix.summary[language]} (${id})`),
+    ...indented([oneLine(finding.detail[language]), ...linesOf(failure + diff)]),
+  ];
+}
+
+function offerLines({ fix, diff = "", item }: Offer, language: Language): string[] {
+  const why = fix.needsOwner?.[language];
+  const heading = `${why ? "?" : "•"} ${WORDS[why ? "offered" : "would"][language]}: ${fix.summary[language]}`;
+  return [
+    oneLine(heading),
+    ...indented([...linesOf(why ?? ""), ...linesOf(diff), ...(item ? [`clawmend review approve ${item}`] : [])]),
+  ];
+}
+
+function linesOf(text: string): string[] {
+  return text === ""
+    ? []
+    : text
+        .trimEnd()
+        .split("\n")
+        .map((line) => oneLine(line));
+}
+
+/** For `--json`: texts in one language, and actions without their values, which may be secrets. */
+export function findingView(
+  { detail, advice, ...finding }: Offer["finding"] & Partial<Finding>,
+  { language, cases }: Style,
+) {
+  const known = cases.find(({ id }) => id === finding.case);
+  const texts = {
+    title: known?.title[language],
+    detail: detail[language],
+    advice: (advice ?? known?.advice)?.[language],
+  };
+  return { ...finding, ...texts, fixes: finding.fixes?.map((fix) => fixView(fix, language)) };
+}
+
+function fixView({ summary, actions, needsOwner }: Fix, language: Language) {
+  return { summary: summary[language], actions: actions.map(describeAction), needsOwner: needsOwner?.[language] };
+}
+
+export function repairView({ id, at, kind, state, failure, diff, finding, fix }: Repair, style: Style) {
+  return {
+    id,
+    at,
+    kind,
+    state,
+    failure,
+    diff,
+    finding: findingView(finding, style),
+    fix: fixView(fix, style.language),
+  };
+}
+
+export function healView({ repairs, remaining, offers, suggestion, notes, ...rest }: HealResult, style: Style) {
+  const { language } = style;
+  return {
+    ...rest,
+    repairs: repairs.map((repair) => repairView(repair, style)),
+    remaining: remaining.map((finding) => findingView(finding, style)),
+    offers: offers.map(({ finding, fix, diff, item }) => ({
+      finding: findingView(finding, style),
+      fix: fixView(fix, language),
+      diff,
+      item,
+    })),
+    suggestion: suggestion && {
+      case: suggestion.case,
+      title: suggestion.title[language],
+      advice: suggestion.advice[language],
+    },
+    notes: notes?.map((note) => note[language]),
+  };
+}

@@ -1,0 +1,32 @@
+import { type Stats, statsOf } from "../healer/repairs/stats.ts";
+import type { Words } from "../journal/causes.ts";
+import { oneLine } from "../journal/one-line.ts";
+import { repairView } from "./healer-lines.ts";
+import { type JsonOption, print } from "./print.ts";
+import { findWard, styleOf } from "./ward.ts";
+
+const LATEST_SHOWN = 10;
+const LABELS: Record<keyof Stats, Words> = {
+  cases: { en: "Cases", zh: "案例" },
+  records: { en: "Records", zh: "修复记录" },
+  automaticFixes: { en: "Automatic fixes", zh: "自动修复" },
+  assistedFixes: { en: "Assisted fixes", zh: "辅助修复" },
+  rolledBack: { en: "Rolled back", zh: "已回滚" },
+  undone: { en: "Undone", zh: "已撤销" },
+  successRate: { en: "Success rate", zh: "成功率" },
+};
+
+export function statsCommand(options: JsonOption): void {
+  const ward = findWard(undefined);
+  const { stats, records } = statsOf(ward.home);
+  const style = styleOf(ward);
+  const latest = records.slice(-LATEST_SHOWN).reverse();
+  const shown = { ...stats, successRate: stats.successRate === null ? "-" : `${Math.round(stats.successRate * 100)}%` };
+  print(options, { ...stats, latest: latest.map((repair) => repairView(repair, style)) }, () => [
+    ...Object.entries(shown).map(
+      ([name, value]) => `${String(value).padStart(5)}  ${LABELS[name as keyof Stats][style.language]}`,
+    ),
+    ...(latest.length > 0 ? [""] : []),
+    ...latest.map(({ id, state, fix }) => oneLine(`${id}  ${state.padEnd(11)}  ${fix.summary[style.language]}`)),
+  ]);
+}

@@ -1,0 +1,71 @@
+import type { Words } from "../journal/causes.ts";
+import { redact } from "../journal/redact.ts";
+import { probeConfig } from "./config/probe.ts";
+import { type Category, type Finding, nameOf, type Probe } from "./finding.ts";
+import { probeGateway } from "./gateway/probe.ts";
+import { probeInstall } from "./install/probe.ts";
+import { examine, type Patient, type Ward } from "./patient.ts";
+import { probeModelHealth, probeProviders } from "./providers/probe.ts";
+import { probeDatabases, probeDisk, probePermissions } from "./storage/probes.ts";
+
+/** In the order of repair: each fault can cause, or hide, those below it. */
+const PROBES = {
+  disk: [probeDisk, "gateway"],
+  permissions: [probePermissions, "permission"],
+  install: [probeInstall, "install"],
+  config: [probeConfig, "config"],
+  databases: [probeDatabases, "memory"],
+  models: [probeModelHealth, "api"],
+  providers: [probeProviders, "network"],
+  gateway: [probeGateway, "gateway"],
+} satisfies Record<string, [Probe, Category]>;
+
+export type ProbeName = keyof typeof PROBES;
+export const ALL_PROBES = Object.keys(PROBES) as ProbeName[];
+export const LOCAL_PROBES: ProbeName[] = ALL_PROBES.filter((name) => name !== "providers");
+
+/** What is known of an install, with each probe's latest findings. */
+export interface Survey {
+  patient: Patient;
+  byProbe: Partial<Record<ProbeName, Finding[]>>;
+}
+
+/** Runs these probes side by side. The other findings of `earlier` stand. */
+export async function survey(ward: Ward, names: readonly ProbeName[], earlier?: Survey): Promise<Survey> {
+  const patient = examine(ward);
+  const found = await Promise.all(names.map(async (name) => [name, await runProbe(name, patient)] as const));
+  return { patient, byProbe: { ...earlier?.byProbe, ...Object.fromEntries(found) } };
+}
+
+export function findingsOf({ byProbe }: Survey): Finding[] {
+  return ALL_PROBES.flatMap((name) => byProbe[name] ?? []);
+}
+
+export function probeOf({ byProbe }: Survey, finding: Finding): ProbeName {
+  return ALL_PROBES.find((name) => byProbe[name]?.some((found) => nameOf(found) === nameOf(finding))) ?? "config";
+}
+
+async function runProbe(name: ProbeName, patient: Patient): Promise<Finding[]> {
+  const [probe, category] = PROBES[name];
+  try {
+    return (await probe(patient)).map(redacted);
+  } catch (error) {
+    const { message } = error as Error;
+    const detail = { en: `The ${name} probe could not finish: ${message}`, zh: `${name} 检查未能完成：${message}` };
+    return [redacted({ case: PROBE_FAILED, category, subject: name, detail, isWarning: true, fixes: [] })];
+  }
+}
+
+export const PROBE_FAILED = "probe-failed";
+
+function redacted(finding: Finding): Finding {
+  const { subject, detail, advice, fixes } = finding;
+  const hide = ({ en, zh }: Words): Words => ({ en: redact(en), zh: redact(zh) });
+  return {
+    ...finding,
+    subject: redact(subject),
+    detail: hide(detail),
+    advice: advice && hide(advice),
+    fixes: fixes.map((fix) => ({ ...fix, summary: hide(fix.summary) })),
+  };
+}

@@ -1,0 +1,107 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { redact } from "../../journal/redact.ts";
+import { applyActions } from "../actions/apply.ts";
+import { configDiff } from "../config/diff.ts";
+import { type Finding, type Fix, faultsAmong, isSameFix, nameOf } from "../finding.ts";
+import type { Ward } from "../patient.ts";
+import { findingsOf, LOCAL_PROBES, PROBE_FAILED, type ProbeName, probeOf, type Survey, survey } from "../probes.ts";
+import type { Repair } from "../result.ts";
+import { createKeeper, noteAftermath } from "./keeper.ts";
+import { putBack } from "./put-back.ts";
+import { folderOf, newRecord, type RepairRecord, recordsOf, saveRecord } from "./records.ts";
+
+export interface Try {
+  finding: Finding;
+  fix: Fix;
+  kind: Repair["kind"];
+}
+
+/** Snapshots, repairs, verifies, and rolls back what did not help. */
+export async function attempt(ward: Ward, heal: string, before: Survey, { finding, fix, kind }: Try) {
+  const { fixes, ...seen } = finding;
+  const record = newRecord(ward, heal, { finding: seen, fix, kind });
+  // A probe's own fix may uncover the next fault. Any other must leave nothing worse, anywhere.
+  const own = findingsOf(before).find((found) => nameOf(found) === nameOf(finding))?.fixes ?? [];
+  const isOwn = own.some((one) => isSameFix(one, fix));
+  const probe = probeOf(before, finding);
+  const probes = [...new Set<ProbeName>([probe, "config", ...(isOwn ? [] : LOCAL_PROBES)])];
+  let after = before;
+  try {
+    await applyActions(ward, fix.actions, createKeeper(ward.home, record));
+    noteAftermath(ward.home, record);
+    after = await survey(ward, probes, before);
+    record.failure = whyItFailed(finding, probe, before, after, isOwn);
+  } catch (error) {
+    record.failure = (error as Error).message;
+  }
+  if (record.failure) {
+    await rollBack(ward, record);
+    after = await survey(ward, probes, before);
+  } else Object.assign(record, { state: "kept", diff: diffOf(ward.home, record) });
+  try {
+    saveRecord(ward.home, record);
+  } catch {
+    // On a full disk the result still tells of it.
+  }
+  return { record, after };
+}
+
+function whyItFailed(
+  finding: Finding,
+  probe: ProbeName,
+  before: Survey,
+  after: Survey,
+  isOwn: boolean,
+): string | undefined {
+  const faults = faultsAmong(findingsOf(after));
+  const unverified = after.byProbe[probe]?.find((one) => one.case === PROBE_FAILED);
+  const still = faults.find((fault) => nameOf(fault) === nameOf(finding)) ?? unverified;
+  if (still) return `it did not help: ${still.detail.en}`;
+  if (before.patient.config && !after.patient.config) return "it left a config that cannot be read";
+  const known = new Set(findingsOf(before).map(nameOf));
+  const added = !isOwn && before.patient.config && faults.find((fault) => !known.has(nameOf(fault)));
+  return added ? `it caused another fault: ${added.detail.en}` : undefined;
+}
+
+async function rollBack({ home }: Ward, record: RepairRecord): Promise<void> {
+  let failure = record.failure as string;
+  try {
+    if (record.kept.some((kept) => kept.is === "content" && !kept.stamp)) noteAftermath(home, record);
+    const gone = await putBack(home, record);
+    if (gone.length > 0) failure += ` These logs stay trimmed: ${gone.join(", ")}`;
+  } catch (error) {
+    failure += ` It could not be taken back: ${(error as Error).message}`;
+  }
+  Object.assign(record, { state: "rolled_back", failure: redact(failure) });
+}
+
+/**
+ * Closes what a killed heal left open. Each file is whole, old or new, and the probes judge it afresh. Only a file
+ * that was set aside, with nothing yet in its place, has to come back.
+ */
+export async function closeInterrupted(ward: Ward): Promise<void> {
+  for (const record of recordsOf(ward).filter(({ state }) => state === "applying")) {
+    const aside = record.kept.filter((kept) => kept.is === "aside");
+    if (aside.length > 0 && aside.every(({ file, as }) => !existsSync(file) || !existsSync(as))) {
+      record.failure = "it was interrupted.";
+      await rollBack(ward, record);
+    } else {
+      noteAftermath(ward.home, record);
+      record.state = "interrupted";
+    }
+    saveRecord(ward.home, record);
+  }
+}
+
+function diffOf(home: string, { id, kept }: RepairRecord): string | undefined {
+  const read = (name?: string): string => (name ? readFileSync(join(folderOf(home, id), name), "utf8") : "");
+  // OpenClaw's own backups follow the config, and would only repeat its diff.
+  const texts = kept
+    .filter((one) => one.is === "content")
+    .filter(({ after, file }) => after && !/\.(bak|last-good)$/.test(file));
+  const [before, after] = (["copy", "after"] as const).map(
+    (side) => new Map(texts.map((one) => [one.file, read(one[side])])),
+  );
+  return (before && after && configDiff(before, after)) || undefined;
+}

@@ -1,0 +1,137 @@
+import { addCase, type Case } from "../cases/library.ts";
+import { type Category, type Finding, faultsAmong, nameOf, onlyRestarts } from "../finding.ts";
+import type { HealOptions } from "../heal.ts";
+import type { Ward } from "../patient.ts";
+import { ALL_PROBES, findingsOf, LOCAL_PROBES, type Survey, survey } from "../probes.ts";
+import { attempt, closeInterrupted, type Try } from "./attempt.ts";
+import type { Desk } from "./desk.ts";
+import type { StoredOffer } from "./offers.ts";
+import { faultText, rankFixes } from "./rank.ts";
+import { type RepairRecord, recordsOf } from "./records.ts";
+
+/** Far more than any config has faults. It ends a fix that keeps uncovering another. */
+const MOST_REPAIRS = 100;
+/** The finding that stands for a symptom which no probe explains. */
+export const UNEXPLAINED = "unexplained";
+
+export interface Visit {
+  id: string;
+  ward: Ward;
+  options: HealOptions;
+  cases: readonly Case[];
+  /** Where the owner's words say to look first. */
+  suspect?: Category;
+  desk: Desk;
+}
+
+export interface Mended {
+  records: RepairRecord[];
+  /** With their fixes in the order in which they would be tried, less those that have just failed. */
+  findings: Finding[];
+  last: Survey;
+}
+
+/** Repairs one fault at a time, until none is left that may be repaired unasked. The caller holds the lock. */
+export async function mend(visit: Visit): Promise<Mended> {
+  const { id, ward, options, desk, suspect } = visit;
+  const { dryRun, network, signal, onlyApproved } = options;
+  if (!dryRun) await closeInterrupted(ward);
+  const approved = dryRun ? [] : await desk.approved();
+  const asksProviders = network || approved.some(({ finding }) => isAboutProviders(finding));
+  const [history, records, tried] = [recordsOf(ward), [] as RepairRecord[], new Set<string>()];
+  const everyProbe = asksProviders ? ALL_PROBES : LOCAL_PROBES;
+  const atOnce = dryRun || approved.length > 0 || (suspect && isAboutProviders({ category: suspect }));
+  let seen = await survey(ward, atOnce ? everyProbe : LOCAL_PROBES);
+  let deadline = performance.now() + (options.budgetMs ?? Infinity);
+
+  function ranked(): Finding[] {
+    const memory = {
+      repairs: history,
+      cases: visit.cases,
+      threshold: ward.settings.similarity_threshold,
+      unattended: options.trigger === "watch",
+    };
+    return findingsOf(seen).map((finding) => {
+      const fixes = finding.isWarning ? finding.fixes : rankFixes(finding, memory);
+      return { ...finding, fixes: fixes.filter((fix) => !tried.has(keyOf({ finding, fix }))) };
+    });
+  }
+
+  async function make(next: Try): Promise<RepairRecord> {
+    const startedAt = performance.now();
+    tried.add(keyOf(next));
+    const { record, after } = await attempt(ward, id, seen, next);
+    if (onlyRestarts(next.fix)) deadline += performance.now() - startedAt;
+    seen = after;
+    records.push(record);
+    return record;
+  }
+
+  for (const offer of approved) {
+    await desk.withdraw([offer]);
+    const finding = findingFor(offer, seen);
+    const record = finding && (await make({ finding, fix: offer.fix, kind: "assisted" }));
+    if (record?.state === "kept") learn(ward, offer);
+  }
+
+  // After a repair only its own probe has run again, so all of them do before it is said that nothing more can be done.
+  for (let surveyedAt = 0; !dryRun && !signal?.aborted; ) {
+    const inTime = performance.now() < deadline && records.length < MOST_REPAIRS && !onlyApproved;
+    const isFresh = surveyedAt === records.length;
+    const next = inTime ? nextTry(ranked(), suspect, options.restart && isFresh) : undefined;
+    if (next) await make(next);
+    else if (!isFresh)
+      [seen, surveyedAt] = [
+        await survey(ward, seen.byProbe.providers ? everyProbe : LOCAL_PROBES, seen),
+        records.length,
+      ];
+    else if (asksProviders && !seen.byProbe.providers) seen = await survey(ward, ["providers"], seen);
+    else break;
+  }
+  return { records, findings: ranked(), last: seen };
+}
+
+export function isAboutProviders({ category }: Pick<Finding, "category">): boolean {
+  return category === "network" || category === "api";
+}
+
+/** The gateway is started last, and only when nothing is left that would stop it. */
+function nextTry(findings: Finding[], suspect: Category | undefined, mayRestart: boolean): Try | undefined {
+  const faults = faultsAmong(findings);
+  const tries = faults.flatMap((finding) =>
+    finding.fixes.filter(({ needsOwner }) => !needsOwner).map((fix): Try => ({ finding, fix, kind: "automatic" })),
+  );
+  const quiet = tries.filter(({ fix }) => !fix.actions.some((action) => action.do === "gateway.restart"));
+  const blocker = quiet.find(({ finding }) => finding.blocksStart || finding.case === "disk-full");
+  const next = blocker ?? quiet.find(({ finding }) => finding.category === suspect) ?? quiet[0];
+  return next ?? (mayRestart && !faults.some(({ blocksStart }) => blocksStart) ? tries[0] : undefined);
+}
+
+/** An approval lapses with its fault. */
+function findingFor({ finding }: StoredOffer, seen: Survey): Finding | undefined {
+  if (finding.case === UNEXPLAINED) return { ...finding, fixes: [] };
+  return findingsOf(seen).find((found) => nameOf(found) === nameOf(finding));
+}
+
+/** A coding agent's plan that worked becomes a case. No probe can say that of one for a mere symptom. */
+function learn({ home }: Ward, { finding, fix, explanation }: StoredOffer): void {
+  if (explanation === undefined || finding.case === UNEXPLAINED) return;
+  const { category, detail } = finding;
+  const symptoms = { en: [detail.en], zh: [detail.zh] };
+  try {
+    addCase(home, {
+      category,
+      title: fix.summary,
+      advice: explanation || fix.summary,
+      symptoms,
+      actions: fix.actions,
+      fault: faultText(finding),
+    });
+  } catch {
+    // The repair stands, and its record is remembered all the same.
+  }
+}
+
+function keyOf({ finding, fix }: Pick<Try, "finding" | "fix">): string {
+  return `${nameOf(finding)} ${JSON.stringify(fix.actions)}`;
+}

@@ -1,0 +1,91 @@
+import {
+  chmodSync,
+  copyFileSync,
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  readFileSync,
+  renameSync,
+} from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
+import writeFileAtomic from "write-file-atomic";
+import { stampOf } from "./keeper.ts";
+import { merge } from "./merge.ts";
+import { folderOf, type Kept, type RepairRecord } from "./records.ts";
+
+type Step = () => Promise<void> | void;
+type Content = Extract<Kept, { is: "content" }>;
+
+/**
+ * Takes a repair's changes back, and loses nothing that has come since: a later edit is merged, and a file that took
+ * another's place is set aside in turn. If that cannot be done, it throws before it changes anything.
+ * Returns the logs of which there was no room for a copy.
+ */
+export async function putBack(home: string, record: RepairRecord): Promise<string[]> {
+  const inFolder = (name: string): string => {
+    const copy = join(folderOf(home, record.id), name);
+    if (!existsSync(copy)) throw new Error(`its copy of ${name.replace(/^\d+-(before-|after-)?/, "")} has been pruned`);
+    return copy;
+  };
+  const makeWay = (file: string): void => {
+    if (existsSync(file)) renameSync(file, `${file}.undone-${record.id}`);
+  };
+  const steps = record.kept.toReversed().map((kept): Step => {
+    switch (kept.is) {
+      case "content":
+        return kept.copy
+          ? restoring(kept, inFolder(kept.copy), kept.after && inFolder(kept.after))
+          : () => makeWay(kept.file);
+      case "mode":
+        return () => chmodSync(kept.file, kept.mode);
+      case "aside":
+        return () => {
+          if (!existsSync(kept.as)) return;
+          // The newer database's log must not be replayed into the older one.
+          for (const suffix of ["", "-wal", "-shm"])
+            if (!wasPutBack.has(kept.file + suffix)) makeWay(kept.file + suffix);
+          renameSync(kept.as, kept.file);
+          wasPutBack.add(kept.file);
+        };
+      default:
+        return kept.copy ? unpacking(inFolder(kept.copy), kept.file) : () => {};
+    }
+  });
+  const wasPutBack = new Set<string>();
+  for (const step of steps) await step();
+  return record.kept.filter((kept) => kept.is === "archive" && !kept.copy).map(({ file }) => file);
+}
+
+function restoring({ file, stamp }: Content, copy: string, after: string | undefined): Step {
+  if (after && existsSync(file)) {
+    const content = merged(readFileSync(file), readFileSync(after), readFileSync(copy));
+    if (!content) throw new Error(`${file} has since been edited in the same place. As it was before: ${copy}`);
+    return () => writeFileAtomic.sync(file, content);
+  }
+  if (existsSync(file) && (stamp !== stampOf(file) || existsSync(`${file}-wal`))) {
+    throw new Error(`${file} has changed since, and that would be lost. As it was before: ${copy}`);
+  }
+  return () => {
+    copyFileSync(copy, `${file}.part`);
+    renameSync(`${file}.part`, file);
+  };
+}
+
+/** In latin1, so that any bytes come through whole. */
+function merged(now: Buffer, after: Buffer, before: Buffer): Buffer | undefined {
+  if (now.equals(after)) return before;
+  const text = merge(after.toString("latin1"), before.toString("latin1"), now.toString("latin1"));
+  return text === undefined ? undefined : Buffer.from(text, "latin1");
+}
+
+/** A log that is in use has grown since, so its old part goes beside it. */
+function unpacking(copy: string, file: string): Step {
+  return () =>
+    pipeline(
+      createReadStream(copy),
+      createGunzip(),
+      createWriteStream(existsSync(file) ? `${file}.old` : file, { mode: 0o600 }),
+    );
+}
