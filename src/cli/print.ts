@@ -1,5 +1,6 @@
-import type { Language } from "../journal/causes.ts";
 import { printableJson } from "../journal/one-line.ts";
+
+export { localeLanguage } from "../journal/language.ts";
 
 export interface JsonOption {
   json?: boolean;
@@ -9,10 +10,6 @@ export interface JsonOption {
 export function print({ json }: JsonOption, data: unknown, lines: () => string[]): void {
   const text = json ? printableJson(data, 2) : lines().join("\n");
   if (text !== "") console.log(text);
-}
-
-export function localeLanguage(): Language {
-  return new Intl.DateTimeFormat().resolvedOptions().locale.startsWith("zh") ? "zh" : "en";
 }
 
 export function indented(lines: readonly string[]): string[] {

@@ -1,9 +1,9 @@
 import type { Language } from "../journal/causes.ts";
+import { languageOf } from "../journal/language.ts";
 import { type RunFacts, readRunNote, saveRunFacts, saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { Origin } from "./chat-to-tell.ts";
 import type { CronPayload, RunContext, Runtime } from "./host.ts";
-import { languageOf } from "./language.ts";
 import { describeRun } from "./run-facts.ts";
 
 // OpenClaw sends a run's hooks to one copy of the plugin and the scheduler's to another, so they meet in the store.

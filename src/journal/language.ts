@@ -1,4 +1,4 @@
-import type { Language } from "../journal/causes.ts";
+import type { Language } from "./causes.ts";
 
 const SAMPLE_CHARS = 4000;
 
@@ -14,4 +14,8 @@ export function languageOf(prompt: string): Language | undefined {
   if (japaneseOrKorean) return "en";
   if (han >= 4 || han > words) return "zh";
   return words >= 3 ? "en" : undefined;
+}
+
+export function localeLanguage(): Language {
+  return new Intl.DateTimeFormat().resolvedOptions().locale.startsWith("zh") ? "zh" : "en";
 }
