@@ -9,7 +9,13 @@ import type { Install } from "./install.ts";
 export function gatewayEnvironment(install: Install, configEnv: unknown, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const block = isObject(configEnv) ? { ...configEnv, ...(isObject(configEnv.vars) ? configEnv.vars : {}) } : {};
   const inline = Object.fromEntries(Object.entries(block).filter(([, value]) => typeof value === "string"));
-  const files = [join(install.userHome, ".config/openclaw/gateway.env"), join(install.stateDir, ".env")];
-  const fromFiles = files.filter(existsSync).map((file) => parseEnv(readText(file).trimStart()));
+  const fromFiles = environmentFiles(install)
+    .filter(existsSync)
+    .map((file) => parseEnv(readText(file).trimStart()));
   return Object.assign(inline, ...fromFiles, env);
+}
+
+/** Later ones override earlier ones. They need not exist. */
+export function environmentFiles({ userHome, stateDir }: Install): string[] {
+  return [join(userHome, ".config/openclaw/gateway.env"), join(stateDir, ".env")];
 }

@@ -42,7 +42,7 @@ export function findInstall(profileOption: string | undefined, env: NodeJS.Proce
   return { profile: inherited, userHome, stateDir, configFile };
 }
 
-function expandHome(path: string | undefined, userHome: string): string | undefined {
+export function expandHome(path: string | undefined, userHome: string): string | undefined {
   const typed = path?.trim();
   return typed ? resolve(typed.replace(/^~(?=$|[\\/])/, () => userHome)) : undefined;
 }

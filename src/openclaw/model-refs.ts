@@ -23,7 +23,7 @@ export function modelIdsOf(provider: string, refs: string[]): string[] {
 }
 
 /** A name without a provider is an alias, or a model that only one provider lists. */
-function resolveRef(settings: Settings, written: string): string {
+export function resolveRef(settings: Settings, written: string): string {
   const ref = written.trim();
   if (ref.includes("/")) return ref;
   const entries = agentsOf(settings).flatMap(({ models }) => Object.entries(models ?? {}));

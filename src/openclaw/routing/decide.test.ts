@@ -92,7 +92,7 @@ test("a login that only OpenClaw's store knows keeps the provider direct", () =>
   mkdirSync(join(stateDir, "agents/main/agent"), { recursive: true });
   const database = new DatabaseSync(join(stateDir, "agents/main/agent/openclaw-agent.sqlite"));
   database.exec(
-    `create table auth_profile_store as select '{"profiles":{"a":{"provider":"openai","type":"oauth"}}}' as store_json`,
+    `create table auth_profile_store as select '{"profiles":{"a":{"provider":"openai","type":"oauth"}}}' as store_json, 0 as updated_at`,
   );
   database.close();
   expect(decide(GPT, { stateDir }).reason).toMatch(/subscription/);

@@ -1,4 +1,5 @@
 import type { Provider } from "./provider.ts";
+import { environmentProxy, managedProxy } from "./proxy.ts";
 import { countsAsLocal } from "./vendors.ts";
 
 /** The relay must be reachable from the gateway, and must reach the provider the way that the gateway did. */
@@ -13,8 +14,8 @@ export function whyNetworkWouldChange(
   if (request?.allowPrivateNetwork === false)
     return `models.providers.${id}.request.allowPrivateNetwork forbids loopback`;
 
-  const { proxyUrl, enabled, loopbackMode = "gateway-only", tls } = settings.proxy ?? {};
-  const isManaged = enabled !== false && Boolean(proxyUrl ?? env.OPENCLAW_PROXY_URL);
+  const { loopbackMode = "gateway-only", tls } = settings.proxy ?? {};
+  const isManaged = managedProxy(settings, env) !== undefined;
   if (isManaged && loopbackMode !== "gateway-only")
     return `proxy.loopbackMode "${loopbackMode}" keeps OpenClaw from the relay`;
   if (isManaged && tls !== undefined) return "the relay cannot apply the proxy.tls settings";
@@ -24,23 +25,12 @@ export function whyNetworkWouldChange(
   if (api === "ollama") {
     const { hostname } = new URL(upstream);
     const isLoopback = /^(localhost|127\..*|\[::1\])$/.test(hostname);
-    if (!isLoopback && goesByProxy(upstream, env))
+    if (!isLoopback && environmentProxy(upstream, env))
       return `the relay would reach it by proxy. Add ${hostname} to NO_PROXY`;
   }
-  const alreadyLoopsByProxy = api !== "ollama" && countsAsLocal(upstream) && goesByProxy(upstream, env);
-  if (goesByProxy("http://127.0.0.1", env) && !alreadyLoopsByProxy) {
+  const alreadyLoopsByProxy = api !== "ollama" && countsAsLocal(upstream) && environmentProxy(upstream, env);
+  if (environmentProxy("http://127.0.0.1", env) && !alreadyLoopsByProxy) {
     return "OpenClaw would send the relay's traffic to HTTP_PROXY. Add 127.0.0.1 to NO_PROXY";
   }
   return undefined;
-}
-
-function goesByProxy(url: string, env: NodeJS.ProcessEnv): boolean {
-  const { protocol, hostname } = new URL(url);
-  const secure = protocol === "https:" ? (env.https_proxy ?? env.HTTPS_PROXY) : undefined;
-  const exempt = (env.no_proxy ?? env.NO_PROXY ?? "").toLowerCase().split(/[,\s]+/);
-  const covers = (entry: string): boolean =>
-    entry === "*" ||
-    `.${hostname}`.endsWith(`.${entry.replace(/^\*?\./, "")}`) ||
-    (hostname === "127.0.0.1" && /^127\.(\*|0\.0\.[01]\/\d+)/.test(entry));
-  return Boolean((secure || (env.http_proxy ?? env.HTTP_PROXY))?.trim()) && !exempt.some(covers);
 }
