@@ -1,0 +1,10 @@
+import { createInterface } from "node:readline";
+
+/** One line from a terminal or a pipe. With no input, or after Ctrl+C, it is empty. */
+export async function askLine(question: string): Promise<string> {
+  if (process.stdin.readableEnded) return "";
+  using terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: question });
+  terminal.prompt();
+  for await (const line of terminal) return line.normalize("NFKC").trim();
+  return "";
+}
