@@ -1,0 +1,69 @@
+import { findHome } from "../config/home.ts";
+import { UsageError } from "../config/usage-error.ts";
+import type { Case } from "../healer/cases/case.ts";
+import { type CaseDraft, readDraft } from "../healer/cases/draft.ts";
+import { addCase, loadCases } from "../healer/cases/library.ts";
+import type { Category } from "../healer/finding.ts";
+import type { Words } from "../journal/causes.ts";
+import { oneLine } from "../journal/one-line.ts";
+import { redact } from "../journal/redact.ts";
+import { type JsonOption, localeLanguage, print } from "./print.ts";
+
+const ADDED: Words = { en: "Added", zh: "已添加" };
+
+interface AddOptions extends JsonOption {
+  id?: string;
+  category?: string;
+  title?: string;
+  advice?: string;
+  symptom?: string[];
+  error?: string[];
+}
+
+export function listCases(options: JsonOption & { category?: Category }): void {
+  const cases = loadCases(findHome(), console.error).filter(
+    ({ category }) => category === (options.category ?? category),
+  );
+  const width = Math.max(...cases.map(({ id }) => id.length));
+  const language = localeLanguage();
+  print(options, cases.map(viewOf), () =>
+    cases.map(
+      ({ id, category, title }) => `${category.padEnd(10)}  ${id.padEnd(width)}  ${oneLine(title[language], 100)}`,
+    ),
+  );
+}
+
+/** A flag takes the place of the same field in the file. */
+export function addOwnCase(file: string | undefined, options: AddOptions): void {
+  const { id, category, title, advice, symptom: symptoms, error: errors } = options;
+  const flags = Object.entries({ id, category, title, advice, symptoms, errors }).filter(
+    ([, value]) => value !== undefined,
+  );
+  if (file === undefined && !(category && title && advice)) {
+    throw new UsageError("Give a YAML or JSON file, or --category, --title and --advice. Nothing was added.");
+  }
+  try {
+    const draft: unknown = { ...(file === undefined ? {} : draftIn(file)), ...Object.fromEntries(flags) };
+    const added = addCase(findHome(), draft as CaseDraft);
+    print(options, viewOf(added), () => [`${ADDED[localeLanguage()]} ${added.id}: ${added.file}`]);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    throw new UsageError(`${oneLine(redact(file ? `${file}: ${error.message}` : error.message))}\nNothing was added.`);
+  }
+}
+
+function draftIn(file: string): object {
+  let draft: unknown;
+  try {
+    draft = readDraft(file);
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+  if (typeof draft === "object" && draft !== null && !Array.isArray(draft)) return draft;
+  throw new UsageError('expected one case, as lines of "key: value"');
+}
+
+/** An action's value may be a secret, so only its kind is shown. */
+function viewOf({ actions, ...rest }: Case): object {
+  return { ...rest, actions: actions?.map((action) => action.do) };
+}

@@ -1,0 +1,253 @@
+import type { Case } from "../case.ts";
+
+export const INSTALL_CASES: Case[] = [
+  {
+    id: "install-missing",
+    category: "install",
+    title: { en: "The openclaw command cannot be found", zh: "找不到 openclaw 命令" },
+    advice: {
+      en: "Put npm's global bin folder on PATH: it is under `npm prefix -g`, and each Node version has its own. If OpenClaw is not there, run `npm install -g openclaw@latest --allow-scripts=openclaw`.",
+      zh: "请把 npm 的全局命令目录加入 PATH：它位于 `npm prefix -g` 之下，每个 Node 版本各有一个。如果那里没有 OpenClaw，请运行 `npm install -g openclaw@latest --allow-scripts=openclaw`。",
+    },
+    symptoms: {
+      en: [
+        "the shell cannot find openclaw after installing",
+        "the command vanished when I switched node with nvm",
+        "the binary is not on my path",
+        "the symlink points to nothing",
+      ],
+      zh: ["装完以后提示找不到命令", "切换 node 版本后命令没了", "终端里输入 openclaw 没有这个程序"],
+      de: ["Der Befehl openclaw wird nicht gefunden", "Nach der Installation ist das Programm nicht im Pfad"],
+    },
+    keywords: "not found, path, 找不到命令, Befehl",
+    errors: [
+      "openclaw: command not found",
+      "command not found: openclaw",
+      "is not recognized as an internal or external command",
+      "is not recognized as the name of a cmdlet",
+      "不是内部或外部命令",
+      "Befehl nicht gefunden",
+      "PATH missing npm global bin dir",
+      "could not determine executable to run",
+    ],
+  },
+  {
+    id: "install-damaged",
+    category: "install",
+    title: { en: "Files are missing from the install", zh: "安装文件缺失或损坏" },
+    advice: {
+      en: "Stop the gateway, and install the same version again: `npm install -g openclaw@<version> --allow-scripts=openclaw`. Your config and transcripts are outside the package, and stay as they are.",
+      zh: "请停止网关，再重新安装同一版本：`npm install -g openclaw@<version> --allow-scripts=openclaw`。配置和对话记录不在软件包内，不受影响。",
+    },
+    symptoms: {
+      en: [
+        "a module cannot be found since the update",
+        "the upgrade was interrupted and half of the files are missing",
+        "the published package lacks a dependency",
+        "it imports a chunk in dist that no longer exists",
+        "every command crashes with an import error",
+      ],
+      zh: ["更新以后提示找不到模块", "升级中断，文件不完整", "缺少依赖包，什么命令都跑不了", "安装目录损坏"],
+      de: [
+        "Seit dem Update fehlt ein Modul",
+        "Die Installation ist beschädigt und unvollständig",
+        "Eine Abhängigkeit fehlt im Paket",
+      ],
+    },
+    keywords: "module, dependency, deps, dist, missing, 模块, 依赖, 缺, Paket",
+    errors: [
+      "ERR_MODULE_NOT_FOUND",
+      "MODULE_NOT_FOUND",
+      "Cannot find module",
+      "Cannot find package",
+      "does not provide an export named",
+      "ERR_PACKAGE_PATH_NOT_EXPORTED",
+      "missing dist/entry",
+      "dependency tree corrupted",
+    ],
+  },
+  {
+    id: "install-assets-missing",
+    category: "install",
+    title: { en: "The install lacks its dashboard or templates", zh: "安装中缺少控制台页面或模板" },
+    advice: {
+      en: "Install the package again. In a source checkout, run `pnpm ui:build`.",
+      zh: "请重新安装软件包。如果是源码安装，请运行 `pnpm ui:build`。",
+    },
+    symptoms: {
+      en: ["the web ui files were not shipped with this release", "the bundled templates are missing from the package"],
+      zh: ["新版本的包里没有前端静态资源", "缺少自带的模板文件"],
+      de: ["Die Dateien der Weboberfläche fehlen im Paket"],
+    },
+    errors: ["Control UI assets not found", "Missing Control UI assets", "Missing workspace template"],
+  },
+  {
+    id: "node-unsupported",
+    category: "install",
+    title: { en: "This Node.js cannot run OpenClaw", zh: "当前的 Node.js 无法运行 OpenClaw" },
+    advice: {
+      en: "Install a version that OpenClaw's error names, and put it first on PATH. Then run `openclaw gateway install --force`, so that the service uses it too.",
+      zh: "请安装 OpenClaw 错误信息中要求的版本，并把它放在 PATH 的最前面。然后运行 `openclaw gateway install --force`，让系统服务也使用它。",
+    },
+    symptoms: {
+      en: [
+        "my node version is too old",
+        "it demands a newer node",
+        "the service still runs the old node from the system",
+      ],
+      zh: ["node 版本太低", "提示需要更高版本的 Node.js"],
+      de: ["Die Node-Version ist zu alt", "Es wird ein neueres Node verlangt"],
+    },
+    keywords: "node, 版本太低",
+    errors: [
+      "requires Node",
+      "EBADENGINE",
+      "Unsupported engine",
+      "ERR_UNKNOWN_BUILTIN_MODULE",
+      "No such built-in module",
+      "ERR_REQUIRE_ESM",
+    ],
+  },
+  {
+    id: "install-failed",
+    category: "install",
+    title: { en: "The installation fails", zh: "安装失败" },
+    advice: {
+      en: "Run `npm install -g openclaw@latest --allow-scripts=openclaw` yourself to see npm's own error. For ENOTEMPTY, remove the leftover `.openclaw-*` folder that it names. For a version that is not found, check your registry mirror.",
+      zh: "请直接运行 `npm install -g openclaw@latest --allow-scripts=openclaw`，查看 npm 的原始错误。遇到 ENOTEMPTY，请删除它提到的 `.openclaw-*` 残留目录；找不到版本时，请检查镜像源。",
+    },
+    symptoms: {
+      en: [
+        "the install script fails",
+        "npm install ends in errors",
+        "I cannot get it installed on my machine",
+        "the installer hangs and then quits",
+        "building the docker image fails",
+      ],
+      zh: ["一键安装脚本报错", "npm 安装失败", "怎么都装不上", "安装过程卡住不动", "镜像源里没有这个版本"],
+      de: ["Die Installation schlägt fehl", "Das Installationsskript bricht ab", "Es lässt sich nicht installieren"],
+    },
+    keywords: "installer, script, 脚本, 装不上",
+    errors: [
+      "npm install failed",
+      "ENOTEMPTY",
+      "No matching version found",
+      "ETARGET",
+      "ERESOLVE",
+      "EINTEGRITY",
+      "spawn git ENOENT",
+      "ERR_PNPM",
+    ],
+  },
+  {
+    id: "install-native-module",
+    category: "install",
+    title: { en: "A native module does not fit this machine", zh: "原生模块与本机不兼容" },
+    advice: {
+      en: "Install OpenClaw again with the Node that runs it, and with install scripts allowed. Where no prebuilt binary exists, that needs a C++ compiler, Python and CMake.",
+      zh: "请用实际运行它的 Node 重新安装 OpenClaw，并允许安装脚本。没有预编译文件的平台还需要 C++ 编译器、Python 和 CMake。",
+    },
+    symptoms: {
+      en: [
+        "sharp does not compile",
+        "there is no prebuilt binary for my arm board",
+        "a native binding was built for another node version",
+      ],
+      zh: ["原生模块编译失败", "这个架构没有预编译的二进制", "缺少编译工具"],
+      de: ["Ein natives Modul lässt sich nicht kompilieren"],
+    },
+    keywords: "sharp, gyp, cmake, compile, prebuilt, native, 编译",
+    errors: [
+      "gyp ERR",
+      "NODE_MODULE_VERSION",
+      "Cannot find native binding",
+      "Could not locate the bindings file",
+      "ERR_DLOPEN_FAILED",
+      'Could not load the "sharp" module',
+      "invalid ELF header",
+      "exec format error",
+    ],
+  },
+  {
+    id: "install-update-failed",
+    category: "install",
+    title: { en: "An update did not finish", zh: "更新没有完成" },
+    advice: {
+      en: "`openclaw update status` says where it stopped, and `openclaw update repair` finishes it. If the updater itself is broken, stop the gateway and run `npm install -g openclaw@latest --allow-scripts=openclaw`.",
+      zh: "`openclaw update status` 会显示停在哪一步，`openclaw update repair` 可以继续完成。如果更新程序本身已损坏，请停止网关后运行 `npm install -g openclaw@latest --allow-scripts=openclaw`。",
+    },
+    symptoms: {
+      en: [
+        "openclaw update fails and rolls back",
+        "the upgrade says success but the version stays the same",
+        "the updater is stuck",
+      ],
+      zh: ["升级失败，又回滚了", "更新完还是旧版本", "点了更新一直没结果"],
+      de: ["Das Update schlägt fehl", "Die Aktualisierung bricht ab, die alte Version bleibt"],
+    },
+    keywords: "update, upgrade, 升级, 更新, Aktualisierung",
+    errors: [
+      "Update Result: ERROR",
+      "global-install-failed",
+      "not-git-install",
+      "global install swap",
+      "Update failure",
+    ],
+  },
+  {
+    id: "install-versions-mixed",
+    category: "install",
+    title: { en: "Two versions of OpenClaw are installed", zh: "同时存在两个版本的 OpenClaw" },
+    advice: {
+      en: "Compare `openclaw --version` with `openclaw gateway status --deep`. Remove the older copy, and run `openclaw gateway install --force` from the newer one.",
+      zh: "对比 `openclaw --version` 和 `openclaw gateway status --deep`。删除较旧的那份，再用较新的那份运行 `openclaw gateway install --force`。",
+    },
+    symptoms: {
+      en: ["the command line and the service run different versions", "an old clawdbot install is still around"],
+      zh: ["命令行和服务的版本不一致", "装了两份，旧版没卸干净"],
+      de: ["Es sind zwei verschiedene Versionen installiert"],
+    },
+    errors: ["protocol mismatch"],
+  },
+  {
+    id: "install-plugin-failed",
+    category: "install",
+    title: { en: "A plugin or skill cannot be installed", zh: "插件或技能安装失败" },
+    advice: {
+      en: "Run `openclaw plugins install <spec>` in a terminal to see the error, and check that the plugin supports your OpenClaw. `openclaw skills check` lists the programs that skills lack.",
+      zh: "在终端运行 `openclaw plugins install <spec>` 查看错误，并确认插件支持当前的 OpenClaw 版本。`openclaw skills check` 会列出技能缺少的程序。",
+    },
+    symptoms: {
+      en: [
+        "installing a plugin fails",
+        "the skill needs brew which is not installed",
+        "the plugin is incompatible with the new sdk",
+      ],
+      zh: ["插件装不上", "技能安装失败，缺少依赖", "插件和新版本不兼容"],
+      de: ["Das Plugin lässt sich nicht installieren"],
+    },
+    keywords: "plugin, skill, 插件, 技能",
+    errors: [
+      "package.json missing openclaw.extensions",
+      "plugin already exists",
+      "brew not installed",
+      "spawn EINVAL",
+      "spawn npm ENOENT",
+    ],
+  },
+  {
+    id: "install-outdated",
+    category: "install",
+    title: { en: "The installed OpenClaw is older than its data", zh: "已安装的 OpenClaw 比它的数据旧" },
+    advice: {
+      en: "A newer version has written the config or a database. Install that version again: `npm install -g openclaw@<version> --allow-scripts=openclaw`. To go back, restore a backup from before the update.",
+      zh: "配置或数据库已被更新的版本写入。请重新安装该版本：`npm install -g openclaw@<version> --allow-scripts=openclaw`。如需回退，请恢复更新前的备份。",
+    },
+    symptoms: {
+      en: ["nothing works since I downgraded"],
+      zh: ["降级以后用不了"],
+      de: ["Seit dem Downgrade geht nichts mehr"],
+    },
+    errors: ["written by a newer OpenClaw", "uses newer schema version"],
+  },
+];
