@@ -1,0 +1,3 @@
+export { probeDatabases } from "./databases/probe.ts";
+export { probeDisk } from "./disk/probe.ts";
+export { probePermissions } from "./permissions/probe.ts";
