@@ -99,6 +99,7 @@ async function reads() {
     logger: console,
     on: (name, handler) => Object.assign(hooks, { [name]: handler }),
     registerCommand: nothing,
+    registerCli: nothing,
     registerService: nothing,
     lifecycle: { registerRuntimeLifecycle: nothing },
     runtime: { config: { current: () => ({}) }, state: { resolveStateDir: () => home } },

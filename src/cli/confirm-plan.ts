@@ -1,8 +1,8 @@
-import { createInterface } from "node:readline/promises";
 import { findHome } from "../config/home.ts";
 import { findInstall } from "../openclaw/install.ts";
 import { applyPlan } from "../openclaw/setup/apply.ts";
 import type { Plan, Target } from "../openclaw/setup/plan.ts";
+import { agrees } from "./ask.ts";
 
 export interface PlanOptions {
   profile?: string;
@@ -38,13 +38,6 @@ export async function confirmPlan(
   if (!json && summary.length > 0) console.log(`${summary.join("\n")}\n`);
   if (!plan.pending) return { result: "unchanged", ...shown };
   if (!yes && (json || !process.stdin.isTTY)) return { result: "needs_yes", ...shown };
-  if (!yes && !(await ask("Make these changes? [y/N] "))) return { result: "declined", ...shown };
+  if (!yes && !(await agrees("Make these changes?"))) return { result: "declined", ...shown };
   return { result: "applied", ...shown, backup: applyPlan(target, plan) };
-}
-
-async function ask(question: string): Promise<boolean> {
-  using terminal = createInterface({ input: process.stdin, output: process.stdout });
-  // Ctrl+D and Ctrl+C reject.
-  const answer = await terminal.question(question).catch(() => "");
-  return /^y(es)?$/i.test(answer.normalize("NFKC").trim());
 }

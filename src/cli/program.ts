@@ -16,10 +16,11 @@ function createProgram(): Command {
     program.command(name).description(description).option("--json", "print JSON");
   const profile = new Option("--profile <name>", "the OpenClaw profile");
 
-  reporting("setup", "route OpenClaw's model calls through the relay, and install the plugin")
+  reporting("setup", "route OpenClaw's model calls through the relay, and install the plugin and the watchdog")
     .addOption(profile)
     .option("-y, --yes", "make the changes without asking")
     .option("--no-service", "install no system service")
+    .option("--coding-agent <name>", "the coding agent to ask when a repair fails, or none")
     .action(async (options) => (await import("./setup.ts")).setup(options));
 
   reporting("uninstall", "take back the changes that setup made")

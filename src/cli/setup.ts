@@ -3,11 +3,21 @@ import { planSetup } from "../openclaw/setup/plan.ts";
 import { PACKAGE_ROOT } from "../openclaw/setup/plugin.ts";
 import { providerStatuses } from "../openclaw/status/providers.ts";
 import { probeRelay } from "../openclaw/status/relay.ts";
-import { confirmPlan, findTarget, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
+import { agrees } from "./ask.ts";
+import { confirmPlan, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
 import { providerLines } from "./provider-lines.ts";
+import { askForAgent, chooseAgent, isNewChoice, parseChoice } from "./setup-agent.ts";
+import { installGatewayService, installWatchService, planServices, type ServiceResult } from "./setup-services.ts";
+import { findWard } from "./ward.ts";
 
-export async function setup(options: PlanOptions): Promise<void> {
-  const target = findTarget(options.profile);
+export interface SetupOptions extends PlanOptions {
+  service: boolean;
+  codingAgent?: string;
+}
+
+export async function setup(options: SetupOptions): Promise<void> {
+  const givenAgent = parseChoice(options.codingAgent);
+  const target = findWard(options.profile);
   const plan = planSetup(target);
   const providers = providerStatuses(plan.decisions, plan.next);
   const isRouted = providers.some((provider) => provider.protected);
@@ -19,8 +29,34 @@ export async function setup(options: PlanOptions): Promise<void> {
     /[\\/]_npx[\\/]/.test(PACKAGE_ROOT) &&
       "This clawmend runs from npx's cache, which npm may clear. Install it with npm install -g, and run setup again.",
   ].filter((warning) => typeof warning === "string");
-  const outcome = await confirmPlan(target, plan, options, ["Providers", ...providerLines(providers), ...warnings]);
-  if (options.json) return console.log(JSON.stringify({ ...outcome, providers, warnings }, null, 2));
+  const services = await planServices(target, options.service);
+  const changes = [
+    ...services.changes,
+    ...(isNewChoice(target, givenAgent) ? [`The coding agent will be ${givenAgent}.`] : []),
+  ];
+  const summary = [
+    "Providers",
+    ...providerLines(providers),
+    ...warnings,
+    ...(changes.length > 0 ? ["", ...changes] : []),
+  ];
+  const outcome = await confirmPlan(target, { ...plan, pending: plan.pending || changes.length > 0 }, options, summary);
+
+  const installed: ServiceResult[] = [];
+  const notes = [...services.advice];
+  if (outcome.result === "applied" || outcome.result === "unchanged") {
+    const mayAsk = !options.yes && !options.json && process.stdin.isTTY;
+    const agent = givenAgent ?? (mayAsk ? await askForAgent(target) : undefined);
+    if (isNewChoice(target, agent)) notes.push(chooseAgent(target, agent));
+    if (services.offersGateway && (options.yes || (await agrees("Install OpenClaw's own service?")))) {
+      installed.push(await installGatewayService(target));
+    }
+    if (services.watch) installed.push(await installWatchService(services.watch));
+  }
+  if (installed.some(({ ok }) => !ok)) process.exitCode = 1;
+  if (options.json) {
+    return console.log(JSON.stringify({ ...outcome, providers, warnings, services: installed, notes }, null, 2));
+  }
 
   const applied = [
     isRouted
@@ -30,6 +66,8 @@ export async function setup(options: PlanOptions): Promise<void> {
     "A running gateway picks this up by itself, unless gateway.reload is off. Prove it with clawmend drill.",
   ].join("\n");
   console.log({ ...NOT_APPLIED, applied, unchanged: "Already set up. Nothing was changed." }[outcome.result]);
+  if (outcome.result in NOT_APPLIED) return;
+  for (const line of [...installed.map(({ text }) => text), ...notes]) console.log(line);
 }
 
 /** OpenClaw would send its keys to whatever listens on the port. */

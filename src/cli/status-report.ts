@@ -1,6 +1,7 @@
 import { loadConfig } from "../config/load.ts";
 import { configSchema } from "../config/schema.ts";
 import { VERSION } from "../config/version.ts";
+import { type WatchStatus, watchStatus } from "../healer/watch/status.ts";
 import type { Target } from "../openclaw/setup/plan.ts";
 import { type InstallStatus, installStatus } from "../openclaw/status/install.ts";
 import { probeRelay, type RelayState } from "../openclaw/status/relay.ts";
@@ -23,6 +24,7 @@ export interface EffectsStatus extends Partial<EffectCounts> {
 export interface StatusReport {
   openclaw: Omit<InstallStatus, "problems" | "relayPort" | "routeIds" | "hasOwnerChat">;
   relay: RelayState;
+  watch: WatchStatus;
   traffic?: Traffic;
   effects: EffectsStatus;
   problems: string[];
@@ -73,12 +75,21 @@ export async function statusReport(target: Target): Promise<StatusReport> {
     writable: writeError === undefined,
     unguardedJobs: unguardedJobs(target),
   };
-  return { openclaw, relay, traffic, effects, problems: [...new Set(problems)], badConfig };
+  const watch = watchStatus(target);
+  problems.push(...watchProblems(watch));
+  return { openclaw, relay, watch, traffic, effects, problems: [...new Set(problems)], badConfig };
 }
 
 function whyUnguarded(hasPlugin: boolean, guard: boolean): string | undefined {
   if (!guard) return "effects.guard is false";
   return hasPlugin ? undefined : "the plugin is off";
+}
+
+function watchProblems({ running, service, gaveUp, log }: WatchStatus): string[] {
+  if (service && !running) return [`The service ${service.name} is not running. Run clawmend setup, and see ${log}.`];
+  return gaveUp
+    ? [`The watchdog has not brought the gateway back. Run clawmend heal, or see ${gaveUp.report ?? log}.`]
+    : [];
 }
 
 function relayProblems(relay: RelayState, routeIds: string[]): string[] {

@@ -1,4 +1,5 @@
 import { formatDuration } from "../config/duration.ts";
+import type { WatchStatus } from "../healer/watch/status.ts";
 import type { RelayState } from "../openclaw/status/relay.ts";
 import { findTarget } from "./confirm-plan.ts";
 import { jobLines } from "./job-lines.ts";
@@ -21,7 +22,7 @@ export async function status(options: { profile?: string; json?: boolean }): Pro
   if (report.badConfig) process.exitCode = 2;
 }
 
-function reportLines({ openclaw, relay, traffic, effects, problems }: StatusReport): string[] {
+function reportLines({ openclaw, relay, watch, traffic, effects, problems }: StatusReport): string[] {
   const { configFile, state, plugin, providers } = openclaw;
   const isRead = state !== "missing" && state !== "unreadable";
   const isRouted = providers.some((provider) => provider.protected);
@@ -29,6 +30,7 @@ function reportLines({ openclaw, relay, traffic, effects, problems }: StatusRepo
     `OpenClaw  ${configFile}: ${INSTALL_STATES[state]}`,
     `Relay     ${relay.url}: ${relayLine(relay, isRouted)}`,
     ...(isRead ? [`Plugin    ${plugin.setUp ? "set up" : `off: ${plugin.reason}`}`] : []),
+    `Watch     ${watchLine(watch)}`,
     `Traffic   ${traffic ? trafficLine(traffic) : "unknown"}`,
     `Effects   ${effectsLine(effects)}`,
     ...(isRead ? ["", "Providers", ...providerLines(providers)] : []),
@@ -41,6 +43,12 @@ function relayLine(relay: RelayState, isRouted: boolean): string {
   if (relay.state === "running") return `running, version ${relay.version}, pid ${relay.pid}`;
   if (relay.state === "port_taken") return "the port is taken";
   return isRouted ? "not running. The gateway starts it" : "not running";
+}
+
+function watchLine({ running, pid, service, gateway }: WatchStatus): string {
+  if (!running) return service ? "not running" : "not running. Run clawmend setup, or clawmend watch";
+  const how = service ? ` as ${service.name} (${service.manager})` : "";
+  return `running${how}${pid ? `, pid ${pid}` : ""}. ${gateway ?? ""}`.trim();
 }
 
 function effectsLine({ reason, unknown, inFlight, inReview, lookupsRunning }: EffectsStatus): string {

@@ -30,3 +30,10 @@ declare module "openclaw/plugin-sdk/exec-approvals-runtime" {
 declare module "openclaw/plugin-sdk/system-event-runtime" {
   export function peekSystemEventEntries(sessionKey: string): { text: string; contextKey?: string }[];
 }
+
+declare module "openclaw/plugin-sdk/process-runtime" {
+  export function runCommandWithTimeout(
+    argv: string[],
+    options: { env: NodeJS.ProcessEnv; onOutputChunk(chunk: Buffer, stream: "stdout" | "stderr"): void },
+  ): Promise<{ code: number | null }>;
+}

@@ -1,5 +1,6 @@
 // The part of OpenClaw's plugin API that clawmend uses. OpenClaw is no dependency, so its own types are out of reach.
 
+import type { Command } from "commander";
 import type { CronEvent, SchedulerContext } from "./host-cron.ts";
 import type { BackgroundTask, ToolCallEvent, ToolContext, ToolResultEvent, ToolVerdict } from "./host-tools.ts";
 
@@ -74,7 +75,7 @@ export interface AgentEvent {
   agentId?: string;
   sessionKey?: string;
   sessionId?: string;
-  data: { phase?: string; executionSettled?: boolean; fallbackExhaustedFailure?: boolean };
+  data: { phase?: string; executionSettled?: boolean; fallbackExhaustedFailure?: boolean; error?: unknown };
 }
 
 export interface Chat {
@@ -101,6 +102,7 @@ export interface Hooks {
   before_tool_call(event: ToolCallEvent, context: Partial<ToolContext>): Later<ToolVerdict | undefined>;
   after_tool_call(event: ToolResultEvent, context: Partial<ToolContext>): void;
   subagent_spawned(event: unknown, context: { childSessionKey: string; requesterSessionKey: string }): void;
+  subagent_ended(event: { outcome?: string; error?: string }): void;
   gateway_start(event: unknown, context: SchedulerContext): void;
   cron_reconciled(event: unknown, context: SchedulerContext): void;
   cron_changed(event: CronEvent): void;
@@ -143,6 +145,8 @@ export interface Runtime {
 }
 
 export interface PluginApi {
+  rootDir: string;
+  registrationMode?: string;
   pluginConfig?: { home?: string };
   logger: { warn(message: string): void };
   runtime: Runtime;
@@ -155,5 +159,9 @@ export interface PluginApi {
     requiredScopes: string[];
     handler(context: CommandContext): Promise<{ text: string }>;
   }): void;
+  registerCli(
+    registrar: (context: { program: Command }) => void,
+    options: { descriptors: { name: string; description: string; hasSubcommands: boolean }[] },
+  ): void;
   registerService(service: { id: string; start(): Promise<void>; stop(): Promise<void> }): void;
 }

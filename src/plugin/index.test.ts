@@ -28,6 +28,7 @@ function load(config = {}, profiles = {}) {
     logger: { warn: (message) => copy.warnings.push(message) },
     on: (name, handler) => Object.assign(copy, { [name]: handler }),
     registerCommand: () => {},
+    registerCli: () => {},
     registerService: (service) => Object.assign(copy, { service }),
     lifecycle: { registerRuntimeLifecycle: ({ dispose }) => onTestFinished(dispose) },
     runtime: {

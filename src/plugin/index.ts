@@ -9,15 +9,21 @@ import { guardToolCalls } from "./effects/hooks.ts";
 import { registerReviewCommand } from "./effects/owner.ts";
 import { followScheduler } from "./effects/scheduler.ts";
 import { createUpkeep } from "./effects/upkeep.ts";
+import { registerHealCommand } from "./heal-command.ts";
 import type { PluginApi } from "./host.ts";
 import { noteJob, noteModelCall, noteRun } from "./notes.ts";
 import { registerService } from "./service.ts";
+import { tellWatchOfFailures } from "./tell-watch.ts";
 
 /** The handlers here return no work, so a model call never waits for them. */
 function register(api: PluginApi): void {
   const home = api.pluginConfig?.home ?? findHome();
+  registerHealCommand(api, home);
+  // OpenClaw only wants the names of our commands, and offers no runtime.
+  if (api.registrationMode === "cli-metadata") return;
   const log = (message: string): void => api.logger.warn(message);
   const background = createBackground(home, log);
+  const tellWatch = tellWatchOfFailures(api, home, background);
   const config = followFile(configPath(home), () => loadConfig(home), configSchema.parse({}), log);
   const ledger = createLazyLedger(home);
   const guard = createGuard(api.runtime, ledger, () => config.recent().effects, background);
@@ -40,7 +46,7 @@ function register(api: PluginApi): void {
     runs.onModelCall(runId);
   });
   registerReviewCommand(api, ledger);
-  registerService(api, background, createUpkeep(guard, home, jobs.scheduler));
+  registerService(api, background, createUpkeep(guard, home, jobs.scheduler), tellWatch);
   api.lifecycle.registerRuntimeLifecycle({
     id: "clawmend",
     dispose: async () => void (await Promise.all([background.close(), ledger.close()])),

@@ -1,11 +1,14 @@
 import { EventEmitter, on } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { findHome } from "../config/home.ts";
+import { leaveSignOfLife } from "../openclaw/status/sign-of-life.ts";
 import { pruneRuns } from "../store/runs.ts";
 import type { Background } from "./background.ts";
 import type { Upkeep } from "./effects/upkeep.ts";
 import type { PluginApi, SentMessage } from "./host.ts";
 import { keepRelay } from "./keep-relay.ts";
 import { asFailedRun, type FailedRun, noticeOf, tellChannel, tellTranscript } from "./tell-user.ts";
+import type { TellWatch } from "./tell-watch.ts";
 
 /** The gateway's start waits for ours, which keeps cron from probing a relay that is still starting. */
 const LONGEST_START_MS = 4000;
@@ -15,7 +18,7 @@ const PRUNE_EVERY_MS = 3_600_000;
 const KEEP_RUNS_MS = 3 * 86_400_000;
 
 /** What lasts as long as the gateway. OpenClaw starts it in one copy of the plugin only. */
-export function registerService(api: PluginApi, background: Background, upkeep: Upkeep): void {
+export function registerService(api: PluginApi, background: Background, upkeep: Upkeep, tellWatch: TellWatch): void {
   const { runtime } = api;
   const messages = new EventEmitter().setMaxListeners(0);
   let stop = (): void => {};
@@ -47,7 +50,10 @@ export function registerService(api: PluginApi, background: Background, upkeep: 
       const pruning = setInterval(prune, PRUNE_EVERY_MS).unref();
       const unsubscribe = runtime.events.onAgentEvent((event) => {
         const run = asFailedRun(event);
-        if (run) void tellCause(run);
+        if (run) {
+          void tellCause(run);
+          tellWatch("turn_failed", event.data.error);
+        }
         upkeep.onAgentEvent(event);
       });
       stop = () => {
@@ -55,6 +61,7 @@ export function registerService(api: PluginApi, background: Background, upkeep: 
         clearInterval(pruning);
         unsubscribe();
       };
+      leaveSignOfLife(api.pluginConfig?.home ?? findHome(), stopping.signal);
       prune();
       void upkeep.run(stopping.signal);
       const started = keepRelay(runtime, stopping.signal, (error) => background.warn("start its relay", error));

@@ -50,6 +50,7 @@ export async function startHost({ config = {}, effects, dropsLimits = false } = 
       logger: { warn: () => {} },
       on: (name, handler) => Object.assign(copy, { [name]: handler }),
       registerCommand: ({ handler }) => Object.assign(copy, { command: handler }),
+      registerCli: () => {},
       registerService: (service) => Object.assign(copy, { service }),
       lifecycle: { registerRuntimeLifecycle: ({ dispose }) => disposers.push(dispose) },
       runtime: {

@@ -22,7 +22,7 @@ export function relayService(home: string, port: number, packageRoot: string, ea
 }
 
 /** Node knows itself by its versioned folder, which a package manager deletes at the next upgrade. Its link stays. */
-function lastingNodePath(): string {
+export function lastingNodePath(): string {
   const links = [
     "/opt/homebrew/bin/node",
     "/usr/local/bin/node",

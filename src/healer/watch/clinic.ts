@@ -1,0 +1,53 @@
+import type { Ward } from "../patient.ts";
+import { type Outcome, runJob, type Treatment } from "./job.ts";
+import type { Log } from "./log.ts";
+import type { Memory } from "./memory.ts";
+
+/** A fault that is still there gets another diagnosis after this long. */
+const REMIND_AFTER_MS = 24 * 3_600_000;
+
+export type Visit = Pick<Treatment, "reason" | "symptom" | "isServing">;
+
+/** Runs the watchdog's heals, one at a time, and remembers what they left. */
+export interface Clinic {
+  isBusy(): boolean;
+  /** Ends the heal that is running, if any. Never rejects, and yields nothing if this heal was cut short or crashed. */
+  treat(ward: Ward, visit: Visit): Promise<Outcome | undefined>;
+}
+
+export function createClinic(memory: Memory, log: Log, signal: AbortSignal): Clinic {
+  let running: AbortController | undefined;
+  let left: string[] = [];
+
+  function record({ status, repairs, faults, report }: Outcome, lately: Record<string, number>): void {
+    if (status === "skipped") return;
+    left = faults.map((fault) => fault.case);
+    memory.escalatedAt = { ...lately, ...Object.fromEntries(faults.map(({ name }) => [name, Date.now()])) };
+    if (status === "unrepaired") memory.report = report;
+    const said = [...repairs, ...faults.map(({ detail }) => `Still there: ${detail}`), ...(report ? [report] : [])];
+    log(status, said.join(" | ") || "No probe found a fault.");
+  }
+
+  return {
+    isBusy: () => running !== undefined,
+    async treat(ward, visit) {
+      running?.abort();
+      const own = new AbortController();
+      running = own;
+      const lately = Object.entries(memory.escalatedAt ?? {}).filter(([, at]) => Date.now() - at < REMIND_AFTER_MS);
+      const treatment = { ...visit, left, escalated: lately.map(([name]) => name) };
+      const ended = AbortSignal.any([signal, own.signal]);
+      try {
+        const outcome = await runJob("treat", ward, ended, treatment);
+        if (outcome.status === "skipped" && visit.reason === "complaint") log("checked", "No probe found a new fault.");
+        record(outcome, Object.fromEntries(lately));
+        return outcome;
+      } catch (error) {
+        if (!ended.aborted) log.problem("heal", error);
+        return undefined;
+      } finally {
+        if (running === own) running = undefined;
+      }
+    },
+  };
+}

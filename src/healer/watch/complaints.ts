@@ -1,0 +1,58 @@
+import type { Files } from "./files.ts";
+import type { Treatment } from "./job.ts";
+import { isSettled, nextPace, type Pace } from "./pacing.ts";
+
+export type Complaint = Pick<Treatment, "reason" | "symptom">;
+
+/** What waits to be looked into. Of each kind only the latest is kept. */
+export interface Complaints {
+  add(kind: string, complaint: Complaint, dueAt: number): void;
+  /** Returns whether an edit is waiting, and has been left alone for long enough. */
+  followEdits(now: number): boolean;
+  /** The files, as they are now, have been looked into. */
+  forgetEdit(): void;
+  noteRepairedEdit(now: number): void;
+  /** Nothing while someone is editing, since any heal would repair the half-written file too. */
+  due(now: number): { complaint: Complaint; take(): void } | undefined;
+}
+
+export function createComplaints(files: Files): Complaints {
+  const waiting = new Map<string, Complaint & { dueAt: number }>();
+  const paces = new Map<string, Pace>();
+  let repairedAt: number[] = [];
+  let editedAt: number | undefined;
+  /** A repair that is rolled back writes the file too, and must not set off the next. */
+  let lookedInto: string | undefined;
+
+  const hasSettled = (now: number): boolean =>
+    editedAt !== undefined && isSettled({ at: editedAt, isOpenInEditor: files.isOpenInEditor() }, repairedAt, now);
+  const forgetEdit = (): void => {
+    editedAt = undefined;
+    lookedInto = files.digest();
+  };
+
+  return {
+    add: (kind, complaint, dueAt) => void waiting.set(kind, { ...complaint, dueAt }),
+    followEdits(now) {
+      if (files.haveChanged()) editedAt = now;
+      if (hasSettled(now) && files.digest() === lookedInto) editedAt = undefined;
+      return hasSettled(now);
+    },
+    forgetEdit,
+    noteRepairedEdit(now) {
+      lookedInto = undefined;
+      repairedAt = [...repairedAt.slice(-9), now];
+    },
+    due(now) {
+      if (editedAt !== undefined) {
+        const complaint = { reason: "edit", symptom: "A config file has changed." } as const;
+        return hasSettled(now) ? { complaint, take: forgetEdit } : undefined;
+      }
+      for (const [kind, { dueAt, ...complaint }] of waiting) {
+        const pace = now >= dueAt && nextPace(paces.get(kind), now);
+        if (pace) return { complaint, take: () => void (waiting.delete(kind) && paces.set(kind, pace)) };
+      }
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { homedir, userInfo } from "node:os";
+import type { Runner } from "../../../openclaw/service/service.ts";
+import type { Definition, Place } from "./definition.ts";
+
+/** A program with its arguments. One that `mayFail` clears away what may not be there. */
+export interface Call {
+  argv: [string, ...string[]];
+  mayFail?: true;
+}
+
+/** One platform's way to run a program for as long as its user is logged in. */
+export interface Manager {
+  name: string;
+  /** Whether it runs, and serves the user whose home this is. */
+  isUsable(place: Place, run: Runner): Promise<boolean>;
+  file(name: string, place: Place): string;
+  render(definition: Definition): Buffer;
+  install(name: string, file: string): Call[];
+  remove(name: string): Call[];
+}
+
+export function homeOf({ env }: Place): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}
+
+/** Under any other `HOME`, as in a test, a service would outlast its files in the real user's session. */
+export function isLoginHome(place: Place): boolean {
+  return homeOf(place) === userInfo().homedir;
+}
+
+/** XML has no way to write most control characters. */
+export function xmlText(text: string): string {
+  if (/[^\P{Cc}\t\n\r]/u.test(text)) throw new Error("a path or a variable holds a control character");
+  return text.replace(/[&<>"'\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import writeFileAtomic from "write-file-atomic";
+import { withUserBus } from "../../../openclaw/service/systemd.ts";
+import { type Runner, runnerWith } from "../../../system/run-program.ts";
+import { watchFolder } from "../folder.ts";
+import { leaveNote } from "../inbox.ts";
+import { isWatched } from "../lock.ts";
+import { defineService, type Place } from "./definition.ts";
+import { LAUNCHD } from "./launchd.ts";
+import type { Call, Manager } from "./manager.ts";
+import { SYSTEMD } from "./systemd.ts";
+import { TASK_SCHEDULER } from "./task-scheduler.ts";
+
+const MANAGERS: Partial<Record<NodeJS.Platform, Manager>> = { linux: SYSTEMD, darwin: LAUNCHD, win32: TASK_SCHEDULER };
+const CALL_MS = 60_000;
+const QUIT_WITHIN_MS = 15_000;
+
+/** The user service that runs `watch` for one install, whether or not it is installed. */
+export interface WatchService {
+  manager: string;
+  name: string;
+  file: string;
+  isInstalled(): boolean;
+  /** Whether it is installed just as it would be now. */
+  isCurrent(): boolean;
+  isUsable(): Promise<boolean>;
+  /** Also starts it, in place of any `watch` that runs. Throws with the manager's reason. */
+  install(): Promise<void>;
+  remove(): Promise<void>;
+}
+
+export function watchService(
+  place: Place,
+  run: Runner = runnerWith(withUserBus(place.env)),
+  platform = process.platform,
+): WatchService | undefined {
+  const manager = MANAGERS[platform];
+  if (!manager) return undefined;
+  const definition = defineService(place);
+  const { name } = definition;
+  const file = manager.file(name, place);
+
+  async function call(calls: Call[]): Promise<void> {
+    for (const { argv, mayFail } of calls) {
+      const { code, stderr } = await run(argv[0], argv.slice(1), CALL_MS);
+      if (code !== 0 && !mayFail)
+        throw new Error(`${argv.join(" ")} failed: ${stderr.trim() || "no reason was given"}`);
+    }
+  }
+
+  return {
+    manager: manager.name,
+    name,
+    file,
+    isInstalled: () => existsSync(file),
+    isCurrent: () => existsSync(file) && readFileSync(file).equals(manager.render(definition)),
+    isUsable: () => manager.isUsable(place, run),
+    async install() {
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      // A proxy's address may hold a password.
+      writeFileAtomic.sync(file, manager.render(definition), { mode: 0o600 });
+      await endWatch(place);
+      await call(manager.install(name, file)).catch((error) => {
+        rmSync(file);
+        throw error;
+      });
+    },
+    async remove() {
+      if (await manager.isUsable(place, run)) await call(manager.remove(name));
+      rmSync(file, { force: true });
+    },
+  };
+}
+
+/** Asks a running `watch` to end, however it was started. It leaves the gateway running. */
+export async function endWatch({ home, install }: Place): Promise<void> {
+  const folder = watchFolder(home, install.stateDir);
+  if (!isWatched(folder)) return;
+  leaveNote(folder, { kind: "quit", text: "" });
+  for (const end = performance.now() + QUIT_WITHIN_MS; isWatched(folder); await sleep(100)) {
+    if (performance.now() > end) throw new Error("the running `clawmend watch` did not end when it was asked to");
+  }
+}

@@ -1,0 +1,60 @@
+import { hostname, userInfo } from "node:os";
+import { join } from "node:path";
+import type { Definition } from "./definition.ts";
+import { isLoginHome, type Manager, xmlText } from "./manager.ts";
+
+export const TASK_SCHEDULER: Manager = {
+  name: "Task Scheduler",
+  isUsable: async (place) => isLoginHome(place),
+  file: (name, { home }) => join(home, "watch", `${name}.xml`),
+  render(definition) {
+    const user = xmlText(`${process.env.USERDOMAIN ?? hostname()}\\${userInfo().username}`);
+    const script = Buffer.from(launcher(definition), "utf16le").toString("base64");
+    const xml = `\uFEFF<?xml version="1.0" encoding="UTF-16"?>
+<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <RegistrationInfo><Description>clawmend: watches and repairs the OpenClaw gateway</Description></RegistrationInfo>
+  <Triggers><LogonTrigger><UserId>${user}</UserId></LogonTrigger></Triggers>
+  <Principals>
+    <Principal id="Author">
+      <UserId>${user}</UserId><LogonType>InteractiveToken</LogonType><RunLevel>LeastPrivilege</RunLevel>
+    </Principal>
+  </Principals>
+  <Settings>
+    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+    <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
+    <Priority>5</Priority>
+  </Settings>
+  <Actions Context="Author">
+    <Exec>
+      <Command>%SystemRoot%\\System32\\WindowsPowerShell\\v1.0\\powershell.exe</Command>
+      <Arguments>-NoProfile -NonInteractive -WindowStyle Hidden -EncodedCommand ${script}</Arguments>
+    </Exec>
+  </Actions>
+</Task>
+`;
+    return Buffer.from(xml, "utf16le");
+  },
+  install: (name, file) => [
+    { argv: ["schtasks", "/End", "/TN", name], mayFail: true },
+    { argv: ["schtasks", "/Create", "/F", "/TN", name, "/XML", file] },
+    { argv: ["schtasks", "/Run", "/TN", name] },
+  ],
+  remove: (name) => [
+    { argv: ["schtasks", "/End", "/TN", name], mayFail: true },
+    { argv: ["schtasks", "/Delete", "/F", "/TN", name] },
+  ],
+};
+
+/** A task has no variables of its own, cannot escape a `%`, shows a console, and is not restarted after a crash. */
+function launcher({ command, env }: Definition): string {
+  const variables = Object.entries(env).map(([name, value]) => `$env:${name} = ${literal(value)}`);
+  const run = `& ${command.map(literal).join(" ")}`;
+  return [...variables, `while ($true) { ${run}; if ($LASTEXITCODE -eq 0) { break }; Start-Sleep 10 }`].join("\n");
+}
+
+/** PowerShell takes curly quotes for quotes too. */
+function literal(text: string): string {
+  return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+}

@@ -1,0 +1,72 @@
+import { attempt } from "../../openclaw/attempt.ts";
+import { saveGoodConfig } from "../config/snapshots.ts";
+import { escalate } from "../escalate.ts";
+import { languageFor } from "../escalation/language.ts";
+import { writeReport } from "../escalation/report.ts";
+import { type Finding, faultsAmong, nameOf } from "../finding.ts";
+import { type HealOptions, heal } from "../heal.ts";
+import { examine, type Ward } from "../patient.ts";
+import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../probes.ts";
+import { openDesk } from "../repairs/desk.ts";
+import type { HealResult } from "../result.ts";
+import type { Outcome, Treatment } from "./job.ts";
+import { isWorthHealing } from "./worth-healing.ts";
+
+const BUDGET_MS = 30_000;
+/** A gateway that serves is restarted only if its turns or spawns fail, and never for an edit or a routine look. */
+const MAY_RESTART: Treatment["reason"][] = ["start", "retry", "recheck", "complaint"];
+
+const CRASH_LOOP: Finding = {
+  case: "gateway-down",
+  category: "gateway",
+  subject: "crash loop",
+  detail: {
+    en: "The gateway keeps crashing or freezing soon after it starts, so the watchdog has stopped restarting it.",
+    zh: "网关启动后反复崩溃或卡死，看门狗已停止自动重启。",
+  },
+  advice: {
+    en: "Look for the cause in its log, and check the free memory. Then run `clawmend heal`. Any edit of the config also makes the watchdog try again.",
+    zh: "请在网关日志中查找原因，并检查可用内存，然后运行 `clawmend heal`。修改配置后，看门狗也会再次尝试。",
+  },
+  fixes: [],
+};
+
+export async function treat(ward: Ward, treatment: Treatment, signal: AbortSignal): Promise<Outcome> {
+  const { reason, symptom, isServing } = treatment;
+  const network = reason === "complaint";
+  if (reason !== "start" && reason !== "escalate") {
+    const found = await survey(ward, network ? ALL_PROBES : LOCAL_PROBES);
+    const faults = faultsAmong(findingsOf(found));
+    if (isServing && faultsAmong(found.byProbe.config ?? []).length === 0) {
+      // A full disk is among the findings.
+      await saveGoodConfig(found.patient).catch(() => {});
+    }
+    if (!isWorthHealing(faults, treatment)) return { status: "skipped", repairs: [], faults: faults.map(summary) };
+  }
+  const restart = MAY_RESTART.includes(reason);
+  const options: HealOptions = { trigger: "watch", symptom, restart, network, budgetMs: BUDGET_MS, signal };
+  const act = reason === "escalate" ? giveUp : ward.settings.auto_heal ? heal : diagnose;
+  const { status, repairs, remaining, report } = await act(ward, options);
+  const kept = repairs.filter(({ state }) => state === "kept").map(({ fix }) => fix.summary.en);
+  return { status, repairs: kept, faults: faultsAmong(remaining).map(summary), report };
+}
+
+async function diagnose(ward: Ward, options: HealOptions): Promise<HealResult> {
+  const result = await heal(ward, { ...options, dryRun: true });
+  if (result.status !== "unrepaired") return result;
+  // On a full disk the log is all there is.
+  return { ...result, report: attempt(() => writeReport(examine(ward), result, languageFor(ward))) };
+}
+
+/** No probe can see a crash loop, since each start in it has worked. */
+async function giveUp(ward: Ward, options: HealOptions): Promise<HealResult> {
+  const found = await heal(ward, { ...options, dryRun: true });
+  const remaining = [CRASH_LOOP, ...found.remaining.filter((finding) => finding.case !== CRASH_LOOP.case)];
+  await using desk = openDesk(ward);
+  const visit = { id: found.id, ward, options, cases: [], language: languageFor(ward), desk };
+  return await escalate(visit, examine(ward), { ...found, remaining, offers: [], status: "unrepaired" });
+}
+
+function summary(finding: Finding): Outcome["faults"][number] {
+  return { name: nameOf(finding), case: finding.case, detail: finding.detail.en };
+}

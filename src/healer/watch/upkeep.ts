@@ -1,0 +1,51 @@
+import type { Ward } from "../patient.ts";
+import { openDesk } from "../repairs/desk.ts";
+import { runJob } from "./job.ts";
+import type { Log } from "./log.ts";
+import type { Memory } from "./memory.ts";
+import type { Vigil } from "./policy.ts";
+import { createRelayKeeper } from "./relay-keeper.ts";
+
+const EVERY_MS = 3000;
+const SAVE_DATABASES_EVERY_MS = 24 * 3_600_000;
+const RETRY_SAVE_AFTER_MS = 3_600_000;
+/** A start may still be migrating them. */
+const SERVING_BEFORE_SAVE_MS = 60_000;
+
+type Chore = (ward: Ward, vigil: Vigil) => Promise<unknown>;
+
+/** The result starts whichever chores are due, and waits for none. */
+export function createUpkeep(memory: Memory, log: Log, signal: AbortSignal): (ward: Ward, vigil: Vigil) => void {
+  const keepRelay = createRelayKeeper(log);
+  const running = new Set<string>();
+  let ranAt = -Infinity;
+  let triedSaveAt = -Infinity;
+
+  const chores: Record<string, Chore> = {
+    async "apply approved repairs"(ward) {
+      await using desk = openDesk(ward);
+      if ((await desk.approved()).length > 0) await runJob("tend", ward, signal);
+    },
+    "keep the relay up": async (ward, { phase, now }) => phase === "serving" && keepRelay(ward, now),
+    async "keep a snapshot of the databases"(ward, { phase, now, since }) {
+      const isDue = Math.abs(Date.now() - (memory.databasesSavedAt ?? 0)) >= SAVE_DATABASES_EVERY_MS;
+      const isCalm = phase === "serving" && now - since >= SERVING_BEFORE_SAVE_MS;
+      if (!isDue || !isCalm || now - triedSaveAt < RETRY_SAVE_AFTER_MS) return;
+      triedSaveAt = now;
+      await runJob("saveDatabases", ward, signal);
+      memory.databasesSavedAt = Date.now();
+    },
+  };
+
+  return (ward, vigil) => {
+    if (vigil.now - ranAt < EVERY_MS) return;
+    ranAt = vigil.now;
+    for (const [what, chore] of Object.entries(chores)) {
+      if (running.has(what)) continue;
+      running.add(what);
+      void chore(ward, vigil)
+        .catch((error) => signal.aborted || log.problem(what, error))
+        .finally(() => running.delete(what));
+    }
+  };
+}

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { findService } from "../../openclaw/service/find.ts";
+import { isUpdating } from "../gateway/find.ts";
+import type { Ward } from "../patient.ts";
+import { createClinic } from "./clinic.ts";
+import { createComplaints } from "./complaints.ts";
+import { followFiles } from "./files.ts";
+import { type Note, takeNotes } from "./inbox.ts";
+import { runJob } from "./job.ts";
+import type { Log } from "./log.ts";
+import { createLookout, createStopwatch } from "./lookout.ts";
+import { isThisSession, readMemory, thisSession, writeMemory } from "./memory.ts";
+import { NOTICES, symptomOf } from "./notices.ts";
+import { beginVigil, decide, type Observation, type Step, type Vigil } from "./policy.ts";
+import { createUpkeep } from "./upkeep.ts";
+
+const LOOK_EVERY_MS = 500;
+/** Plugins, channels and the relay come up after the gateway has said that it is ready. */
+const CHECK_AFTER_BOOT_MS = 20_000;
+const COMPLAINTS = { turn_failed: "A turn failed", spawn_failed: "An agent failed to spawn" };
+
+export interface Watch {
+  /** With the latest settings. */
+  ward(): Ward;
+  folder: string;
+  /** Started by a service manager. It then starts no gateway that has not crashed: its owner may use a terminal. */
+  isManaged: boolean;
+  log: Log;
+  stopping: AbortController;
+}
+
+/** Runs until `stopping` is aborted. Whatever fails in one look is logged, and the next look is taken all the same. */
+export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watch): Promise<void> {
+  const { signal } = stopping;
+  const memory = { ...readMemory(folder), pid: process.pid };
+  const complaints = createComplaints(followFiles(ward()));
+  const clinic = createClinic(memory, log, signal);
+  const keepUp = createUpkeep(memory, log, signal);
+  const [look, stopwatch] = [createLookout(), createStopwatch()];
+  const isOursToStart = !isManaged && !findService(ward().install, ward().env);
+  let vigil = beginVigil(isOursToStart && !isThisSession(memory.sawGatewayIn));
+  let stepState: Observation["step"] = "over";
+  let written = "";
+
+  async function takeStep(step: Step): Promise<void> {
+    const symptom = symptomOf(step, vigil);
+    if (step !== "recheck") log("healing", ward().settings.auto_heal ? symptom : `${symptom} Only diagnosing.`);
+    stepState = "running";
+    const outcome = await clinic.treat(ward(), { reason: step, symptom, isServing: false });
+    // The heal has seen every edit so far, and its own must not look like a reason to try again.
+    if (vigil.phase === "down" || vigil.phase === "frozen") complaints.forgetEdit();
+    stepState = outcome?.status === "unrepaired" || !ward().settings.auto_heal ? "failed" : "over";
+  }
+
+  async function lookIntoComplaint(): Promise<void> {
+    const { phase, now } = vigil;
+    const due = (phase === "serving" || phase === "reviving") && !clinic.isBusy() && complaints.due(now);
+    if (!due || (await isUpdating(ward()))) return;
+    due.take();
+    if (due.complaint.reason !== "routine") log("trigger", due.complaint.symptom);
+    void clinic.treat(ward(), { ...due.complaint, isServing: phase === "serving" }).then((outcome) => {
+      if (due.complaint.reason === "edit" && outcome?.repairs.length) complaints.noteRepairedEdit(vigil.now);
+    });
+  }
+
+  function onPhase({ phase, now }: Vigil): void {
+    if (phase === "unseen") return;
+    const [event, symptom] = NOTICES[phase];
+    log(event, symptom);
+    memory.gateway = symptom;
+    if (phase === "serving" || phase === "busy") memory.sawGatewayIn = thisSession();
+    if (phase === "serving") complaints.add(phase, { reason: "routine", symptom }, now + CHECK_AFTER_BOOT_MS);
+    if (phase === "reviving") complaints.add(phase, { reason: "routine", symptom }, now);
+  }
+
+  async function onNote({ kind, text }: Note): Promise<void> {
+    if (kind === "quit") return stopping.abort();
+    if (kind !== "test") {
+      return complaints.add(kind, { reason: "complaint", symptom: `${COMPLAINTS[kind]}: ${text}` }, vigil.now);
+    }
+    memory.test = { id: text, isDone: false };
+    const error = await runJob("healScratch", ward(), signal).then(() => undefined, String);
+    log("test", error ?? "Repaired a scratch install.");
+    memory.test = { id: text, isDone: true, error };
+  }
+
+  async function watchGateway(): Promise<void> {
+    const before = vigil;
+    const isIdle = stepState !== "running" && (before.phase === "resting" || before.hasGivenUp);
+    const gateway = await look(ward(), isIdle);
+    const hasChanged = complaints.followEdits(before.now);
+    const seen = { gateway, elapsedMs: stopwatch(), step: stepState, hasChanged, isUpdating: false };
+    if (seen.step === "failed") stepState = "over";
+    let next = decide(before, seen);
+    // That question is costly, so it is asked only before acting.
+    if (next.step && (await isUpdating(ward()))) next = decide(before, { ...seen, isUpdating: true });
+    vigil = next.vigil;
+    memory.hasGivenUp = vigil.hasGivenUp;
+    if (vigil.phase !== before.phase) onPhase(vigil);
+    if (vigil.hasGivenUp && !before.hasGivenUp) log("waiting", "Nothing more is tried until something changes.");
+    if (next.step && !signal.aborted) void takeStep(next.step);
+    else await lookIntoComplaint();
+  }
+
+  function remember(): void {
+    const text = JSON.stringify(memory);
+    if (text !== written) writeMemory(folder, memory);
+    written = text;
+  }
+
+  async function attempt(what: string, work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      log.problem(what, error);
+    }
+  }
+
+  // What was left for an earlier watchdog is out of date.
+  await attempt("read its inbox", () => takeNotes(folder));
+  log("watching", `${ward().install.configFile}, as process ${process.pid}`);
+  while (!signal.aborted) {
+    await attempt("read its inbox", () => takeNotes(folder).map(onNote));
+    await attempt("look at the gateway", watchGateway);
+    await attempt("do its upkeep", () => keepUp(ward(), vigil));
+    await attempt("write its memory", remember);
+    await sleep(LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
+  }
+  log("ended", "The gateway is left as it is.");
+}
