@@ -1,0 +1,157 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { valueAt } from "../../openclaw/config/path.ts";
+import { findService } from "../../openclaw/service/find.ts";
+import type { GatewayService } from "../../openclaw/service/service.ts";
+import { asObject } from "../../protocols/json.ts";
+import { environmentOf } from "../../system/process-facts.ts";
+import { isAlive, linuxProcess, type ProcessId } from "../../system/processes.ts";
+import type { Patient } from "../patient.ts";
+import { addressOf } from "./address.ts";
+import { lastFailure } from "./cause.ts";
+import { endGateway } from "./end.ts";
+import { isAnswering } from "./evidence.ts";
+import { findGateway, type GatewayState, SLOWEST_START_MS, SLOWEST_STOP_MS } from "./find.ts";
+import { breakerClearsAt, recentBoots } from "./history.ts";
+import { type Launch, launch } from "./launch.ts";
+import { readLock } from "./lock.ts";
+import { hasCommand, isUpdating } from "./updating.ts";
+
+const PACE = {
+  pollMs: 250,
+  /** Of unbroken silence, before a gateway counts as frozen. */
+  frozenMs: 20_000,
+  suspendedMs: 2000,
+  /** From SIGTERM to SIGKILL, for one that shows no sign of stopping. */
+  graceMs: 10_000,
+  /** For a manager to act, or for a gateway that was started by hand to take its lock. */
+  appearMs: 45_000,
+};
+type Pace = typeof PACE;
+
+/** Resolves once a gateway has finished its start. Unless `evenIfAnswering`, one that answers is left as it is. */
+export async function restartGateway(patient: Patient, evenIfAnswering: boolean, pace: Pace = PACE): Promise<void> {
+  const installed = findService(patient.install, patient.env);
+  const managed = await installed?.state();
+  // A definition without its manager, as in a container, is no service.
+  const service = managed?.state === "unknown" ? undefined : installed;
+  const found = await waitForTurn(patient, service, evenIfAnswering, pace);
+  if (found.state === "starting" || (found.state === "not_running" && found.how === "restarting")) {
+    return await waitForStart(patient, pace);
+  }
+  if (isAnswering(found) && !evenIfAnswering) return;
+
+  const old = "process" in found ? found.process : undefined;
+  if (found.state !== "not_running" && !old) {
+    throw new Error("What listens on the port is not provably this install's gateway, so it was left alone.");
+  }
+  // The variables and the port that it was given by hand would be lost with it.
+  const env = (old && environmentOf(old.pid)) ?? patient.env;
+  const { port, from } = addressOf(patient, undefined, await readLock(patient.install));
+  const isExternal = { ...patient.gatewayEnv, ...env }.OPENCLAW_SUPERVISOR_MODE?.trim().toLowerCase() === "external";
+  const isManaged = service && (await service.state()).state === "running";
+
+  // A manager would give a frozen gateway over five minutes to stop.
+  if (isManaged && found.state !== "silent") {
+    await service.restart();
+    return await waitForStart(patient, pace, old);
+  }
+  if (old) {
+    if (isAnswering(found) && isInside(old)) {
+      throw new Error("This command runs inside the gateway, and would end with it. Use a terminal.");
+    }
+    await endGateway(patient, old, pace.graceMs, async () => (await findGateway(patient)).state === "stopping");
+  }
+  if (service) {
+    await startService(service);
+    return await waitForStart(patient, pace);
+  }
+  if (isExternal) {
+    return await waitForStart(patient, pace).catch((error) => {
+      throw new Error(`Starting it is left to its external supervisor. ${error.message}`);
+    });
+  }
+  await waitForStart(patient, pace, old, await launch(patient, env, from === "option" ? port : undefined));
+}
+
+/** Looks until there is no more reason to wait, and throws if there is one to do nothing. */
+async function waitForTurn(
+  patient: Patient,
+  service: GatewayService | undefined,
+  evenIfAnswering: boolean,
+  pace: Pace,
+) {
+  const hasChannels = Object.keys(asObject(valueAt(patient.config?.data, ["channels"]))).length > 0;
+  const end = performance.now() + SLOWEST_START_MS;
+  let wasStopped: boolean | undefined;
+  for (let silentSince = performance.now(); performance.now() < end; await sleep(pace.pollMs)) {
+    if (await isUpdating(patient)) throw new Error("OpenClaw's update or doctor is at work, so nothing was started.");
+    const found = await findGateway(patient, Math.min(pace.frozenMs, 2000));
+    if (found.state === "remote") throw new Error('gateway.mode is "remote", so no gateway is meant to run here.');
+    if (found.state === "port_taken") throw portTaken(found);
+    const isStopped = found.state === "not_running" && found.how === "stopped";
+    wasStopped ??= isStopped;
+    if (isStopped && !wasStopped) throw new Error("The gateway was stopped on purpose meanwhile, so it stays stopped.");
+    if (found.state === "starting" || (isAnswering(found) && !evenIfAnswering)) return found;
+    if (found.state !== "silent") silentSince = performance.now();
+    else if (performance.now() - silentSince < (found.isSuspended ? pace.suspendedMs : pace.frozenMs)) continue;
+    if (found.state === "stopping") continue;
+    if (found.state === "not_running" && (await hasCommand(patient, /^openclaw(-gatew|$)/, pace.appearMs))) continue;
+
+    // The breaker costs the channels ten minutes, and under a service it arms OpenClaw's repair agent.
+    const endsCleanly = isAnswering(found) ? found.process?.pid : undefined;
+    const boots = recentBoots(patient.install).filter(({ pid }) => pid !== endsCleanly);
+    if (!(hasChannels || service) || Date.now() > breakerClearsAt(boots)) return found;
+  }
+  throw new Error("The gateway neither stopped nor settled in 15 minutes, so it was left alone.");
+}
+
+async function startService(service: GatewayService): Promise<void> {
+  try {
+    await service.start();
+  } catch (error) {
+    // Only root may start a system unit, but its manager restarts it unasked.
+    const { state } = await service.state();
+    if (state !== "running" && state !== "restarting") throw error;
+  }
+}
+
+async function waitForStart(patient: Patient, pace: Pace, old?: ProcessId, ours?: Launch): Promise<void> {
+  let [since, hasBegun] = [performance.now(), ours !== undefined];
+  const end = since + SLOWEST_STOP_MS + SLOWEST_START_MS;
+  for (; performance.now() < end; await sleep(pace.pollMs)) {
+    if (old && isAlive(old) && !ours) {
+      since = performance.now();
+      continue;
+    }
+    const found = await findGateway(patient, 2000);
+    if (isAnswering(found)) return ours && giveWay(ours, found.process);
+    if (found.state === "port_taken") throw portTaken(found);
+    if (found.state !== "not_running") hasBegun ||= found.state === "starting" && found.since !== undefined;
+    else if (ours && isAlive(ours.process)) continue;
+    else if (hasBegun || performance.now() - since > pace.appearMs) {
+      const { cause = "it ended, and left no reason" } = (await lastFailure(patient)) ?? {};
+      throw new Error(`The gateway did not start: ${cause}`);
+    }
+  }
+  throw new Error("The gateway is alive, but has not finished its start after 20 minutes. It was left running.");
+}
+
+/** If another start won the lock, ours would wait for it, and take over at the owner's next stop. */
+function giveWay(ours: Launch, winner?: ProcessId): void {
+  if (process.platform !== "linux" || !winner || !isAlive(ours.process)) return;
+  if (!lineOf(winner.pid).includes(ours.process.pid)) process.kill(-ours.process.pid, "SIGTERM");
+}
+
+function isInside(gateway: ProcessId): boolean {
+  return process.env.OPENCLAW_SHELL === "exec" || lineOf(process.pid).includes(gateway.pid);
+}
+
+/** A process and its ancestors, as far as they can be seen. */
+function lineOf(pid: number): number[] {
+  const parent = linuxProcess(pid)?.parent;
+  return parent ? [pid, ...lineOf(parent)] : [pid];
+}
+
+function portTaken({ port, owner }: Extract<GatewayState, { state: "port_taken" }>): Error {
+  return new Error(`Port ${port} is held by ${owner ? `${owner.name} (pid ${owner.pid})` : "another program"}.`);
+}

@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { readdirSync, readlinkSync } from "node:fs";
+import { createServer } from "node:net";
+import { basename } from "node:path";
+import { factsOf } from "./process-facts.ts";
+import { linuxPids, readProc } from "./processes.ts";
+import { type Runner, runTool } from "./run-program.ts";
+
+const LISTENING = "0A";
+
+export interface PortOwner {
+  pid: number;
+  /** Never its arguments, which may hold secrets. */
+  name: string;
+}
+
+/** Nothing if nobody listens, or only a process that is hidden from this user. */
+export async function portOwner(
+  port: number,
+  run: Runner = runTool,
+  platform: NodeJS.Platform = process.platform,
+): Promise<PortOwner | undefined> {
+  let pid: number | string | undefined;
+  if (platform === "linux") pid = linuxListener(port);
+  else if (platform === "win32") {
+    // The word LISTENING is translated. A listener is the socket that has no peer.
+    const listener = new RegExp(`^ *TCP +\\S+:${port} +\\S+:0 .* (\\d+)\\s*$`, "m");
+    pid = listener.exec((await run("netstat", ["-ano"])).stdout)?.[1];
+  } else pid = /\d+/.exec((await run("/usr/sbin/lsof", ["-nPt", `-iTCP:${port}`, "-sTCP:LISTEN"])).stdout)?.[0];
+  const facts = await factsOf(Number(pid), run, platform);
+  if (!facts) return undefined;
+  // Node names its first thread, which hides the program.
+  const program = facts.name.endsWith("MainThread") ? linkAt(`${facts.pid}/exe`) : "";
+  return { pid: facts.pid, name: basename(program) || facts.name };
+}
+
+export async function isPortFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+    await once(server.close(), "close");
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function linuxListener(port: number): number | undefined {
+  const hex = port.toString(16).toUpperCase().padStart(4, "0");
+  const sockets = ["net/tcp", "net/tcp6"]
+    .flatMap((table) => readProc(table)?.split("\n") ?? [])
+    .map((row) => row.trim().split(/\s+/))
+    .filter(([, local, , state]) => state === LISTENING && local?.endsWith(`:${hex}`))
+    .map((fields) => `socket:[${fields[9]}]`);
+  return sockets.length > 0 ? linuxPids().find((pid) => holdsAny(pid, sockets)) : undefined;
+}
+
+function holdsAny(pid: number, sockets: string[]): boolean {
+  try {
+    return readdirSync(`/proc/${pid}/fd`).some((descriptor) => sockets.includes(linkAt(`${pid}/fd/${descriptor}`)));
+  } catch {
+    return false;
+  }
+}
+
+function linkAt(path: string): string {
+  try {
+    return readlinkSync(`/proc/${path}`);
+  } catch {
+    return "";
+  }
+}

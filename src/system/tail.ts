@@ -1,0 +1,17 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+
+/** The whole lines among a file's last bytes. Empty if it cannot be read. */
+export function readTail(file: string, bytes: number): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, "r");
+    const { size } = fstatSync(descriptor);
+    const buffer = Buffer.alloc(Math.min(size, bytes));
+    const length = readSync(descriptor, buffer, { position: size - buffer.length });
+    return buffer.toString("utf8", size > bytes ? buffer.indexOf("\n") + 1 : 0, length);
+  } catch {
+    return "";
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
