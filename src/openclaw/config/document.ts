@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
 import { UsageError } from "../../config/usage-error.ts";
 import { isObject } from "../../protocols/json.ts";
-import { depthReached, formatPath, type Path } from "./path.ts";
+import { depthReached, formatPath, isWithin, type Path } from "./path.ts";
 import { nodeAt } from "./syntax.ts";
 
 /** The text of each file, by its path. */
@@ -52,7 +52,7 @@ export function loadDocument(root: string, known: Texts = new Map()): ConfigDocu
 /** The file that holds this setting, or its nearest parent, and the path within that file. */
 export function locate({ layers }: ConfigDocument, path: Path): { file: string; path: Path } {
   const places = layers
-    .filter(({ mount }) => JSON.stringify(mount) === JSON.stringify(path.slice(0, mount.length)))
+    .filter(({ mount }) => isWithin(path, mount))
     .map(({ file, mount, own }) => {
       const inner = path.slice(mount.length);
       return { file, path: inner, depth: mount.length + depthReached(own, inner) };
@@ -64,12 +64,17 @@ export function locate({ layers }: ConfigDocument, path: Path): { file: string; 
   return { file: best.file, path: best.path };
 }
 
-export function configError(document: ConfigDocument, path: Path, problem: string): UsageError {
+/** `file:line` of a setting, or of its nearest parent. */
+export function whereIs(document: ConfigDocument, path: Path): string {
   const place = locate(document, path);
   const text = document.texts.get(place.file) ?? "";
   const node = nodeAt(text, place.path.slice(0, depthReached(JSON5.parse(text), place.path)));
   const line = text.slice(0, node?.start).split("\n").length;
-  return new UsageError(`${place.file}:${line}: ${formatPath(path)}: ${problem}`);
+  return `${place.file}:${line}`;
+}
+
+export function configError(document: ConfigDocument, path: Path, problem: string): UsageError {
+  return new UsageError(`${whereIs(document, path)}: ${formatPath(path)}: ${problem}`);
 }
 
 /** The BOM stays in the text, where JSON5 counts it as white space, and so is written back. */

@@ -64,7 +64,7 @@ export function removeAt(text: string, path: Path): string {
   return danglingComma ? splice(removed, danglingComma, "") : removed;
 }
 
-function existing(text: string, path: Path): Node {
+export function existing(text: string, path: Path): Node {
   const node = nodeAt(text, path);
   if (!node) throw new Error(`${JSON.stringify(path)} is not in the file`);
   return node;
@@ -82,20 +82,20 @@ function render(text: string, value: unknown, indent: string | undefined): strin
   return `{${members.map((member) => newline + inner + member).join(",")}${newline}${indent}}`;
 }
 
-function renderKey(text: string, key: string): string {
+export function renderKey(text: string, key: string): string {
   const usesBareKeys = parseTree(text).children?.some((child) => child.key?.text === child.key?.name);
   return usesBareKeys && /^[a-z_]\w*$/i.test(key) ? key : JSON.stringify(key);
 }
 
 const point = (offset: number): Span => ({ start: offset, end: offset });
-const startOf = (node: Node): number => node.key?.start ?? node.start;
-const newlineOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+export const startOf = (node: Node): number => node.key?.start ?? node.start;
+export const newlineOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 const indentUnit = (text: string): string => /^([ \t]+)["'\w$]/m.exec(text)?.[1] ?? "  ";
 
-function indentOfLine(text: string, offset: number): string {
+export function indentOfLine(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
 }
 
-function splice(text: string, { start, end }: Span, replacement: string): string {
+export function splice(text: string, { start, end }: Span, replacement: string): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }

@@ -24,6 +24,7 @@ export function dataOf(text: string, node: Node | undefined): unknown {
 /** Of two equal keys the last counts, as it does for OpenClaw. */
 function childOf(text: string, { children }: Node, step: Step): Node | undefined {
   if (typeof step === "string") return children?.findLast(({ key }) => key?.name === step);
+  if (typeof step === "number") return children?.[step];
   if ("is" in step) return children?.find((child) => dataOf(text, child) === step.is);
   return children?.find((child) => dataOf(text, childOf(text, child, "id")) === step.id);
 }
