@@ -95,5 +95,6 @@ const tasks = {
   "bench:effects": () => after(build, "bench/effects.ts"),
   "bench:kills": () => after(build, "bench/kills.ts"),
   "bench:faults": () => withOpenClaw("bench/faults.ts"),
+  "bench:heal": () => withOpenClaw("bench/heal.ts"),
 };
 (tasks[task] ?? (() => fail(`Unknown task "${task}". Tasks: ${Object.keys(tasks).join(", ")}.`)))();

@@ -13,7 +13,7 @@ const WORDS = {
 export async function checkCommand(options: JsonOption & { profile?: string; network: boolean }): Promise<void> {
   const ward = findWard(options.profile);
   const probes = options.network ? ALL_PROBES : LOCAL_PROBES;
-  const findings = findingsOf(await survey(ward, probes));
+  const findings = findingsOf(await survey({ ...ward, isHurried: !options.network }, probes));
   const faults = faultsAmong(findings);
   const style = styleOf(ward);
   const verdict =

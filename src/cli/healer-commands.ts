@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { addCaseCommands } from "./case-commands.ts";
 
 export function addHealerCommands(program: Command): void {
   const reporting = (name: string, description: string): Command =>
@@ -22,10 +23,30 @@ export function addHealerCommands(program: Command): void {
     )
     .option("--test-trigger", "prove, harmlessly, that `watch` notices a fault and repairs it")
     .action(async (text, options) => (await import("./heal.ts")).healCommand(text.join(" "), options));
+  onInstall("watch", "watch the gateway, and heal it when it crashes, freezes or fails")
+    .option("--managed", "started as a service: start no gateway that has not crashed")
+    .action(async (options) => (await import("./watch.ts")).watchCommand(options));
   onInstall("undo", "take a repair back")
     .argument("[repair]", "its id (default: all that the latest heal did)")
     .action(async (id, options) => (await import("./undo.ts")).undoCommand(id, options));
+  const language = new Option("--language <code>", "in place of healer.language").choices(["en", "zh"]);
+  const forDesktop = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .option("--profile <name>", "the OpenClaw profile")
+      .addOption(language);
+  forDesktop("reinstall", "ask, back up, and install the same version of OpenClaw again").action(async (options) =>
+    (await import("./reinstall.ts")).reinstallCommand(options),
+  );
+  forDesktop("assist", "open your coding agent on a diagnosis, then verify and record its fix")
+    .argument("[diagnosis]", "its file (default: a fresh one)")
+    .action(async (diagnosis, options) => (await import("./assist.ts")).assistCommand(diagnosis, options));
+  onInstall("backup", "copy OpenClaw's config, credentials and databases, even if it cannot run").action(
+    async (options) => (await import("./backup.ts")).backupCommand(options),
+  );
   reporting("stats", "show the healer's cases, records, fixes and success rate").action(async (options) =>
     (await import("./stats.ts")).statsCommand(options),
   );
+  addCaseCommands(program);
 }

@@ -1,6 +1,5 @@
 import type { Words } from "../journal/causes.ts";
 import { previewFix } from "./config/diff.ts";
-import { languageFor } from "./escalation/language.ts";
 import { writeReport } from "./escalation/report.ts";
 import { leaveScripts, removeScripts } from "./escalation/scripts.ts";
 import { faultsAmong, nameOf } from "./finding.ts";
@@ -11,7 +10,7 @@ import type { HealResult, Offer } from "./result.ts";
 
 /** What follows the repairs: a coding agent's plan, the report, and the scripts on the desktop. */
 export async function escalate(visit: Visit, patient: Patient, found: HealResult): Promise<HealResult> {
-  const language = languageFor(patient, found.symptom);
+  const { language } = visit;
   const result = { ...found, ...(await consult(visit, patient, found)) };
   const faults = faultsAmong(result.remaining);
   try {
@@ -31,7 +30,7 @@ export async function escalate(visit: Visit, patient: Patient, found: HealResult
 }
 
 async function consult(
-  { options, desk, suspect }: Visit,
+  { options, desk, suspect, language }: Visit,
   patient: Patient,
   result: HealResult,
 ): Promise<{ offers?: Offer[]; notes?: Words[] }> {
@@ -49,7 +48,7 @@ async function consult(
   const answer = await askCodingAgent(patient, result, { attachments, signal });
   if ("problem" in answer) return { notes: [answer.problem] };
   const offer: Offer = { finding, fix: answer.fix, diff: previewFix(patient, answer.fix.actions) };
-  offer.item = await desk.ask(offer, languageFor(patient, result.symptom), answer.explanation);
+  offer.item = await desk.ask(offer, language, answer.explanation);
   return { offers: [...result.offers, offer] };
 }
 

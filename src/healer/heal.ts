@@ -1,12 +1,12 @@
-import { redact } from "../journal/redact.ts";
 import { loadCases } from "./cases/library.ts";
 import { matchCase } from "./cases/match.ts";
 import { previewFix } from "./config/diff.ts";
 import { saveGoodConfig } from "./config/snapshots.ts";
 import { escalate } from "./escalate.ts";
 import { languageFor } from "./escalation/language.ts";
+import { scrubberFor } from "./escalation/secrets.ts";
 import { type Finding, faultsAmong, nameOf, onlyRestarts } from "./finding.ts";
-import type { Patient, Ward } from "./patient.ts";
+import { examine, type Patient, type Ward } from "./patient.ts";
 import { openDesk } from "./repairs/desk.ts";
 import { lockRepairs } from "./repairs/lock.ts";
 import { isAboutProviders, type Mended, mend, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
@@ -36,11 +36,14 @@ export interface HealOptions {
 export async function heal(ward: Ward, options: HealOptions): Promise<HealResult> {
   const { trigger, dryRun, signal } = options;
   const [id, at] = [newId(), Date.now()];
-  const symptom = redact(options.symptom?.trim().slice(-LONGEST_SYMPTOM) ?? "") || undefined;
+  const symptom = options.symptom?.trim()
+    ? scrubberFor(examine(ward))(options.symptom.trim().slice(-LONGEST_SYMPTOM))
+    : undefined;
   const cases = loadCases(ward.home);
-  const match = symptom === undefined ? undefined : matchCase(cases, symptom);
+  const match = symptom === undefined ? undefined : matchCase(cases, options.symptom ?? "");
+  const language = languageFor(ward, trigger === "owner" ? symptom : undefined);
   await using desk = openDesk(ward);
-  const visit: Visit = { id, ward, options, cases, suspect: match?.category, desk };
+  const visit: Visit = { id, ward, options, cases, suspect: match?.category, language, desk };
 
   const lock = dryRun ? undefined : await lockRepairs(ward.home, signal);
   const {
@@ -49,7 +52,7 @@ export async function heal(ward: Ward, options: HealOptions): Promise<HealResult
     offers,
     patient,
   } = await mend(visit)
-    .then((mended) => conclude(visit, mended, symptom))
+    .then((mended) => conclude(visit, mended))
     .finally(() => lock?.[Symbol.dispose]());
 
   const isExplained = [...repairs.map(({ finding }) => finding), ...faultsAmong(remaining)].some(
@@ -75,7 +78,7 @@ export async function heal(ward: Ward, options: HealOptions): Promise<HealResult
   return dryRun ? result : await escalate(visit, patient, result);
 }
 
-async function conclude(visit: Visit, { records, findings, last }: Mended, symptom: string | undefined) {
+async function conclude(visit: Visit, { records, findings, last }: Mended) {
   const { id, ward, options, desk } = visit;
   const { patient, byProbe } = last;
   const remaining = findings.map((finding) => (options.restart ? finding : withoutRestart(finding)));
@@ -86,7 +89,7 @@ async function conclude(visit: Visit, { records, findings, last }: Mended, sympt
   const mayStand = (finding: Offer["finding"]): boolean =>
     names.has(nameOf(finding)) || finding.case === UNEXPLAINED || (!byProbe.providers && isAboutProviders(finding));
   await desk.withdraw(offersOf(ward).filter(({ finding }) => !mayStand(finding)));
-  for (const offer of offers) offer.item = await desk.ask(offer, languageFor(ward, symptom));
+  for (const offer of offers) offer.item = await desk.ask(offer, visit.language);
   await desk.journal(records);
   try {
     if (byProbe.config?.length === 0) await saveGoodConfig(patient);

@@ -10,6 +10,8 @@ export interface Ward {
   install: Install;
   settings: HealerConfig;
   env: NodeJS.ProcessEnv;
+  /** No probe may wait for a busy gateway, whose silence is then only a warning. */
+  isHurried?: boolean;
 }
 
 /** The install as it is at one moment. It is read afresh after every repair. */

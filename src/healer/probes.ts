@@ -1,6 +1,7 @@
 import type { Words } from "../journal/causes.ts";
 import { redact } from "../journal/redact.ts";
 import { probeConfig } from "./config/probe.ts";
+import { type Scrub, scrubberFor } from "./escalation/secrets.ts";
 import { type Category, type Finding, nameOf, type Probe } from "./finding.ts";
 import { probeGateway } from "./gateway/probe.ts";
 import { probeInstall } from "./install/probe.ts";
@@ -19,6 +20,8 @@ const PROBES = {
   providers: [probeProviders, "network"],
   gateway: [probeGateway, "gateway"],
 } satisfies Record<string, [Probe, Category]>;
+
+export const PROBE_FAILED = "probe-failed";
 
 export type ProbeName = keyof typeof PROBES;
 export const ALL_PROBES = Object.keys(PROBES) as ProbeName[];
@@ -47,22 +50,21 @@ export function probeOf({ byProbe }: Survey, finding: Finding): ProbeName {
 
 async function runProbe(name: ProbeName, patient: Patient): Promise<Finding[]> {
   const [probe, category] = PROBES[name];
-  try {
-    return (await probe(patient)).map(redacted);
-  } catch (error) {
-    const { message } = error as Error;
+  const findings = await probe(patient).catch(({ message }: Error): Finding[] => {
     const detail = { en: `The ${name} probe could not finish: ${message}`, zh: `${name} 检查未能完成：${message}` };
-    return [redacted({ case: PROBE_FAILED, category, subject: name, detail, isWarning: true, fixes: [] })];
-  }
+    return [{ case: PROBE_FAILED, category, subject: name, detail, isWarning: true, fixes: [] }];
+  });
+  if (findings.length === 0) return findings;
+  const scrub = scrubberFor(patient);
+  return findings.map((finding) => scrubbed(finding, scrub));
 }
 
-export const PROBE_FAILED = "probe-failed";
-
-function redacted(finding: Finding): Finding {
+function scrubbed(finding: Finding, scrub: Scrub): Finding {
   const { subject, detail, advice, fixes } = finding;
-  const hide = ({ en, zh }: Words): Words => ({ en: redact(en), zh: redact(zh) });
+  const hide = ({ en, zh }: Words): Words => ({ en: scrub(en), zh: scrub(zh) });
   return {
     ...finding,
+    // A fault's name must not change with the config's secrets.
     subject: redact(subject),
     detail: hide(detail),
     advice: advice && hide(advice),

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { redact } from "../../journal/redact.ts";
 import { applyActions } from "../actions/apply.ts";
 import { configDiff } from "../config/diff.ts";
+import { scrubberFor } from "../escalation/secrets.ts";
 import { type Finding, type Fix, faultsAmong, isSameFix, nameOf } from "../finding.ts";
-import type { Ward } from "../patient.ts";
+import { examine, type Ward } from "../patient.ts";
 import { findingsOf, LOCAL_PROBES, PROBE_FAILED, type ProbeName, probeOf, type Survey, survey } from "../probes.ts";
 import type { Repair } from "../result.ts";
 import { createKeeper, noteAftermath } from "./keeper.ts";
@@ -64,7 +64,8 @@ function whyItFailed(
   return added ? `it caused another fault: ${added.detail.en}` : undefined;
 }
 
-async function rollBack({ home }: Ward, record: RepairRecord): Promise<void> {
+async function rollBack(ward: Ward, record: RepairRecord): Promise<void> {
+  const { home } = ward;
   let failure = record.failure as string;
   try {
     if (record.kept.some((kept) => kept.is === "content" && !kept.stamp)) noteAftermath(home, record);
@@ -73,7 +74,7 @@ async function rollBack({ home }: Ward, record: RepairRecord): Promise<void> {
   } catch (error) {
     failure += ` It could not be taken back: ${(error as Error).message}`;
   }
-  Object.assign(record, { state: "rolled_back", failure: redact(failure) });
+  Object.assign(record, { state: "rolled_back", failure: scrubberFor(examine(ward))(failure) });
 }
 
 /**

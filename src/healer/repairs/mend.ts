@@ -1,3 +1,4 @@
+import type { Language } from "../../journal/causes.ts";
 import { addCase, type Case } from "../cases/library.ts";
 import { type Category, type Finding, faultsAmong, nameOf, onlyRestarts } from "../finding.ts";
 import type { HealOptions } from "../heal.ts";
@@ -21,6 +22,7 @@ export interface Visit {
   cases: readonly Case[];
   /** Where the owner's words say to look first. */
   suspect?: Category;
+  language: Language;
   desk: Desk;
 }
 

@@ -1,0 +1,115 @@
+// One real OpenClaw is broken in each way and healed. A boot takes too long to make one for each fault, so the faults
+// of a stopped install share a boot and a turn at the end; `npm run bench:heal -- --turns` makes one for each.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import JSON5 from "json5";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { FAULTS, openClinic } from "./support/clinic.ts";
+import { CLAWMEND } from "./support/openclaw.ts";
+
+let clinic = null;
+beforeAll(async () => {
+  clinic = await openClinic();
+});
+afterAll(() => clinic?.close());
+
+const STATIC = ["--no-restart", "--no-network"];
+const casesOf = (findings) => findings.filter(({ isWarning }) => !isWarning).map((finding) => finding.case);
+const read = () => readFileSync(clinic.install.configFile, "utf8");
+
+function fingerprint() {
+  const entries = readdirSync(clinic.ward.install.stateDir, { recursive: true, withFileTypes: true });
+  return entries.map(({ parentPath, name }) => {
+    const { size, mtimeMs, mode } = statSync(join(parentPath, name), { throwIfNoEntry: false }) ?? {};
+    return `${join(parentPath, name)} ${size} ${mtimeMs} ${mode}`;
+  });
+}
+
+async function breakAndHeal(fault, flags) {
+  const isIntact = clinic.edit(fault.name);
+  const cleanUp = await fault.cause(clinic.install);
+  try {
+    const { json, exitCode } = await clinic.clawmend("heal", ...flags);
+    const repaired = json.repairs?.filter(({ state }) => state === "kept").map(({ finding }) => finding);
+    const shown = JSON.stringify(json, null, 2);
+    if (fault.outcome === "repaired") {
+      expect([exitCode, casesOf(repaired)], shown).toEqual([0, expect.arrayContaining([fault.case])]);
+    } else {
+      expect(
+        json.remaining.map((finding) => finding.case),
+        shown,
+      ).toContain(fault.case);
+      expect(
+        json.offers.some(({ item }) => item),
+        shown,
+      ).toBe(fault.outcome === "review");
+    }
+    if (!fault.losesEdits) expect(isIntact(), read()).toBe(true);
+  } finally {
+    await cleanUp?.();
+  }
+  expect(clinic.hasTranscript()).toBe(true);
+}
+
+test("check and heal leave a healthy install byte for byte as it was", async () => {
+  const before = fingerprint();
+  expect(casesOf((await clinic.clawmend("check")).json.findings)).toEqual(["gateway-down"]);
+  expect((await clinic.clawmend("heal", "--no-restart", "memory is broken")).json).toMatchObject({ status: "healthy" });
+  expect(fingerprint()).toEqual(before);
+});
+
+test.for(FAULTS.filter(({ running }) => !running))("$name: $outcome", (fault) =>
+  breakAndHeal(fault, fault.network ? ["--no-restart"] : STATIC),
+);
+
+function breakThrice() {
+  clinic.edit("three faults");
+  const sound = read();
+  writeFileSync(
+    clinic.install.configFile,
+    sound.replace('"local",', '"local"').replace('"bind"', '"bnid"').replace('"mock/m"', '"mokc/m"'),
+  );
+  return sound;
+}
+
+test("undo gives back the broken file, and two heals at once repair it once", async () => {
+  const sound = breakThrice();
+  const broken = read();
+  await clinic.clawmend("heal", ...STATIC);
+  await clinic.clawmend("undo");
+  expect(read()).toBe(broken);
+  const both = await Promise.all([1, 2].map(() => clinic.clawmend("heal", ...STATIC)));
+  expect([both.map(({ json }) => json.status).sort(), read()]).toEqual([["healthy", "repaired"], sound]);
+});
+
+test("a heal that is killed at any of its writes leaves a whole config, which the next one repairs", async () => {
+  const hook = join(import.meta.dirname, "support/kill-at-write.mjs");
+  clinic.edit("killed");
+  const sound = read();
+  const broken = sound.replace('"local",', '"local"');
+  let kills = 0;
+  for (let signal = "SIGKILL"; signal; kills++) {
+    writeFileSync(clinic.install.configFile, broken);
+    const env = { ...clinic.install.env, KILL_AT_WRITE: String(kills) };
+    [, signal] = await once(spawn(process.execPath, ["--import", hook, CLAWMEND, "heal", ...STATIC], { env }), "exit");
+    expect([broken, sound]).toContain(read());
+  }
+  expect([kills > 10, JSON5.parse(read())]).toEqual([true, JSON5.parse(sound)]);
+});
+
+test("after all that, heal repairs three faults at once and starts the gateway, which answers and remembers", async () => {
+  const sound = breakThrice();
+  const { json } = await clinic.clawmend("heal", "网关起不来了");
+  expect([json.status, json.repairs.at(-1).finding.case], JSON.stringify(json)).toEqual(["repaired", "gateway-down"]);
+  expect(readFileSync(json.report, "utf8")).toContain("修复");
+  expect(await clinic.turn()).toEqual({ answered: true, remembers: true });
+  expect([read(), (await clinic.clawmend("check")).json.ok]).toEqual([sound, true]);
+});
+
+test.for(FAULTS.filter(({ running, slow }) => running && !slow))("$name, while it runs: $outcome", async (fault) => {
+  await breakAndHeal(fault, []);
+  await clinic.clawmend("heal");
+  expect(await clinic.turn()).toEqual({ answered: true, remembers: true });
+});
