@@ -6,5 +6,6 @@ if (major < 24 || (major === 24 && minor < 16)) {
   process.exit(1);
 }
 
+(await import("node:module")).enableCompileCache();
 const { runProgram } = await import("./program.ts");
 await runProgram(process.argv);

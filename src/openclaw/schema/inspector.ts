@@ -1,6 +1,7 @@
 // A child process that answers questions with OpenClaw's own code. Its command would spend a second more on starting,
 // for each question, and can only judge a file on the disk.
 import { readdirSync, rmSync } from "node:fs";
+import { enableCompileCache, flushCompileCache } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Answers, Question } from "./questions.ts";
@@ -29,6 +30,7 @@ async function find(chunk: string, name: string): Promise<Private> {
   throw new Error(`${name} was not found`);
 }
 
+enableCompileCache();
 const validate = await find("io.snapshot-preparation", "validateConfigObjectWithPlugins");
 
 async function registryOf(config: object): Promise<Private> {
@@ -79,4 +81,6 @@ function withoutProse(key: string, value: unknown): unknown {
 process.on("message", async ({ id, name, config }: Question) => {
   // No answer says "I cannot tell". The error stays here, since it may quote the config.
   process.send?.({ id, json: JSON.stringify(await ANSWER[name](config).catch(() => undefined)) });
+  // It is ended with SIGKILL, at which Node writes no cache.
+  flushCompileCache();
 });
