@@ -1,10 +1,7 @@
-import { createInterface } from "node:readline/promises";
+import { askLine } from "./ask-line.ts";
 
 export async function ask(question: string): Promise<string> {
-  using terminal = createInterface({ input: process.stdin, output: process.stdout });
-  // Ctrl+D and Ctrl+C reject.
-  const answer = await terminal.question(question).catch(() => "");
-  return answer.normalize("NFKC").trim().toLowerCase();
+  return (await askLine(question)).toLowerCase();
 }
 
 export async function agrees(question: string): Promise<boolean> {

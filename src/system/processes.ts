@@ -77,6 +77,12 @@ export function linuxProcess(pid: number): { born: string; parent: number } | un
   return { born: `${bootId}:${later[17]}`, parent: Number(parent) };
 }
 
+/** A process and its ancestors, as far as they can be seen. */
+export function lineOf(pid: number): number[] {
+  const parent = linuxProcess(pid)?.parent;
+  return parent ? [pid, ...lineOf(parent)] : [pid];
+}
+
 export function readProc(path: string): string | undefined {
   try {
     return readFileSync(`/proc/${path}`, "latin1");

@@ -1,10 +1,11 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 
 /** The whole lines among a file's last bytes. Empty if it cannot be read. */
 export function readTail(file: string, bytes: number): string {
   let descriptor: number | undefined;
   try {
-    descriptor = openSync(file, "r");
+    // A log may be a named pipe, which would never open.
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     const { size } = fstatSync(descriptor);
     const buffer = Buffer.alloc(Math.min(size, bytes));
     const length = readSync(descriptor, buffer, { position: size - buffer.length });

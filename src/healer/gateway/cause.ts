@@ -6,6 +6,7 @@ import { readTail } from "../../system/tail.ts";
 import type { Patient } from "../patient.ts";
 import { recentBoots } from "./history.ts";
 import { lastLaunch, outputFile } from "./launch.ts";
+import type { Witness } from "./witness.ts";
 
 const LONGEST_CAUSE = 600;
 const TIME = /^\d{4}-\d\d-\d\dT\S+ /;
@@ -20,9 +21,10 @@ const SIGNS = [
 ];
 
 /** Why the last start failed, in OpenClaw's words. */
-export async function lastFailure(patient: Patient): Promise<{ cause: string; at: number } | undefined> {
-  const { install, env, gatewayEnv } = patient;
-  const told = (cause: string, at: number) => ({ cause: redactWith(gatewayEnv, cause).slice(0, LONGEST_CAUSE), at });
+export async function lastFailure(patient: Patient & Witness): Promise<{ cause: string; at: number } | undefined> {
+  const { install, env } = patient;
+  const secrets = { ...patient.gatewayEnv, ...patient.variables };
+  const told = (cause: string, at: number) => ({ cause: redactWith(secrets, cause).slice(0, LONGEST_CAUSE), at });
   const [boot] = recentBoots(install);
   const launch = lastLaunch(patient);
   if (launch && !launch.isAlive && !(boot && boot.startedAt > launch.at)) {

@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createTcpServer } from "node:net";
 import { hostname } from "node:os";
@@ -11,6 +11,7 @@ import { factsOf } from "../../system/process-facts.ts";
 import { addressOf } from "./address.ts";
 import { findGateway, isUpdating } from "./find.ts";
 import { breakerClearsAt } from "./history.ts";
+import { readLog } from "./log.ts";
 
 describe.runIf(process.platform === "linux")("with a stand-in for the gateway", () => {
   test("it is followed through its states, also with a config that does not parse", async () => {
@@ -84,6 +85,23 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     });
   });
 
+  test("npm's swap of this package is an update", async () => {
+    const { ward, write } = await fakeInstall();
+    const { HOME } = ward.env;
+    write(join(HOME, "lib/node_modules/openclaw/package.json"), { name: "openclaw", version: "1.0.0" });
+    symlinkSync(write(join(HOME, "lib/node_modules/openclaw/openclaw.mjs"), ""), join(HOME, "openclaw"));
+    ward.env.PATH = HOME;
+    expect(await isUpdating(ward)).toBe(false);
+    write(join(HOME, "lib/node_modules/.openclaw-Ab3dE6gh/package.json"), {});
+    expect(await isUpdating(ward)).toBe(true);
+  });
+
+  test("a log that is a named pipe holds nothing up", async () => {
+    const { ward } = await fakeInstall();
+    execFileSync("mkfifo", [join(ward.env.HOME, "pipe")]);
+    expect(readLog(ward.install, { logging: { file: "~/pipe" } }, 0)).toEqual([]);
+  });
+
   test("an update counts only while its process lives, and a doctor only in this user's home", async () => {
     const [{ ward, record }, other] = [await fakeInstall(), await fakeInstall()];
     const { stamp } = await factsOf(process.pid);
@@ -126,6 +144,19 @@ test.runIf(process.platform === "linux").each([
   chmodSync(write(join(ward.env.HOME, "systemctl"), `#!/bin/sh\nprintf '%s\\n' ${properties}`), 0o700);
   ward.env.PATH = ward.env.HOME;
   expect(await find()).toMatchObject(state);
+});
+
+test.runIf(process.platform === "linux").each([
+  [1000, "stopped"],
+  [-1000, "crashed"],
+])("a clean stop %i ms after its unit failed leaves it %s", async (afterMs, how) => {
+  const { ward, find, write, record } = await fakeInstall();
+  const properties = `ActiveState=failed ExecMainExitTimestampMonotonic=${process.hrtime.bigint() / 1000n}`;
+  record("gateway_boot_lifecycle", { started_at_ms: 1, completed_at_ms: Date.now() + afterMs, outcome: "clean_stop" });
+  write(join(ward.env.HOME, ".config/systemd/user/openclaw-gateway.service"), "[Service]");
+  chmodSync(write(join(ward.env.HOME, "systemctl"), `#!/bin/sh\nprintf '%s\\n' ${properties}`), 0o700);
+  ward.env.PATH = ward.env.HOME;
+  expect(await find()).toMatchObject({ how });
 });
 
 test("no gateway is looked for in remote mode", async () => {

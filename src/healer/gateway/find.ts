@@ -151,7 +151,8 @@ async function withoutLock(
     return managed.pid ? down("restarting") : { state: "starting", port };
   }
   if (managed?.state === "restarting" || managed?.state === "stopped") return down(managed.state);
-  if (managed?.state === "failed") return down("crashed");
+  // A unit stays failed while its owner runs a gateway by hand, and stops that.
+  if (managed?.state === "failed" && (boot?.endedAt ?? 0) <= (managed.endedAt ?? Infinity)) return down("crashed");
   if (launch && !isBootLater(launch.at)) {
     // Its boot may be missing only because the database cannot be read.
     const wasSignalled = /\[gateway\] received SIG\w+; shutting down/.test(readTail(outputFile(ward), OUTPUT_BYTES));

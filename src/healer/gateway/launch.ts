@@ -1,15 +1,15 @@
 import { spawn } from "node:child_process";
-import { hash } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { identify, isAlive, type ProcessId } from "../../system/processes.ts";
 import type { Patient, Ward } from "../patient.ts";
+import { installId } from "../watch/folder.ts";
 
 /** These would tell the gateway that a manager restarts it, or that it is an agent's shell command. */
 const NOT_INHERITED =
-  /^(INVOCATION_ID|SYSTEMD_EXEC_PID|JOURNAL_STREAM|LAUNCH_JOB_\w+|XPC_SERVICE_NAME|OPENCLAW_(SHELL|SUBAGENT_EXEC|SERVICE_(MARKER|KIND)|GATEWAY_SERVICE_PID|SYSTEMD_UNIT|LAUNCHD_LABEL|WINDOWS_TASK_NAME))$/;
+  /^(INVOCATION_ID|SYSTEMD_EXEC_PID|JOURNAL_STREAM|pm_id|SUPERVISOR_ENABLED|LAUNCH_JOB_\w+|XPC_SERVICE_NAME|OPENCLAW_(SHELL|SUBAGENT_EXEC|SERVICE_(MARKER|KIND)|GATEWAY_SERVICE_PID|SYSTEMD_UNIT|LAUNCHD_LABEL|WINDOWS_TASK_NAME))$/;
 /**
  * After a failed start OpenClaw sets its own repair agent to work, on the user's tokens, unless it seems to run under a
  * coding agent. Nothing else in it reads this variable, whereas its other two switches change much more.
@@ -68,5 +68,5 @@ export async function launch(patient: Patient, inherited: NodeJS.ProcessEnv, por
 }
 
 function folderOf({ home, install }: Ward): string {
-  return join(home, "gateway", hash("sha256", install.stateDir).slice(0, 8));
+  return join(home, "gateway", installId(install.stateDir));
 }

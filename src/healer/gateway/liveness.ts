@@ -7,6 +7,7 @@ import { lastFailure } from "./cause.ts";
 import { cli, type Evidence, restartFix } from "./evidence.ts";
 import type { GatewayState } from "./find.ts";
 import { isUpdating } from "./updating.ts";
+import type { Witness } from "./witness.ts";
 
 type In<State> = Extract<GatewayState, { state: State }>;
 
@@ -43,9 +44,10 @@ export async function livenessFindings(evidence: Evidence): Promise<Finding[]> {
   return [{ ...ABOUT, case: "gateway-not-ready", detail, isWarning: true, fixes: [] }];
 }
 
-async function down(evidence: Evidence, { how }: In<"not_running">): Promise<Finding[]> {
+async function down(evidence: Evidence & Witness, { how }: In<"not_running">): Promise<Finding[]> {
   const finding = { ...ABOUT, case: "gateway-down" };
   if (await isUpdating(evidence)) return [{ ...finding, detail: UPDATING, isWarning: true, fixes: [] }];
+  if (how === "stopped" && evidence.keepsStop) return [{ ...finding, detail: HOW[how], isWarning: true, fixes: [] }];
   const fixes = [restartFix({ en: "Start the gateway", zh: "启动网关" }, true)];
   return [{ ...finding, detail: HOW[how], fixes }, ...(how === "stopped" ? [] : await startFailure(evidence))];
 }

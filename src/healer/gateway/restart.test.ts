@@ -7,7 +7,9 @@ import { fakeInstall, listen } from "../../../test/support/fake-install.ts";
 import { environmentOf } from "../../system/process-facts.ts";
 import { causeIn } from "./cause.ts";
 import { lastLaunch, outputFile } from "./launch.ts";
+import { probeGateway } from "./probe.ts";
 import { restartGateway } from "./restart.ts";
+import { variablesOf } from "./witness.ts";
 
 const PACE = { pollMs: 20, frozenMs: 300, suspendedMs: 50, graceMs: 300, appearMs: 300 };
 const restart = ({ patient }, evenIfAnswering = false, pace = {}) =>
@@ -87,6 +89,37 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     const stop = { started_at_ms: Date.now() + 1, completed_at_ms: Date.now(), outcome: "clean_stop" };
     setTimeout(() => install.record("gateway_boot_lifecycle", stop), 500);
     await expect(restart(install)).rejects.toThrow(/stopped on purpose meanwhile/);
+  });
+
+  test("a stop since a watchdog decided to heal stands, and is no fault", async () => {
+    const install = await fakeInstall();
+    install.record("gateway_boot_lifecycle", { started_at_ms: 1, completed_at_ms: 2, outcome: "clean_stop" });
+    const patient = { ...install.patient(), keepsStop: true };
+    expect(await probeGateway(patient)).toMatchObject([{ case: "gateway-down", isWarning: true, fixes: [] }]);
+    await expect(restartGateway(patient, false, PACE)).rejects.toThrow(/stopped on purpose/);
+  });
+
+  async function crash(env) {
+    const install = await fakeInstall();
+    const child = await install.start(env);
+    const variables = variablesOf(child.pid);
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    return { ...install, patient: () => ({ ...install.patient(), variables }) };
+  }
+
+  test("a crashed one is replaced by one with its variables, whatever marks its terminal had", async () => {
+    const install = await crash({ ONLY_IN_ITS_SHELL: "é", SYSTEMD_EXEC_PID: "1", pm_id: "0" });
+    await restart(install);
+    expect(environmentOf((await install.find()).process.pid).ONLY_IN_ITS_SHELL).toBe("é");
+  });
+
+  test("one that crashed under another unit, or out of sight, is left to its supervisor", async () => {
+    const install = await crash({ SYSTEMD_EXEC_PID: String(process.pid) });
+    await expect(restart(install)).rejects.toThrow(/external supervisor/);
+    const contained = { ...install.patient(), variables: variablesOf(undefined) };
+    await expect(restartGateway(contained, false, PACE)).rejects.toThrow(/external supervisor/);
+    expect(lastLaunch(install.ward)).toBeUndefined();
   });
 
   test("nothing is started on a taken port, or in the place of an external supervisor", async () => {

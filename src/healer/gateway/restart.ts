@@ -3,8 +3,7 @@ import { valueAt } from "../../openclaw/config/path.ts";
 import { findService } from "../../openclaw/service/find.ts";
 import type { GatewayService } from "../../openclaw/service/service.ts";
 import { asObject } from "../../protocols/json.ts";
-import { environmentOf } from "../../system/process-facts.ts";
-import { isAlive, linuxProcess, type ProcessId } from "../../system/processes.ts";
+import { isAlive, lineOf, type ProcessId } from "../../system/processes.ts";
 import type { Patient } from "../patient.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
@@ -15,6 +14,7 @@ import { breakerClearsAt, recentBoots } from "./history.ts";
 import { type Launch, launch } from "./launch.ts";
 import { readLock } from "./lock.ts";
 import { hasCommand, isUpdating } from "./updating.ts";
+import { variablesOf, type Witness } from "./witness.ts";
 
 const PACE = {
   pollMs: 250,
@@ -29,7 +29,11 @@ const PACE = {
 type Pace = typeof PACE;
 
 /** Resolves once a gateway has finished its start. Unless `evenIfAnswering`, one that answers is left as it is. */
-export async function restartGateway(patient: Patient, evenIfAnswering: boolean, pace: Pace = PACE): Promise<void> {
+export async function restartGateway(
+  patient: Patient & Witness,
+  evenIfAnswering: boolean,
+  pace: Pace = PACE,
+): Promise<void> {
   const installed = findService(patient.install, patient.env);
   const managed = await installed?.state();
   // A definition without its manager, as in a container, is no service.
@@ -45,7 +49,7 @@ export async function restartGateway(patient: Patient, evenIfAnswering: boolean,
     throw new Error("What listens on the port is not provably this install's gateway, so it was left alone.");
   }
   // The variables and the port that it was given by hand would be lost with it.
-  const env = (old && environmentOf(old.pid)) ?? patient.env;
+  const env = (old && variablesOf(old.pid)) ?? patient.variables ?? patient.env;
   const { port, from } = addressOf(patient, undefined, await readLock(patient.install));
   const isExternal = { ...patient.gatewayEnv, ...env }.OPENCLAW_SUPERVISOR_MODE?.trim().toLowerCase() === "external";
   const isManaged = service && (await service.state()).state === "running";
@@ -75,14 +79,14 @@ export async function restartGateway(patient: Patient, evenIfAnswering: boolean,
 
 /** Looks until there is no more reason to wait, and throws if there is one to do nothing. */
 async function waitForTurn(
-  patient: Patient,
+  patient: Patient & Witness,
   service: GatewayService | undefined,
   evenIfAnswering: boolean,
   pace: Pace,
 ) {
   const hasChannels = Object.keys(asObject(valueAt(patient.config?.data, ["channels"]))).length > 0;
   const end = performance.now() + SLOWEST_START_MS;
-  let wasStopped: boolean | undefined;
+  let wasStopped = patient.keepsStop ? false : undefined;
   for (let silentSince = performance.now(); performance.now() < end; await sleep(pace.pollMs)) {
     if (await isUpdating(patient)) throw new Error("OpenClaw's update or doctor is at work, so nothing was started.");
     const found = await findGateway(patient, Math.min(pace.frozenMs, 2000));
@@ -144,12 +148,6 @@ function giveWay(ours: Launch, winner?: ProcessId): void {
 
 function isInside(gateway: ProcessId): boolean {
   return process.env.OPENCLAW_SHELL === "exec" || lineOf(process.pid).includes(gateway.pid);
-}
-
-/** A process and its ancestors, as far as they can be seen. */
-function lineOf(pid: number): number[] {
-  const parent = linuxProcess(pid)?.parent;
-  return parent ? [pid, ...lineOf(parent)] : [pid];
 }
 
 function portTaken({ port, owner }: Extract<GatewayState, { state: "port_taken" }>): Error {

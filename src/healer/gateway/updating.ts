@@ -1,8 +1,10 @@
 import { hostname } from "node:os";
 import { attempt } from "../../openclaw/attempt.ts";
 import { findInstall } from "../../openclaw/install.ts";
+import { locatePackage } from "../../openclaw/package.ts";
 import { asArray, asObject, parseJson } from "../../protocols/json.ts";
 import { environmentOf, factsOf, ownProcesses } from "../../system/process-facts.ts";
+import { isSwappedByNpm } from "../install/updating.ts";
 import type { Ward } from "../patient.ts";
 import { runningUpdates } from "./history.ts";
 import { hasStamp, readLock } from "./lock.ts";
@@ -10,8 +12,10 @@ import { hasStamp, readLock } from "./lock.ts";
 /** OpenClaw takes an update for abandoned after this long. A doctor may be waiting at a prompt for days. */
 const LONGEST_WORK_MS = 30 * 60_000;
 
-/** Whether OpenClaw's update or doctor is at work on this install. */
+/** Whether OpenClaw's update or doctor, or npm, is at work on this install. */
 export async function isUpdating(ward: Ward): Promise<boolean> {
+  const root = locatePackage(ward.home, ward.env)?.root;
+  if (root && isSwappedByNpm(root)) return true;
   const lock = await readLock(ward.install, true);
   if (lock?.holder && lock.role === "sqlite-maintenance") return true;
   for (const { origin } of runningUpdates(ward.install)) {

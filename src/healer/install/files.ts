@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { attempt } from "../../openclaw/attempt.ts";
 import { manifestAt } from "../../openclaw/package.ts";
 import { asArray, asObject, asString } from "../../protocols/json.ts";
+import { runTool } from "../../system/run-program.ts";
 import { isCheckout } from "./reinstall.ts";
 
 export interface BrokenFile {
@@ -70,9 +69,6 @@ function listedFiles(root: string): Listed[] {
   return all.filter((entry) => typeof entry?.path === "string" && !NEVER_LOADED.test(entry.path));
 }
 
-function canBeParsed(file: string): Promise<boolean> {
-  return promisify(execFile)(process.execPath, ["--check", file], { timeout: 5000, maxBuffer: 2 ** 26 }).then(
-    () => true,
-    ({ code }) => code !== 1,
-  );
+async function canBeParsed(file: string): Promise<boolean> {
+  return (await runTool(process.execPath, ["--check", file])).code !== 1;
 }

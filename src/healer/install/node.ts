@@ -1,9 +1,8 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { commandsIn, type OpenClawPackage, pathFolders } from "../../openclaw/package.ts";
+import { runTool } from "../../system/run-program.ts";
 import type { Finding } from "../finding.ts";
 import type { Patient } from "../patient.ts";
 import { realPath } from "../storage/layout.ts";
@@ -78,6 +77,6 @@ function load({ root, version }: OpenClawPackage, name: string): Promise<NodeRul
 
 async function versionOf(node: string): Promise<string | undefined> {
   if (realPath(node) === realPath(process.execPath)) return process.version;
-  const { stdout } = await promisify(execFile)(node, ["--version"], { timeout: 2000 }).catch(() => ({ stdout: "" }));
+  const { stdout } = await runTool(node, ["--version"], 2000);
   return /^v\d+\.\d+\.\d+\S*/.exec(stdout)?.[0];
 }

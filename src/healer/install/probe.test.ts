@@ -6,6 +6,7 @@ import { createPatient, write } from "../../../test/support/storage.ts";
 import { probeDatabases } from "../storage/probes.ts";
 import { probeInstall } from "./probe.ts";
 import { reinstallLine } from "./reinstall.ts";
+import { isBeingInstalled } from "./updating.ts";
 
 const world = vi.hoisted(() => ({}));
 vi.mock("../gateway/find.ts", () => ({
@@ -13,7 +14,7 @@ vi.mock("../gateway/find.ts", () => ({
   isUpdating: async () => world.isUpdating,
 }));
 vi.mock("../../openclaw/service/find.ts", () => ({ findService: () => world.service }));
-vi.mock("../../system/processes.ts", () => ({ linuxPids: () => [1], readProc: () => world.command }));
+vi.mock("../../system/processes.ts", () => ({ linuxPids: () => [process.pid], readProc: () => world.command }));
 
 const CODE = "export const a = { b: 1 };\n";
 const LISTED = ["dist/entry.js", "dist/chunk.mjs", "dist/types.d.ts", "dist/extensions/one/index.js"];
@@ -77,12 +78,26 @@ test.for([
 
 test.for([
   ["OpenClaw's updater", () => Object.assign(world, { isUpdating: true })],
-  ["a package manager", () => Object.assign(world, { command: "node\0/usr/bin/pnpm\0add\0-g\0openclaw@latest\0" })],
   ["npm's swap", () => mkdirSync(join(dirname(root), ".openclaw-Ab3dE6gh"))],
 ])("nothing is said while %s is at work", async ([, begin]) => {
   remove("dist")();
   begin();
   expect(await probe()).toEqual([]);
+});
+
+test.runIf(process.platform === "linux").for([
+  ["node\0/usr/bin/pnpm\0add\0-g\0openclaw@latest\0", "/u/pnpm/global/5/node_modules/openclaw", true],
+  ["node\0/usr/bin/pnpm\0add\0-g\0openclaw@latest\0", "/u/lib/node_modules/openclaw", false],
+  ["npm install openclaw", "/u/.npm-global/lib/node_modules/openclaw", false],
+  ["npm install openclaw", undefined, true],
+])("%j may be installing %s: %s", ([command, path, isAtWork]) => {
+  world.command = command;
+  expect(isBeingInstalled(path)).toBe(isAtWork);
+});
+
+test("a profile beside a checkout is no swap", () => {
+  mkdirSync(join(it.userHome, ".openclaw-personal"));
+  expect(isBeingInstalled(join(it.userHome, "openclaw"))).toBe(false);
 });
 
 test("a package that cannot be seen is missing only if nothing could be running it", async () => {

@@ -4,7 +4,7 @@ import { valueAt } from "../../openclaw/config/path.ts";
 import { commandsIn, type Location, locatePackage, type OpenClawPackage, pathFolders } from "../../openclaw/package.ts";
 import { asString } from "../../protocols/json.ts";
 import type { Finding, Probe } from "../finding.ts";
-import { findGateway } from "../gateway/find.ts";
+import { findGateway, isUpdating } from "../gateway/find.ts";
 import type { Patient } from "../patient.ts";
 import { isGatewayRunning } from "../storage/running.ts";
 import { listOf } from "../storage/wording.ts";
@@ -35,7 +35,7 @@ export const probeInstall: Probe = async (patient) => {
   }
   if (openclaw)
     findings.push(...serviceFindings(patient), ...(await nodeFindings(patient, openclaw, serviceNode(patient))));
-  if (findings.length === 0 || (await isBeingInstalled(patient, location?.root))) return [];
+  if (findings.length === 0 || isBeingInstalled(location?.root) || (await isUpdating(patient))) return [];
   // An update may have ended while the files were looked at.
   return locatePackage(home, env)?.version === (openclaw ?? location)?.version ? findings : [];
 };

@@ -2,25 +2,42 @@ import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { linuxPids, readProc } from "../../system/processes.ts";
-import { isUpdating } from "../gateway/find.ts";
-import type { Ward } from "../patient.ts";
-import { pathsIn } from "../storage/layout.ts";
+import { pathsIn, realPath } from "../storage/layout.ts";
 
 /** Where npm, and OpenClaw's updater, put the old or the new package while they swap them. */
-const SWAP_FOLDER = /^\.openclaw(?:-\w{8}$|\.(?:update-stage|package-backup|package-activation)-)/;
+const NPM_SWAP = /^\.openclaw-\w{8}$/;
+const UPDATER_SWAP = /^\.openclaw\.(?:update-stage|package-backup|package-activation)-/;
 const INSTALLING =
-  /^(?:\S*node )?\S*\b(?:npm|npm-cli|pnpm|bun|yarn|brew)(?:\.c?js)? (?:\S+ )*?(?:i|install|add|update|upgrade|reinstall) (?:\S+ )*?openclaw(?:@|\s|$)/;
+  /^(?:\S*node )?\S*\b(npm|pnpm|bun|yarn|brew)(?:-cli)?(?:\.c?js)? (?:\S+ )*?(?:i|install|add|update|upgrade|reinstall) (?:\S+ )*?openclaw(?:@|\s|$)/;
 /** A swap that is older has been interrupted. */
 const LONGEST_MS = 10 * 60_000;
 
 /** While a package is being replaced, its missing files mean nothing. */
-export async function isBeingInstalled(ward: Ward, root: string | undefined): Promise<boolean> {
-  const signs = root ? [join(root, ".openclaw-lifecycle-pending"), ...swapFolders(root)] : [];
-  if (signs.some((path) => Date.now() - (attempt(() => statSync(path).ctimeMs) ?? 0) < LONGEST_MS)) return true;
-  const commands = process.platform === "linux" ? linuxPids().map((pid) => readProc(`${pid}/cmdline`) ?? "") : [];
-  return commands.some((command) => INSTALLING.test(command.slice(0, 500).replaceAll("\0", " "))) || isUpdating(ward);
+export function isBeingInstalled(root: string | undefined): boolean {
+  if (!root) return managersAtWork().length > 0;
+  const signs = [join(root, ".openclaw-lifecycle-pending"), ...beside(root, UPDATER_SWAP)];
+  if (signs.some(isRecent) || isSwappedByNpm(root)) return true;
+  // npm's title hides its prefix, so only its swap counts. The others have their name in the package's path.
+  return managersAtWork().some((manager) => manager !== "npm" && realPath(root).includes(manager));
 }
 
-function swapFolders(root: string): string[] {
-  return pathsIn(dirname(root)).filter((path) => SWAP_FOLDER.test(basename(path)));
+/** Elsewhere a folder of that name is a profile's, such as `.openclaw-personal`. */
+export function isSwappedByNpm(root: string): boolean {
+  return basename(dirname(root)) === "node_modules" && beside(root, NPM_SWAP).some(isRecent);
+}
+
+/** This user's package managers that are installing an OpenClaw. */
+function managersAtWork(): string[] {
+  return (process.platform === "linux" ? linuxPids() : []).flatMap((pid) => {
+    const [, manager] = INSTALLING.exec((readProc(`${pid}/cmdline`) ?? "").slice(0, 500).replaceAll("\0", " ")) ?? [];
+    return manager && attempt(() => statSync(`/proc/${pid}`).uid) === process.getuid?.() ? manager : [];
+  });
+}
+
+function beside(root: string, name: RegExp): string[] {
+  return pathsIn(dirname(root)).filter((path) => name.test(basename(path)));
+}
+
+function isRecent(path: string): boolean {
+  return Date.now() - (attempt(() => statSync(path).ctimeMs) ?? 0) < LONGEST_MS;
 }

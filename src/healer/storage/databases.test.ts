@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
@@ -6,6 +6,7 @@ import { garble, overwrite, rows, sql } from "../../../test/support/sqlite-damag
 import { createDatabase, createPatient, picture, write } from "../../../test/support/storage.ts";
 import { backUpInstall } from "../install/backup.ts";
 import { probeDatabases } from "./probes.ts";
+import { isOpen } from "./running.ts";
 import { snapshotDatabases } from "./snapshots.ts";
 
 const gateway = vi.hoisted(() => ({ state: "not_running" }));
@@ -101,6 +102,17 @@ test("under a running gateway an index is rebuilt in place, and no file is repla
     await expect(it.act({ do: name, file: it.agent })).rejects.toThrow("gateway stop");
   }
 });
+
+test.runIf(process.platform === "linux")(
+  "a database that is open by another path, as in a container, is in use",
+  () => {
+    const mounted = join(it.userHome, "openclaw-agent.sqlite");
+    linkSync(it.agent, mounted);
+    expect(isOpen(it.agent)).toBe(false);
+    using _ = new DatabaseSync(mounted);
+    expect(isOpen(it.agent)).toBe(true);
+  },
+);
 
 test("a corrupt quarantine store holds nothing of the owner's, and goes even under a running gateway", async () => {
   gateway.state = "ready";

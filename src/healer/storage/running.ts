@@ -1,4 +1,5 @@
-import { readlinkSync } from "node:fs";
+import { readlinkSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { linuxPids } from "../../system/processes.ts";
 import { findGateway } from "../gateway/find.ts";
@@ -15,9 +16,15 @@ export async function isInUse(ward: Ward, file: string): Promise<boolean> {
   return (await isGatewayRunning(ward)) || isOpen(file);
 }
 
+/** By its inode, since a container knows it by another path. Only its namesakes are touched: a share may hang. */
 export function isOpen(file: string): boolean {
   const real = realPath(file);
-  const holds = (pid: number): boolean =>
-    pathsIn(`/proc/${pid}/fd`).some((fd) => attempt(() => readlinkSync(fd)) === real);
-  return process.platform === "linux" && linuxPids().some(holds);
+  const own = attempt(() => statSync(real, { bigint: true }));
+  const isSame = (fd: string): boolean => {
+    const its = attempt(() =>
+      basename(readlinkSync(fd)) === basename(real) ? statSync(fd, { bigint: true }) : undefined,
+    );
+    return its !== undefined && its.ino === own?.ino && its.dev === own.dev;
+  };
+  return process.platform === "linux" && linuxPids().some((pid) => pathsIn(`/proc/${pid}/fd`).some(isSame));
 }

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createComplaints } from "./complaints.ts";
 import { followFiles } from "./files.ts";
 import { leaveNote, takeNotes } from "./inbox.ts";
-import { isWorthHealing } from "./worth-healing.ts";
+import { hasFailed, isWorthHealing } from "./worth-healing.ts";
 
 const TURN = { reason: "complaint", symptom: "A turn failed" };
 
@@ -96,6 +96,14 @@ const fault = (id, more) => ({ case: id, subject: "s", fixes: [], ...more });
 const DOWN = fault("gateway-down");
 const RUINED = fault("config-syntax", { blocksStart: true });
 const MENDABLE = { ...RUINED, fixes: [{}] };
+
+test.for([
+  [["Rebuild the indexes"], [DOWN], false],
+  [["Rebuild the indexes"], [RUINED, DOWN], true],
+  [[], [DOWN], true],
+])("a heal that made %j and left %j has failed: %s", ([repairs, faults, isFailure]) => {
+  expect(hasFailed({ status: "unrepaired", repairs, faults })).toBe(isFailure);
+});
 
 test.for([
   ["complaint", [fault("key-rejected")], true],

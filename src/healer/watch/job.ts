@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { extname, join } from "node:path";
 import type { Ward } from "../patient.ts";
 import type { HealResult } from "../result.ts";
+import type { SnapshotResult } from "../storage/snapshots.ts";
 import type { Step } from "./policy.ts";
 
 const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
@@ -32,7 +33,7 @@ export interface Outcome {
 
 export interface Jobs {
   treat(ward: Ward, treatment: Treatment, signal: AbortSignal): Promise<Outcome>;
-  saveDatabases(ward: Ward): Promise<void>;
+  saveDatabases(ward: Ward): Promise<SnapshotResult[]>;
   tend(ward: Ward): Promise<unknown>;
   healScratch(ward: Ward): Promise<void>;
 }

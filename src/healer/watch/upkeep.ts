@@ -32,7 +32,10 @@ export function createUpkeep(memory: Memory, log: Log, signal: AbortSignal): (wa
       const isCalm = phase === "serving" && now - since >= SERVING_BEFORE_SAVE_MS;
       if (!isDue || !isCalm || now - triedSaveAt < RETRY_SAVE_AFTER_MS) return;
       triedSaveAt = now;
-      await runJob("saveDatabases", ward, signal);
+      for (const { file, outcome, error } of await runJob("saveDatabases", ward, signal)) {
+        if (outcome === "taken" || outcome === "unchanged") continue;
+        log("problem", `No snapshot of ${file} was taken: ${error ?? outcome.replace("_", " ")}.`);
+      }
       memory.databasesSavedAt = Date.now();
     },
   };

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { findService } from "../../openclaw/service/find.ts";
+import { isAnswering } from "../gateway/evidence.ts";
 import { isUpdating } from "../gateway/find.ts";
+import { variablesOf, type Witness } from "../gateway/witness.ts";
 import type { Ward } from "../patient.ts";
 import { createClinic } from "./clinic.ts";
 import { createComplaints } from "./complaints.ts";
@@ -13,6 +15,7 @@ import { isThisSession, readMemory, thisSession, writeMemory } from "./memory.ts
 import { NOTICES, symptomOf } from "./notices.ts";
 import { beginVigil, decide, type Observation, type Step, type Vigil } from "./policy.ts";
 import { createUpkeep } from "./upkeep.ts";
+import { hasFailed } from "./worth-healing.ts";
 
 const LOOK_EVERY_MS = 500;
 /** Plugins, channels and the relay come up after the gateway has said that it is ready. */
@@ -41,15 +44,18 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
   let vigil = beginVigil(isOursToStart && !isThisSession(memory.sawGatewayIn));
   let stepState: Observation["step"] = "over";
   let written = "";
+  let witnessedPid: number | undefined = 0;
+  let variables: Witness["variables"];
+  const witnessed = (): Ward & Witness => ({ ...ward(), variables, keepsStop: !vigil.isWanted });
 
   async function takeStep(step: Step): Promise<void> {
     const symptom = symptomOf(step, vigil);
     if (step !== "recheck") log("healing", ward().settings.auto_heal ? symptom : `${symptom} Only diagnosing.`);
     stepState = "running";
-    const outcome = await clinic.treat(ward(), { reason: step, symptom, isServing: false });
+    const outcome = await clinic.treat(witnessed(), { reason: step, symptom, isServing: false });
     // The heal has seen every edit so far, and its own must not look like a reason to try again.
     if (vigil.phase === "down" || vigil.phase === "frozen") complaints.forgetEdit();
-    stepState = outcome?.status === "unrepaired" || !ward().settings.auto_heal ? "failed" : "over";
+    stepState = (outcome && hasFailed(outcome)) || !ward().settings.auto_heal ? "failed" : "over";
   }
 
   async function lookIntoComplaint(): Promise<void> {
@@ -58,7 +64,7 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
     if (!due || (await isUpdating(ward()))) return;
     due.take();
     if (due.complaint.reason !== "routine") log("trigger", due.complaint.symptom);
-    void clinic.treat(ward(), { ...due.complaint, isServing: phase === "serving" }).then((outcome) => {
+    void clinic.treat(witnessed(), { ...due.complaint, isServing: phase === "serving" }).then((outcome) => {
       if (due.complaint.reason === "edit" && outcome?.repairs.length) complaints.noteRepairedEdit(vigil.now);
     });
   }
@@ -88,6 +94,10 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
     const before = vigil;
     const isIdle = stepState !== "running" && (before.phase === "resting" || before.hasGivenUp);
     const gateway = await look(ward(), isIdle);
+    if (isAnswering(gateway) && witnessedPid !== gateway.process?.pid) {
+      witnessedPid = gateway.process?.pid;
+      variables = variablesOf(witnessedPid);
+    }
     const hasChanged = complaints.followEdits(before.now);
     const seen = { gateway, elapsedMs: stopwatch(), step: stepState, hasChanged, isUpdating: false };
     if (seen.step === "failed") stepState = "over";

@@ -11,7 +11,7 @@ const JOBS: Jobs = {
   treat,
   tend,
   healScratch,
-  saveDatabases: async (ward) => void (await snapshotDatabases(examine(ward))),
+  saveDatabases: async (ward) => snapshotDatabases(examine(ward)),
 };
 /** Time for a repair to be finished or taken back. The next heal clears up after one that was cut short. */
 const END_WITHIN_MS = 4000;

@@ -1,8 +1,13 @@
 import { type Finding, nameOf } from "../finding.ts";
-import type { Treatment } from "./job.ts";
+import type { Outcome, Treatment } from "./job.ts";
 
 /** The policy sees to these, and knows whether someone else is about to. */
 const LIVENESS = ["gateway-down", "gateway-frozen"];
+
+/** One whose time ran out after its last repair has only the start left to do. */
+export function hasFailed({ status, repairs, faults }: Outcome): boolean {
+  return status === "unrepaired" && (repairs.length === 0 || faults.some((fault) => !LIVENESS.includes(fault.case)));
+}
 
 /** Every heal that fails leaves a diagnosis, so a fault that is only still there gets no second heal. */
 export function isWorthHealing(faults: Finding[], { reason, escalated, left }: Treatment): boolean {
