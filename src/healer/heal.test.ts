@@ -173,6 +173,12 @@ describe("heal", () => {
     expect([(await run({ budgetMs: 0 })).status, text()]).toEqual(["unrepaired", configOf({ a: "bad" })]);
   });
 
+  test("a gateway that can start is started even when the time is up", async () => {
+    write({});
+    world.isDown = true;
+    expect([(await run({ budgetMs: 0 })).status, world.isDown]).toEqual(["repaired", false]);
+  });
+
   test("of two at once, the second finds nothing left to do", async () => {
     write({ a: "bad", b: "bad" });
     const results = await Promise.all([run(), run()]);

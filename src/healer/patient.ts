@@ -1,4 +1,5 @@
 import type { HealerConfig } from "../config/schema.ts";
+import { attempt } from "../openclaw/attempt.ts";
 import { type ConfigDocument, loadDocument } from "../openclaw/config/document.ts";
 import { gatewayEnvironment } from "../openclaw/environment.ts";
 import type { Install } from "../openclaw/install.ts";
@@ -27,15 +28,7 @@ export interface Patient extends Ward {
 export function examine(ward: Ward): Patient {
   const { home, install, env } = ward;
   // The probes say why either cannot be read.
-  const config = orNothing(() => loadDocument(install.configFile));
-  const gatewayEnv = orNothing(() => gatewayEnvironment(install, config?.data.env, env)) ?? env;
+  const config = attempt(() => loadDocument(install.configFile));
+  const gatewayEnv = attempt(() => gatewayEnvironment(install, config?.data.env, env)) ?? env;
   return { ...ward, config, gatewayEnv, openclaw: findPackage(home, env) };
-}
-
-function orNothing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -7,7 +7,7 @@ export interface Keeper {
   copy(file: string): void;
   /** A file's or folder's permissions. */
   mode(path: string): void;
-  /** Renames a file, in its own folder. It needs no room, and is never pruned. Returns the new name. */
+  /** Renames a file, in its own folder. It needs no room. Returns the new name. */
   setAside(file: string): string;
   /** A compressed copy of a log, if the disk has room for one. */
   archive(file: string): Promise<void>;

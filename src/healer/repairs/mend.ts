@@ -1,6 +1,6 @@
 import type { Language } from "../../journal/causes.ts";
 import { addCase, type Case } from "../cases/library.ts";
-import { type Category, type Finding, faultsAmong, nameOf, onlyRestarts } from "../finding.ts";
+import { type Category, type Finding, faultsAmong, nameOf } from "../finding.ts";
 import type { HealOptions } from "../heal.ts";
 import type { Ward } from "../patient.ts";
 import { ALL_PROBES, findingsOf, LOCAL_PROBES, type Survey, survey } from "../probes.ts";
@@ -63,7 +63,7 @@ export async function mend(visit: Visit): Promise<Mended> {
     const startedAt = performance.now();
     tried.add(keyOf(next));
     const { record, after } = await attempt(ward, id, seen, next);
-    if (onlyRestarts(next.fix)) deadline += performance.now() - startedAt;
+    if (restarts(next)) deadline += performance.now() - startedAt;
     seen = after;
     records.push(record);
     return record;
@@ -78,16 +78,15 @@ export async function mend(visit: Visit): Promise<Mended> {
 
   // After a repair only its own probe has run again, so all of them do before it is said that nothing more can be done.
   for (let surveyedAt = 0; !dryRun && !signal?.aborted; ) {
-    const inTime = performance.now() < deadline && records.length < MOST_REPAIRS && !onlyApproved;
+    const mayRepair = performance.now() < deadline && records.length < MOST_REPAIRS && !onlyApproved;
     const isFresh = surveyedAt === records.length;
-    const next = inTime ? nextTry(ranked(), suspect, options.restart && isFresh) : undefined;
+    // A gateway that can start is started however long its repairs took.
+    const next = (mayRepair && nextRepair(ranked(), suspect)) || (options.restart && isFresh && nextRestart(ranked()));
     if (next) await make(next);
-    else if (!isFresh)
-      [seen, surveyedAt] = [
-        await survey(ward, seen.byProbe.providers ? everyProbe : LOCAL_PROBES, seen),
-        records.length,
-      ];
-    else if (asksProviders && !seen.byProbe.providers) seen = await survey(ward, ["providers"], seen);
+    else if (!isFresh) {
+      seen = await survey(ward, seen.byProbe.providers ? everyProbe : LOCAL_PROBES, seen);
+      surveyedAt = records.length;
+    } else if (asksProviders && !seen.byProbe.providers) seen = await survey(ward, ["providers"], seen);
     else break;
   }
   return { records, findings: ranked(), last: seen };
@@ -97,16 +96,27 @@ export function isAboutProviders({ category }: Pick<Finding, "category">): boole
   return category === "network" || category === "api";
 }
 
-/** The gateway is started last, and only when nothing is left that would stop it. */
-function nextTry(findings: Finding[], suspect: Category | undefined, mayRestart: boolean): Try | undefined {
-  const faults = faultsAmong(findings);
-  const tries = faults.flatMap((finding) =>
+function nextRepair(findings: Finding[], suspect: Category | undefined): Try | undefined {
+  const tries = unaskedTries(findings).filter((one) => !restarts(one));
+  const blocker = tries.find(({ finding }) => finding.blocksStart || finding.case === "disk-full");
+  return blocker ?? tries.find(({ finding }) => finding.category === suspect) ?? tries[0];
+}
+
+/** Only when nothing is left that would stop the gateway. */
+function nextRestart(findings: Finding[]): Try | undefined {
+  return faultsAmong(findings).some(({ blocksStart }) => blocksStart)
+    ? undefined
+    : unaskedTries(findings).find(restarts);
+}
+
+function unaskedTries(findings: Finding[]): Try[] {
+  return faultsAmong(findings).flatMap((finding) =>
     finding.fixes.filter(({ needsOwner }) => !needsOwner).map((fix): Try => ({ finding, fix, kind: "automatic" })),
   );
-  const quiet = tries.filter(({ fix }) => !fix.actions.some((action) => action.do === "gateway.restart"));
-  const blocker = quiet.find(({ finding }) => finding.blocksStart || finding.case === "disk-full");
-  const next = blocker ?? quiet.find(({ finding }) => finding.category === suspect) ?? quiet[0];
-  return next ?? (mayRestart && !faults.some(({ blocksStart }) => blocksStart) ? tries[0] : undefined);
+}
+
+function restarts({ fix }: Try): boolean {
+  return fix.actions.some((action) => action.do === "gateway.restart");
 }
 
 /** An approval lapses with its fault. */

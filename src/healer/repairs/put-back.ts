@@ -41,6 +41,7 @@ export async function putBack(home: string, record: RepairRecord): Promise<strin
       case "mode":
         return () => chmodSync(kept.file, kept.mode);
       case "aside":
+        if (record.state === "kept" && !existsSync(kept.as)) throw new Error(`${kept.as} is gone`);
         return () => {
           if (!existsSync(kept.as)) return;
           // The newer database's log must not be replayed into the older one.

@@ -88,13 +88,20 @@ export function recordAssistedFix(
 export function pruneRecords({ home, settings }: Ward, sparedHeal: string): void {
   for (const id of idsIn(home).slice(0, -MOST_RECORDS)) rmSync(folderOf(home, id), { recursive: true, force: true });
   let room = settings.snapshots_mb * 1e6 * SHARE_FOR_COPIES;
-  for (const { id, heal } of readRecords(home).toReversed()) {
+  for (const record of readRecords(home).toReversed()) {
+    const { id, heal } = record;
     const names = readdirSync(folderOf(home, id)).filter((name) => name !== RECORD);
-    const copies = names.map((name) => join(folderOf(home, id), name));
+    const copies = [...names.map((name) => join(folderOf(home, id), name)), ...spareDatabases(record)];
     const size = copies.reduce((sum, copy) => sum + statSync(copy).size, 0);
     if (size <= room) room -= size;
     else if (heal !== sparedHeal) for (const copy of copies) rmSync(copy);
   }
+}
+
+/** A rebuilt database has every row of the one that was set aside for it. A corrupt one may have the only ones. */
+function spareDatabases({ state, fix, kept }: RepairRecord): string[] {
+  const isRebuilt = state === "kept" && fix.actions.every((action) => action.do === "memory.rebuild");
+  return isRebuilt ? kept.flatMap((one) => (one.is === "aside" && existsSync(one.as) ? [one.as] : [])) : [];
 }
 
 function idsIn(home: string): string[] {
