@@ -37,7 +37,11 @@ async function addPlugin(install, id, code, logged) {
   };
   mkdirSync(folder, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const takeBack = edit(install, (text) => text.replace(/\bpaths"?: \[/, `$&${JSON.stringify(folder)}, `));
+  const takeBack = edit(install, (text) =>
+    text
+      .replace(/\bpaths"?: \[/, `$&${JSON.stringify(folder)}, `)
+      .replace(/"?clawmend"?: \{/, `"${id}": { "enabled": true }, $&`),
+  );
   await until(() => logged.test(readFileSync(join(install.home, "openclaw.log"), "utf8")));
   return takeBack;
 }
@@ -101,7 +105,7 @@ export const FAULTS = [
         const freeze = () => { rmSync(${JSON.stringify(trigger)}); for (;;); };
         const start = () => void setInterval(() => existsSync(${JSON.stringify(trigger)}) && freeze(), 100).unref();
         export default { id: "spin", register: (api) => api.registerService({ id: "spin", start }) };`;
-      const takeBack = await addPlugin(install, "spin", code, /./);
+      const takeBack = await addPlugin(install, "spin", code, /reload applied.*entries\.spin/);
       writeFileSync(trigger, "");
       await until(() => !existsSync(trigger));
       return takeBack;

@@ -7,7 +7,7 @@ import { pluginFindings } from "./plugins.ts";
 import { servingFindings } from "./serving.ts";
 
 /** A busy gateway answers within this. The restart waits much longer before it ends one. */
-const PATIENCE_MS = 4000;
+const PATIENCE_MS = 10_000;
 
 export const probeGateway: Probe = async (patient) => {
   let gateway = await findGateway(patient);
