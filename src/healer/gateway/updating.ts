@@ -33,7 +33,9 @@ export async function hasCommand({ install }: Ward, title: RegExp, youngerThanMs
   return (await ownProcesses()).some(({ pid, name, startedAt }) => {
     if (!title.test(name) || Date.now() - startedAt > youngerThanMs) return false;
     const env = environmentOf(pid);
+    // On Linux only a process that is ending shows none.
+    if (!env) return process.platform !== "linux";
     // A title hides the `--profile` option, so all of one user's profiles count.
-    return !env || attempt(() => findInstall(undefined, env))?.userHome === install.userHome;
+    return attempt(() => findInstall(undefined, env))?.userHome === install.userHome;
   });
 }
