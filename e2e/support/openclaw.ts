@@ -30,6 +30,8 @@ export async function createInstall(config, extraEnv = {}) {
     PATH: [dirname(process.execPath), OPENCLAW_BIN, process.env.PATH].join(delimiter),
     OPENCLAW_NO_AUTO_UPDATE: "1",
     OPENCLAW_DISABLE_BONJOUR: "1",
+    // Fewer collections save a seventh of the CPU that a boot and its first turn take.
+    NODE_OPTIONS: "--max-semi-space-size=128",
     ...extraEnv,
   };
   mkdirSync(dirname(configFile), { mode: 0o700 });

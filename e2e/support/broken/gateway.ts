@@ -83,6 +83,7 @@ export const FAULTS = [
     case: "gateway-down",
     outcome: "repaired",
     running: true,
+    slow: true,
     cause: (install) => signal(install, "SIGKILL"),
   },
   {
