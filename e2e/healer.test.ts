@@ -7,6 +7,9 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import JSON5 from "json5";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { configSchema } from "../dist/config/schema.js";
+import { examine } from "../dist/healer/patient.js";
+import { snapshotDatabases } from "../dist/healer/storage/snapshots.js";
 import { FAULTS, openClinic } from "./support/clinic.ts";
 import { CLAWMEND } from "./support/openclaw.ts";
 
@@ -64,6 +67,16 @@ test("check and heal leave a healthy install byte for byte as it was", async () 
 test.for(FAULTS.filter(({ running }) => !running))("$name: $outcome", (fault) =>
   breakAndHeal(fault, fault.network ? ["--no-restart"] : STATIC),
 );
+
+test("a corrupt database comes back from its snapshot once the owner approves", async () => {
+  clinic.edit("restore");
+  await snapshotDatabases(examine({ ...clinic.ward, settings: configSchema.parse({}).healer }));
+  await FAULTS.find(({ name }) => name === "a corrupt agent database").cause(clinic.install);
+  const [restore] = (await clinic.clawmend("heal", ...STATIC)).json.offers;
+  const { json } = await clinic.clawmend("review", "approve", String(restore.item));
+  expect([json.heal.status, clinic.hasTranscript()]).toEqual(["repaired", true]);
+  expect((await clinic.clawmend("review", "list")).json).toEqual([]);
+});
 
 function breakThrice() {
   clinic.edit("three faults");
