@@ -1,6 +1,6 @@
 import { describeAction } from "../healer/actions/describe.ts";
 import type { Case } from "../healer/cases/library.ts";
-import type { Finding, Fix } from "../healer/finding.ts";
+import { type Finding, type Fix, onlyRestarts } from "../healer/finding.ts";
 import type { HealResult, Offer, Repair } from "../healer/result.ts";
 import type { Language, Words } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
@@ -9,6 +9,7 @@ import { indented } from "./print.ts";
 const WORDS = {
   healthy: { en: "Nothing is broken. Nothing was changed.", zh: "未发现故障，未做任何更改。" },
   repaired: { en: "Repaired. `clawmend undo` takes it back.", zh: "已修复。可用 `clawmend undo` 撤销。" },
+  restarted: { en: "Repaired. No file was changed.", zh: "已修复，未更改任何文件。" },
   unrepaired: { en: "Something is still broken.", zh: "仍有故障未解决。" },
   dryRun: {
     en: "A dry run: nothing was changed. A repair may uncover further faults.",
@@ -40,6 +41,9 @@ export function findingLines(finding: Offer["finding"], { language, cases }: Sty
 export function healLines(result: HealResult, style: Style, dryRun = false): string[] {
   const { repairs, remaining, offers, suggestion, notes = [], report, scripts = [], status } = result;
   const { language } = style;
+  // After a mere restart, `undo` would take back an earlier heal.
+  const isUndoable = repairs.some(({ state, fix }) => state === "kept" && !onlyRestarts(fix));
+  const verdict = status === "repaired" && !isUndoable ? "restarted" : status;
   return [
     ...repairs.flatMap((repair) => repairLines(repair, language)),
     ...remaining.flatMap((finding) => findingLines(finding, style)),
@@ -51,7 +55,7 @@ export function healLines(result: HealResult, style: Style, dryRun = false): str
         ]
       : []),
     ...notes.map((note) => `! ${oneLine(note[language])}`),
-    WORDS[dryRun && status !== "healthy" ? "dryRun" : status][language],
+    WORDS[dryRun && status !== "healthy" ? "dryRun" : verdict][language],
     ...(report ? [`${WORDS.report[language]}: ${oneLine(report)}`] : []),
     ...scripts.map((script) => `${WORDS.script[language]}: ${oneLine(script)}`),
   ];

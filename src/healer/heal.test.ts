@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { temporaryHome } from "../../test/support/cli.ts";
+import { healLines } from "../cli/healer-lines.ts";
 import { configSchema } from "../config/schema.ts";
 import { decideItem, listItems } from "../review/queue.ts";
 import { openStore } from "../store/store.ts";
 import { loadCases } from "./cases/library.ts";
 import { heal } from "./heal.ts";
 import { createKeeper } from "./repairs/keeper.ts";
-import { newRecord } from "./repairs/records.ts";
+import { newRecord, readRecords, saveRecord } from "./repairs/records.ts";
 import { statsOf } from "./repairs/stats.ts";
 import { tend } from "./repairs/tend.ts";
 import { undo } from "./repairs/undo.ts";
@@ -25,17 +26,20 @@ const set = (key, value, more) => ({
 const ASK = { needsOwner: words("one of two readings") };
 
 vi.mock("./config/probe.ts", () => ({
-  probeConfig: async ({ config }) =>
-    Object.entries(config.data)
+  probeConfig: async ({ config }) => {
+    world.whileVerifying?.();
+    return Object.entries(config.data)
       .filter(([, value]) => value.startsWith("bad"))
-      .map(([key]) => ({
+      .map(([key, value]) => ({
+        isWarning: value.endsWith("harmless"),
         case: "config-bad-value",
         category: "config",
         subject: key,
         detail: words(`${key} is bad`),
         blocksStart: true,
         fixes: world.fixes[key] ?? [],
-      })),
+      }));
+  },
 }));
 vi.mock("./config/handlers.ts", () => ({
   CONFIG_HANDLERS: {
@@ -66,7 +70,7 @@ vi.mock("./gateway/handlers.ts", () => ({
   GATEWAY_HANDLERS: { "gateway.restart": async () => Object.assign(world, { isDown: false }) },
 }));
 vi.mock("./gateway/find.ts", () => ({ findGateway: async () => ({ state: world.isDown ? "not_running" : "ready" }) }));
-vi.mock("./config/snapshots.ts", () => ({ saveGoodConfig: () => {} }));
+vi.mock("./config/snapshots.ts", () => ({ saveGoodConfig: () => world.snapshots++ }));
 vi.mock("./install/probe.ts", () => ({ probeInstall: async () => world.install() }));
 vi.mock("./providers/probe.ts", () => ({ probeModelHealth: async () => [], probeProviders: async () => [] }));
 vi.mock("./storage/probes.ts", () => ({
@@ -112,6 +116,8 @@ beforeEach(() => {
     fixes: { a: [set("a", "ok")], b: [set("b", "ok")] },
     isDown: false,
     plans: [],
+    snapshots: 0,
+    whileVerifying: undefined,
     install: () => [],
   });
 });
@@ -183,6 +189,31 @@ describe("heal", () => {
     write({ a: "bad", b: "bad" });
     const results = await Promise.all([run(), run()]);
     expect([results.map(({ status }) => status).sort(), text()]).toEqual([["healthy", "repaired"], configOf({})]);
+  });
+
+  test("undoing a repair that was killed while verifying keeps the edits made since", async () => {
+    write({ a: "bad" });
+    let onDisk = null;
+    world.whileVerifying = () => (onDisk ??= text().includes("bad") ? null : readRecords(ward.home)[0]);
+    await run();
+    saveRecord(ward.home, onDisk);
+    write({ e: "edited" });
+    await run();
+    expect((await undo(ward)).problem).toBeUndefined();
+    expect(text()).toBe(configOf({ a: "bad", e: "edited" }));
+  });
+
+  test("points to `undo` only when it changed a file", async () => {
+    const verdict = async () => healLines(await run(), { language: "en", cases: [] }).join("\n");
+    write({ a: "bad" });
+    expect(await verdict()).toContain("clawmend undo");
+    world.isDown = true;
+    expect(await verdict()).toContain("Repaired. No file was changed.");
+  });
+
+  test("keeps a snapshot of a config that has only warnings", async () => {
+    write({ c: "bad but harmless" });
+    expect([(await run()).remaining.length, world.snapshots]).toEqual([1, 1]);
   });
 
   test("brings back a database that a killed heal had only set aside", async () => {

@@ -53,3 +53,6 @@ export const TELLTALE_WORDS = (
   "secure security owner admin admins require required permissions access private disable disabled " +
   "token secret password apikey credentials"
 ).split(" ");
+/** The same in Chinese, which has no spaces between its words. */
+export const TELLTALE_CHINESE =
+  /禁|允许|[白黑]名单|限制|拒绝|屏蔽|仅|权限|认证|授权|审批|沙[箱盒]|管理员|安全|密[钥码]|秘钥|令牌/;

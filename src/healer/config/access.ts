@@ -4,7 +4,7 @@ import { expandHome, type Install } from "../../openclaw/install.ts";
 import { asObject } from "../../protocols/json.ts";
 import * as rules from "./access-rules.ts";
 import { nearest, slips, wordsOf } from "./spelling.ts";
-import { booleanOf, itemsOf } from "./values.ts";
+import { booleanOf, isSynonym, itemsOf } from "./values.ts";
 
 export interface Background {
   install: Install;
@@ -66,7 +66,9 @@ export function looksProtective(path: Place, value: unknown): boolean {
   const tells = ({ path: inner, value }: { path: Place; value: unknown }): boolean => {
     const key = String(inner.at(-1));
     const looksRandom = typeof value === "string" && /^(?=.*\d)\S{16,}$|\$\{/.test(value);
-    return [key, ...wordsOf(key)].some(isTelltale) || (/key$/i.test(key) && looksRandom);
+    return (
+      rules.TELLTALE_CHINESE.test(key) || [key, ...wordsOf(key)].some(isTelltale) || (/key$/i.test(key) && looksRandom)
+    );
   };
   const switchesOff = value === false && /enable/i.test(String(path.at(-1)));
   return switchesOff || rules.GUARDED_SECTION.test(path.join(".")) || [...walk(value, path)].some(tells);
@@ -166,7 +168,9 @@ function isSameValue({ value: from }: Leaf, { value: to, name }: Leaf): boolean 
   const isChoice =
     rules.RANKED.some(({ at }) => at.test(name)) ||
     /(mode|scope|policy|visibility|ownership|source|\.auth)$/i.test(name);
-  return itemsOf(from).includes(to) || (isChoice && slips(from, String(to)) < Infinity);
+  return (
+    itemsOf(from).includes(to) || (isChoice && (slips(from, String(to)) < Infinity || isSynonym(from, String(to))))
+  );
 }
 
 const identity = ({ name, value }: Leaf): string => JSON.stringify([name, value]);

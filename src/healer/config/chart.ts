@@ -89,9 +89,9 @@ export function offered<One extends Fix>(fixes: One[], needsOwner: Words): One[]
   return fixes.map((fix) => ({ needsOwner, ...fix }));
 }
 
-/** `file:line: setting`, to start a sentence with. */
+/** `file:line (setting)`, to start a sentence with. After a bare `apiKey:` the next word would be redacted. */
 export function at({ config }: Chart, path: Place): string {
-  return [whereIs(config, path), formatPath(path)].filter(Boolean).join(": ");
+  return whereIs(config, path) + (path.length > 0 ? ` (${formatPath(path)})` : "");
 }
 
 /** `shown` is the value in words, where it is known to be no secret. */

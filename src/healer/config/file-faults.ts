@@ -1,8 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import JSON5 from "json5";
 import type { Words } from "../../journal/causes.ts";
+import { attempt } from "../../openclaw/attempt.ts";
 import { loadDocument } from "../../openclaw/config/document.ts";
 import { leavesOf, valueAt } from "../../openclaw/config/path.ts";
+import { buildTree, type Node } from "../../openclaw/config/tree.ts";
 import { misfitsIn, shapesAt } from "../../openclaw/schema/shapes.ts";
 import { isObject } from "../../protocols/json.ts";
 import type { Finding, Fix } from "../finding.ts";
@@ -117,7 +119,10 @@ async function syntaxFault(patient: Patient, read: ConfigFile, text: string): Pr
     actions: [{ do: "config.punctuate", file, reading: stampOf(reading.text) }],
   });
   const mends = oneOrOffered(readings.slice(0, MOST_OFFERS).map(mend));
-  const fixes = all.isGuess ? offered(mends, GUESS) : mends;
+  const known = repeatedSections(earlier?.texts.get(file));
+  const repeated = repeatedSections(readings[0]?.text).find((name) => !known.includes(name));
+  const doubt = repeated ? shadowing(repeated) : all.isGuess && GUESS;
+  const fixes = doubt ? offered(mends, doubt) : mends;
   const isSure = fixes.some(({ needsOwner }) => !needsOwner);
   const detail = { en: `${file}:${line}: this is not valid JSON5.`, zh: `${file}:${line}：不是合法的 JSON5。` };
   const advice = {
@@ -131,6 +136,24 @@ async function syntaxFault(patient: Patient, read: ConfigFile, text: string): Pr
     isSure ? fixes : [...fixes, ...(await restoreFixes(patient, LOSES_EDITS))],
     isSure ? undefined : advice,
   );
+}
+
+/** Of a section that is written twice, as after pasting a snippet, OpenClaw reads only the last. */
+function repeatedSections(text = "{}"): string[] {
+  const within = ({ children = [] }: Node, prefix: string): string[] =>
+    children.flatMap((child, index) => {
+      const name = child.key?.name;
+      const isHidden = name && child.children?.length && children.findLast(({ key }) => key?.name === name) !== child;
+      return isHidden ? [prefix + name] : within(child, `${prefix}${name ?? index}.`);
+    });
+  return attempt(() => within(buildTree(text), "")) ?? [];
+}
+
+function shadowing(name: string): Words {
+  return {
+    en: `The section ${name} is written twice, and the first would be out of force. Better merge the two by hand.`,
+    zh: `${name} 写了两次，前一处将不再生效。建议手动将两处合并。`,
+  };
 }
 
 /** Whether the last good config went on where this text ends. */

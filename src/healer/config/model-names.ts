@@ -83,7 +83,7 @@ function judge(ref: string, known: Known): Verdict | undefined {
   };
 }
 
-/** A built-in provider has more models than its catalog, so only one slip within a long word counts. */
+/** A built-in provider has more models than its catalog, so only a swap, or one slip within a long word, counts. */
 function misspeltBuiltIn(
   provider: string,
   model: string,
@@ -93,9 +93,9 @@ function misspeltBuiltIn(
   const partsOf = (id: string): string[] => id.toLowerCase().split(/[^a-z]+/);
   const meant = catalog.filter((id) => {
     const differing = partsOf(id).filter((part) => !partsOf(model).includes(part));
-    return (
-      isSlip(model, id) && slips(model, id) === 1 && differing.length === 1 && (differing[0] as string).length >= 5
-    );
+    const isSwap = [...model].sort().join() === [...id].sort().join();
+    const isTelling = differing.length === 1 && (isSwap || (differing[0] as string).length >= 5);
+    return isTelling && isSlip(model, id) && slips(model, id) === 1;
   });
   const isListed = has(catalog, model) || has(named, `${provider}/${model}`);
   return meant.length === 0 || isListed
@@ -103,15 +103,14 @@ function misspeltBuiltIn(
     : { lacks: "model", isCertain: true, meant: [...new Set(meant)].map((id) => `${provider}/${id}`) };
 }
 
-/** Other digits, or another short word as in `gpt-4` and `gpt-4o`, make another model. */
+/** Other digits, another short word as in `gpt-4o`, or a last x as in `glm-4-flashx`, make another model. */
 function isSlip(written: string, id: string): boolean {
   const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z]+/g) ?? [];
   if (written.replace(/\D/g, "") !== id.replace(/\D/g, "") || slips(written, id) === Infinity) return false;
   const [a, b] = [wordsOf(written), wordsOf(id)];
-  return (
-    plain(written) === plain(id) ||
-    (a.length === b.length && a.every((word, at) => slips(word, b[at] as string) < Infinity))
-  );
+  const isSameWord = (word: string, other = ""): boolean =>
+    slips(word, other) < Infinity && word !== `${other}x` && other !== `${word}x`;
+  return plain(written) === plain(id) || (a.length === b.length && a.every((word, at) => isSameWord(word, b[at])));
 }
 
 function closest(ref: string, candidates: string[]): string[] {

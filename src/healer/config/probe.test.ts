@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import JSON5 from "json5";
 import { afterAll, describe, expect, test } from "vitest";
 import { changed, configPatient, OPENCLAW, SAMPLE } from "../../../test/support/config-patient.ts";
+import { redact } from "../../journal/redact.ts";
 import { walk } from "../../openclaw/config/path.ts";
 import { renameAt } from "../../openclaw/config/rearrange.ts";
 import { replaceAt } from "../../openclaw/config/splice.ts";
@@ -75,6 +76,7 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     ["a list in a string", '["browser", "canvas"]', '"browser, canvas"'],
     ["a misspelt choice", '"local"', '"Locl"'],
     ["a misspelt policy", '"allowlist"', '"allowlsit"'],
+    ["another word for a policy", '"allowlist"', '"whitelist"'],
     ["a misspelt API", "openai-completions", "openai-completion"],
     ["a retired choice", "openai-completions", "openai"],
     ["a host for a choice", '"loopback"', '"localhost"'],
@@ -177,6 +179,16 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     expect(install.read()).toContain("/* slow */");
   });
 
+  test("gives a port that is out of range its last good value, and does not call it retired", async () => {
+    await healed(sample("18790", "187900"), SAMPLE);
+    expect(install.read()).toBe(SAMPLE);
+  });
+
+  test("names a secret's key so that the sentence survives redaction", async () => {
+    const [{ detail }] = await untouched(sample("port:", 'secret: "s3cret-value", port:'));
+    expect([redact(detail.en), redact(detail.zh)]).toEqual([detail.en, detail.zh]);
+  });
+
   test("leaves to OpenClaw what it moves into its database", async () => {
     expect(casesOf(await untouched(withTop('cron: { store: "~/jobs.json" }')))).toEqual(["warning config-unknown-key"]);
   });
@@ -220,6 +232,7 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     test.each([
       ['mode: "token"', 'mode: "nnoe"'],
       ["deny:", "forbidden:"],
+      ["deny:", "禁止:"],
       ['["browser", "canvas"]', "{ browser: true }"],
       ["      heartbeat:", '      sandbox: { mode: "strict" },\n      heartbeat:'],
       ["    deny:", '    exec: { security: "ful" },\n    deny:'],
@@ -228,6 +241,17 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
       const [finding] = await untouched(sample(good, bad));
       expect(finding).toMatchObject({ blocksStart: true, advice: expect.anything() });
       expect(finding.fixes.length).toBeGreaterThan(0);
+    });
+
+    test("a pasted snippet does not put the section of the same name out of force", async () => {
+      const [{ fixes }] = await untouched(`${SAMPLE}{\n  tools: { profile: "coding" }\n}\n`);
+      expect(fixes[0].needsOwner.en).toContain("tools is written twice");
+    });
+
+    test("a section that was written twice before does not hold up a repair", async () => {
+      const twice = withTop('tools: { profile: "coding" }');
+      await healed(changed(twice, "18790,", "18790"), twice);
+      expect(install.read()).toBe(twice);
     });
 
     test("a channel with no plugin keeps its section", async () => {

@@ -52,6 +52,12 @@ function refused(chart: Chart, fault: Fault): Finding {
 
 async function retired(chart: Chart, fault: Fault, migrated: Record<string, unknown>): Promise<Finding> {
   const fixes = possible(chart, await migrationOf(chart, migrated, fault.path));
+  // The migration also drops a bad value of a current setting, which is better corrected.
+  const isCurrent = shapesAt(chart.schema ?? {}, fault.path).length > 0;
+  if (isCurrent && fixes[0]?.actions.every((action) => action.do === "config.remove")) {
+    const plain = refused(chart, fault);
+    if (plain.fixes.some(({ needsOwner }) => !needsOwner)) return plain;
+  }
   const where = at(chart, fault.path);
   const detail = {
     en: `${where}: this version of OpenClaw writes this differently.`,
@@ -93,7 +99,7 @@ function explain(chart: Chart, { path, is, message }: Fault): { detail: Words; a
   const where = at(chart, path);
   const shapes = chart.schema ? shapesAt(chart.schema, path) : [];
   const choices = choicesOf(shapes).map((choice) => JSON.stringify(choice));
-  const wanted = (choices.length > 0 ? choices : typesOf(shapes)).join(", ");
+  const types = typesOf(shapes);
   const correct = { en: `Correct ${where}.`, zh: `请更正 ${where}。` };
   if (is === "unknown-key") {
     return {
@@ -110,7 +116,17 @@ function explain(chart: Chart, { path, is, message }: Fault): { detail: Words; a
       advice: { en: `Add ${where}.`, zh: `请补上 ${where}。` },
     };
   }
-  if (is === "wrong-type" || (is === "bad-value" && choices.length > 0)) {
+  if (is === "wrong-type" && choices.length === 0) {
+    return {
+      detail: {
+        en: `${where}: this must be of type ${types.join(" or ")}.`,
+        zh: `${where}：类型必须是 ${types.join(" 或 ")}。`,
+      },
+      advice: correct,
+    };
+  }
+  if (is !== "rule" && choices.length > 0) {
+    const wanted = choices.join(", ");
     return {
       detail: { en: `${where}: this must be one of: ${wanted}.`, zh: `${where}：必须是以下之一：${wanted}。` },
       advice: correct,

@@ -31,7 +31,7 @@ export function readingsOf(value: unknown, shapes: Schema[], source?: string): u
   const only = Array.isArray(value) && value.length === 1 ? value[0] : undefined;
 
   const likeliestFirst: unknown[][] = [
-    isScalar ? choices.filter((choice) => SYNONYMS[choice]?.includes(plain(String(value)))) : [],
+    isScalar ? choices.filter((choice) => isSynonym(String(value), choice)) : [],
     text === undefined ? [] : nearest(text, choices),
     [numberOf(text), digits],
     [booleanOf(value)],
@@ -50,6 +50,10 @@ export function readingsOf(value: unknown, shapes: Schema[], source?: string): u
     group.filter((one) => one !== undefined && one !== value && fits(shapes, one)),
   );
   return fitting.find((group) => group.length > 0) ?? [];
+}
+
+export function isSynonym(written: string, choice: string): boolean {
+  return Object.hasOwn(SYNONYMS, choice) && (SYNONYMS[choice] as string[]).includes(plain(written));
 }
 
 export function booleanOf(value: unknown): boolean | undefined {

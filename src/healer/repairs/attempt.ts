@@ -30,6 +30,8 @@ export async function attempt(ward: Ward, heal: string, before: Survey, { findin
   try {
     await applyActions(ward, fix.actions, createKeeper(ward.home, record));
     noteAftermath(ward.home, record);
+    // If it is killed while verifying, `undo` must still tell the repair from later edits.
+    saveIfRoom(ward.home, record);
     after = await survey(ward, probes, before);
     record.failure = whyItFailed(finding, probe, before, after, isOwn);
   } catch (error) {
@@ -39,12 +41,16 @@ export async function attempt(ward: Ward, heal: string, before: Survey, { findin
     await rollBack(ward, record);
     after = await survey(ward, probes, before);
   } else Object.assign(record, { state: "kept", diff: diffOf(ward.home, record) });
+  saveIfRoom(ward.home, record);
+  return { record, after };
+}
+
+function saveIfRoom(home: string, record: RepairRecord): void {
   try {
-    saveRecord(ward.home, record);
+    saveRecord(home, record);
   } catch {
     // On a full disk the result still tells of it.
   }
-  return { record, after };
 }
 
 function whyItFailed(
@@ -87,11 +93,8 @@ export async function closeInterrupted(ward: Ward): Promise<void> {
     if (aside.length > 0 && aside.every(({ file, as }) => !existsSync(file) || !existsSync(as))) {
       record.failure = "it was interrupted.";
       await rollBack(ward, record);
-    } else {
-      noteAftermath(ward.home, record);
-      record.state = "interrupted";
-    }
-    saveRecord(ward.home, record);
+    } else record.state = "interrupted";
+    saveIfRoom(ward.home, record);
   }
 }
 
