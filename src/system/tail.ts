@@ -1,18 +1,26 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 
-/** The whole lines among a file's last bytes. Empty if it cannot be read. */
+/** The whole lines among the last bytes of a file in UTF-8 or UTF-16. Empty if it cannot be read. */
 export function readTail(file: string, bytes: number): string {
-  let descriptor: number | undefined;
   try {
-    // A log may be a named pipe, which would never open.
-    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
-    const { size } = fstatSync(descriptor);
-    const buffer = Buffer.alloc(Math.min(size, bytes));
-    const length = readSync(descriptor, buffer, { position: size - buffer.length });
-    return buffer.toString("utf8", size > bytes ? buffer.indexOf("\n") + 1 : 0, length);
+    const stats = statSync(file);
+    // A pipe or a device may never answer.
+    if (!stats.isFile()) return "";
+    const encoding = { fffe: "utf-16le", feff: "utf-16be" }[readAt(file, 0, 2).toString("hex")] ?? "utf-8";
+    const start = 2 * Math.ceil(Math.max(0, stats.size - bytes) / 2);
+    const text = new TextDecoder(encoding).decode(readAt(file, start, stats.size - start));
+    return start > 0 ? text.replace(/^[^\n]*\n?/, "") : text;
   } catch {
     return "";
+  }
+}
+
+export function readAt(file: string, position: number, length: number): Buffer {
+  const descriptor = openSync(file, "r");
+  try {
+    const buffer = Buffer.alloc(length);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    closeSync(descriptor);
   }
 }

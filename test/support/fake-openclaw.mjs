@@ -7,7 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const stateDir = process.env.OPENCLAW_STATE_DIR;
 const plan = () => JSON.parse(readFileSync(join(stateDir, "fake.json"), "utf8"));
-const { port, loadMs = 0, bootMs = 0, fails, prints = "" } = plan();
+const { port, loadMs = 0, bootMs = 0, fails, prints = "", title } = plan();
+if (title) process.title = title;
 const lock = join(stateDir, "tmp/openclaw-0/gateway.state.lock");
 const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
@@ -26,7 +27,12 @@ process.on("SIGTERM", () => {
 const startTime = Number(readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ")[19]);
 mkdirSync(join(lock, ".."), { recursive: true });
 writeFileSync(lock, JSON.stringify({ pid: process.pid, createdAt: new Date(), stateDir, port, startTime }));
+function work(how, ms) {
+  for (const end = Date.now() + ms; Date.now() < end; ) if (how === "read") readFileSync(import.meta.filename);
+}
 createServer(({ url }, response) => {
+  const [, how, ms] = url.split("/");
+  if (how === "read" || how === "spin") return response.end(() => work(how, Number(ms)));
   if (url.startsWith("/block/")) return response.end(() => block(Number(url.slice(7))));
   const bodies = {
     "/healthz": { ok: true, status: "live" },

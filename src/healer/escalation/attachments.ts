@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
-import { lastLines } from "./log-tail.ts";
+import { readTail } from "../../system/tail.ts";
 import type { Scrub } from "./secrets.ts";
 
 const MOST_FILES = 4;
@@ -27,7 +27,7 @@ export function readAttachments(files: readonly string[], scrub: Scrub): Attachm
     const bytes = stats?.isFile() && stats.size <= LARGEST_IMAGE ? attempt(() => readFileSync(file)) : undefined;
     const [kind] =
       Object.entries(IMAGE_STARTS).find(([, start]) => start.test(bytes?.toString("latin1", 0, 12) ?? "")) ?? [];
-    const text = stats && !kind ? lastLines(file, MOST_TEXT_BYTES) : undefined;
+    const text = stats && !kind ? readTail(file, MOST_TEXT_BYTES) : undefined;
     if (bytes && kind) read.images[`attachment-${index + 1}.${kind}`] = bytes;
     else if (text && !text.includes("\0")) read.texts.push({ name, lines: scrub(text).split(/\r?\n/) });
     else read.leftOut.push(name);

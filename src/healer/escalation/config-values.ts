@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
 import { secrecyOf } from "../../journal/redact-names.ts";
 import { attempt } from "../../openclaw/attempt.ts";
-import { lastLines } from "./log-tail.ts";
+import { readTail } from "../../system/tail.ts";
 
 // The config is read without a parser, since its secrets matter most when it is broken.
 
@@ -36,7 +36,7 @@ export interface ConfigValue {
 export function configTexts(root: string): Map<string, string> {
   const texts = new Map([[root, ""]]);
   for (const file of texts.keys()) {
-    const text = lastLines(file, MOST_BYTES) ?? "";
+    const text = readTail(file, MOST_BYTES);
     texts.set(file, text);
     for (const [, names = ""] of text.matchAll(/\$include["']?\s*:\s*(\[[^\]]*|"[^"]*"|'[^']*')/g)) {
       for (const [, name = ""] of names.matchAll(/["']([^"']+)["']/g)) {

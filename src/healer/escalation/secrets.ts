@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { parseEnv, stripVTControlCharacters } from "node:util";
 import { redactWith } from "../../journal/redact.ts";
+import { readTail } from "../../system/tail.ts";
 import type { Patient } from "../patient.ts";
 import { configTexts, isSecret, valuesIn } from "./config-values.ts";
-import { lastLines } from "./log-tail.ts";
 
 export const MASK = "[redacted]";
 /** Shorter secrets are hidden only as whole words, or "test" would spoil "latest". */
@@ -38,7 +38,7 @@ export function secretsOf({ install, gatewayEnv }: Patient): string[] {
     name ? [...text.matchAll(/(?<=\$\{)\w+|^[A-Z][A-Z\d_]+$/g)].map(([variable]) => [name, gatewayEnv[variable]]) : [],
   );
   const files = [join(install.stateDir, ".env"), join(install.userHome, ".config/openclaw/gateway.env")];
-  const stored = files.flatMap((file) => Object.entries(parseEnv(lastLines(file, 1_000_000)?.trimStart() ?? "")));
+  const stored = files.flatMap((file) => Object.entries(parseEnv(readTail(file, 1_000_000).trimStart())));
   // A placeholder such as `apiKey: "ollama"` is a provider's name too, and the diagnosis needs that.
   const keys = new Set(
     texts.flatMap((text) => [...text.matchAll(/([\w-]{1,40})["']?\s*:\s*\{/g)].map(([, key]) => key)),

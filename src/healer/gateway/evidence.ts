@@ -30,7 +30,7 @@ export function gather(patient: Patient, gateway: GatewayState): Evidence {
   return {
     ...patient,
     gateway,
-    log: since === undefined ? [] : readLog(install, config?.data, since),
+    log: since === undefined ? [] : readLog(patient, since),
     editedAt: Math.max(...files.map((file) => attempt(() => statSync(file).mtimeMs) ?? 0)),
     setting: (...path) => valueAt(config?.data, path),
   };

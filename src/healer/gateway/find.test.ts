@@ -97,9 +97,9 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
   });
 
   test("a log that is a named pipe holds nothing up", async () => {
-    const { ward } = await fakeInstall();
+    const { ward, patient } = await fakeInstall({ logging: { file: "~/pipe" } });
     execFileSync("mkfifo", [join(ward.env.HOME, "pipe")]);
-    expect(readLog(ward.install, { logging: { file: "~/pipe" } }, 0)).toEqual([]);
+    expect(readLog(patient(), 0)).toEqual([]);
   });
 
   test("an update counts only while its process lives, and a doctor only in this user's home", async () => {

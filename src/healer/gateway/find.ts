@@ -1,17 +1,15 @@
-import { attempt } from "../../openclaw/attempt.ts";
-import { loadDocument } from "../../openclaw/config/document.ts";
 import { findService } from "../../openclaw/service/find.ts";
 import { type GatewayService, OUTPUT_BYTES } from "../../openclaw/service/service.ts";
 import { type PortOwner, portOwner } from "../../system/ports.ts";
 import { factsOf, type ProcessFacts } from "../../system/process-facts.ts";
 import { identify, type ProcessId, readProc } from "../../system/processes.ts";
 import { readTail } from "../../system/tail.ts";
-import type { Ward } from "../patient.ts";
+import { examine, type Ward } from "../patient.ts";
 import { addressOf } from "./address.ts";
 import { recentBoots } from "./history.ts";
 import { type Answer, knock } from "./knock.ts";
 import { lastLaunch, outputFile } from "./launch.ts";
-import { type Lock, readLock } from "./lock.ts";
+import { isAnotherInstalls, type Lock, readLock } from "./lock.ts";
 import { readLog } from "./log.ts";
 
 export { isUpdating } from "./updating.ts";
@@ -50,7 +48,7 @@ export type GatewayState =
   | ({ state: "not_ready"; failing: string[]; suppressed?: string[] } & Alive)
   /** It gave no answer in time, once. A busy gateway does that too. */
   | ({ state: "silent"; isSuspended?: boolean } & Alive)
-  /** By another program, or another install's gateway. */
+  /** By another program, or a gateway that is provably another install's. */
   | { state: "port_taken"; port: number; owner?: PortOwner };
 
 /** The lock of the last gateway that was seen to have finished its start. */
@@ -75,8 +73,10 @@ export async function findGateway(ward: Ward, answerWithinMs: number = QUICK_ANS
   if (now?.role === "gateway" && now.holder) return await withoutAnswer(ward, now, now.holder, answer, port);
   if (answer.is === "refused" || lock?.holder) return await withoutLock(ward, service, now?.role === "gateway", port);
   const owner = await portOwner(port);
-  // A gateway in a container answers too, and leaves no lock that could be checked from here.
-  if (answer.is === "gateway" && !owner?.name.startsWith("openclaw")) return asAnswered(answer, { port });
+  if (owner && (await isAnotherInstalls(ward.install, owner.pid))) return { state: "port_taken", port, owner };
+  // A gateway in a container, or of another version, leaves no lock that could be checked from here.
+  if (answer.is === "gateway") return asAnswered(answer, { port });
+  if (owner?.name.startsWith("openclaw")) return { state: answer.is === "silence" ? "silent" : "ready", port };
   // A killed gateway's port stays open, with no owner to be seen, until the last of its threads has gone.
   const isRemnant =
     !owner && ((now && readProc(`${now.pid}/stat`)) || (await knock(port, false, QUICK_ANSWER_MS)).is === "refused");
@@ -109,8 +109,7 @@ async function withoutAnswer(
   const owner = answer.is === "stranger" ? await portOwner(port) : undefined;
   if (owner && owner.pid !== lock.pid) return { state: "port_taken", port, owner };
 
-  const config = attempt(() => loadDocument(ward.install.configFile).data);
-  const said = readLog(ward.install, config, lock.takenAt).filter(({ subsystem }) => subsystem === "gateway");
+  const said = readLog(examine(ward), lock.takenAt).filter(({ subsystem }) => subsystem === "gateway");
   const stop = said.findLast(({ message }) => /^received SIG\w+; (shutting down|restarting)/.test(message));
   if (stop && Date.now() - stop.at < SLOWEST_STOP_MS) return { state: "stopping", ...alive };
   const hasStarted = lastStarted === lock.takenAt || said.some(({ message }) => STARTED.test(message));

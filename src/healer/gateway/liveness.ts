@@ -4,7 +4,7 @@ import { isPortFree } from "../../system/ports.ts";
 import type { Finding, Fix } from "../finding.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
-import { cli, type Evidence, restartFix } from "./evidence.ts";
+import { cli, type Evidence, isAnswering, restartFix } from "./evidence.ts";
 import type { GatewayState } from "./find.ts";
 import { isUpdating } from "./updating.ts";
 import type { Witness } from "./witness.ts";
@@ -36,6 +36,7 @@ export async function livenessFindings(evidence: Evidence): Promise<Finding[]> {
   if (gateway.state === "silent") return [frozen(evidence, gateway)];
   // The port of a config that does not parse is a guess.
   if (gateway.state === "port_taken") return evidence.config ? [await portTaken(evidence, gateway)] : [];
+  if (isAnswering(gateway) && !gateway.process) return [unproven(gateway.port)];
   if (gateway.state !== "starting" && gateway.state !== "stopping") return [];
   const detail = {
     starting: { en: "The gateway is still starting.", zh: "网关仍在启动中。" },
@@ -66,7 +67,7 @@ async function startFailure(evidence: Evidence): Promise<Finding[]> {
 
 function frozen({ isHurried }: Evidence, { isSuspended, process }: In<"silent">): Finding {
   const finding = { ...ABOUT, case: "gateway-frozen" };
-  const pid = process?.pid;
+  const pid = process?.pid ?? "?";
   if (isHurried && !isSuspended) {
     const detail = {
       en: "The gateway did not answer at once. It may only be busy.",
@@ -86,6 +87,14 @@ function frozen({ isHurried }: Evidence, { isSuspended, process }: In<"silent">)
     zh: "若网关持续无响应，则结束并重新启动它",
   };
   return { ...finding, detail, fixes: [restartFix(summary, true)] };
+}
+
+function unproven(port: number): Finding {
+  const detail = {
+    en: `A gateway answers on port ${port}. No lock shows that it is this install's, so clawmend will not end it.`,
+    zh: `端口 ${port} 上有网关响应，但没有锁文件能证明它属于此安装，因此 clawmend 不会结束它。`,
+  };
+  return { ...ABOUT, case: "gateway-port-taken", detail, isWarning: true, fixes: [] };
 }
 
 async function portTaken(evidence: Evidence, { port, owner }: In<"port_taken">): Promise<Finding> {

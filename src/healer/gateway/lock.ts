@@ -3,10 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { tmpdir, uptime } from "node:os";
 import { join } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
-import type { Install } from "../../openclaw/install.ts";
+import { findInstall, type Install } from "../../openclaw/install.ts";
 import { isSamePath } from "../../openclaw/same-path.ts";
 import { asObject, asString } from "../../protocols/json.ts";
-import { factsOf, type ProcessFacts } from "../../system/process-facts.ts";
+import { environmentOf, factsOf, type ProcessFacts } from "../../system/process-facts.ts";
 import { identify, isAlive } from "../../system/processes.ts";
 
 /** Windows' two ways of telling a start round it differently. */
@@ -42,6 +42,18 @@ export async function readLock(install: Install, isUrgent = false): Promise<Lock
     locks.push({ role, pid, port: typeof port === "number" ? port : undefined, takenAt, holder });
   }
   return locks.find(({ holder }) => holder) ?? locks[0];
+}
+
+/** Only another install's lock proves that: one of this user's profiles, or the one that its variables name. */
+export async function isAnotherInstalls({ userHome, stateDir }: Install, pid: number): Promise<boolean> {
+  const profiles = (attempt(() => readdirSync(userHome)) ?? [])
+    .filter((name) => name.startsWith(".openclaw"))
+    .map((name) => ({ OPENCLAW_STATE_DIR: join(userHome, name) }));
+  for (const env of [environmentOf(pid), ...profiles]) {
+    const other = env && attempt(() => findInstall(undefined, env));
+    if (other && !isSamePath(other.stateDir, stateDir) && (await readLock(other))?.holder?.pid === pid) return true;
+  }
+  return false;
 }
 
 export function hasStamp({ stamp }: ProcessFacts, recorded: unknown): boolean {

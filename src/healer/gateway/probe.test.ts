@@ -1,10 +1,11 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { fakeInstall, listen } from "../../../test/support/fake-install.ts";
 import { hasSignOfLife, leaveSignOfLife } from "../../openclaw/status/sign-of-life.ts";
+import { isGatewayRunning } from "../storage/running.ts";
 import { probeGateway } from "./probe.ts";
 
 /** A warning is in brackets. A fix that may run unasked adds "!", and one that waits for the owner "?". */
@@ -118,6 +119,18 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     expect(await seen(install)).toEqual([]);
     child.kill("SIGSTOP");
     expect(await seen(install, { isHurried: true })).toEqual(["gateway-frozen gateway!"]);
+  });
+
+  test("one on our port is a fault only if another install's lock names it", async () => {
+    const [install, other] = [await fakeInstall(), await fakeInstall()];
+    other.behave({ port: install.port, title: "openclaw-gateway" });
+    await other.start();
+    const verdict = async () => [await seen(install), await isGatewayRunning(install.ward)];
+    expect(await verdict()).toEqual([[`gateway-port-taken ${install.port}?`], false]);
+    rmSync(other.lockFile);
+    expect(await verdict()).toEqual([["(gateway-port-taken)"], true]);
+    await fetch(`http://127.0.0.1:${install.port}/block/60000`);
+    expect(await isGatewayRunning(install.ward)).toBe(true);
   });
 
   test("one that answers can still be useless", async () => {

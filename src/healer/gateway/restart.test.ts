@@ -11,7 +11,7 @@ import { probeGateway } from "./probe.ts";
 import { restartGateway } from "./restart.ts";
 import { variablesOf } from "./witness.ts";
 
-const PACE = { pollMs: 20, frozenMs: 300, suspendedMs: 50, graceMs: 300, appearMs: 300 };
+const PACE = { pollMs: 20, frozenMs: 300, suspendedMs: 50, workingMs: 60_000, graceMs: 300, appearMs: 300 };
 const restart = ({ patient }, evenIfAnswering = false, pace = {}) =>
   restartGateway(patient(), evenIfAnswering, { ...PACE, ...pace });
 
@@ -46,6 +46,18 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     await fetch(`http://127.0.0.1:${install.port}/block/300`);
     await restart(install, false, { frozenMs: 10_000 });
     expect([(await install.find()).process.pid, lastLaunch(install.ward)]).toEqual([pid, undefined]);
+  });
+
+  test.each([
+    ["read/1200", 60_000, true],
+    ["read/60000", 500, false],
+    ["spin/60000", 60_000, false],
+  ])("a silent one at %s, with %i ms for work, is spared: %s", async (work, workingMs, isSpared) => {
+    const install = await fakeInstall();
+    const { pid } = await install.start();
+    await fetch(`http://127.0.0.1:${install.port}/${work}`);
+    await restart(install, false, { workingMs, graceMs: 100 });
+    expect((await install.find()).process.pid === pid).toBe(isSpared);
   });
 
   test.each([

@@ -4,6 +4,7 @@ import { findService } from "../../openclaw/service/find.ts";
 import type { GatewayService } from "../../openclaw/service/service.ts";
 import { asObject } from "../../protocols/json.ts";
 import { isAlive, lineOf, type ProcessId } from "../../system/processes.ts";
+import { followProgress } from "../../system/progress.ts";
 import type { Patient } from "../patient.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
@@ -21,6 +22,8 @@ const PACE = {
   /** Of unbroken silence, before a gateway counts as frozen. */
   frozenMs: 20_000,
   suspendedMs: 2000,
+  /** For so long, work on the disk breaks a silence as an answer would. */
+  workingMs: 10 * 60_000,
   /** From SIGTERM to SIGKILL, for one that shows no sign of stopping. */
   graceMs: 10_000,
   /** For a manager to act, or for a gateway that was started by hand to take its lock. */
@@ -86,6 +89,7 @@ async function waitForTurn(
 ) {
   const hasChannels = Object.keys(asObject(valueAt(patient.config?.data, ["channels"]))).length > 0;
   const end = performance.now() + SLOWEST_START_MS;
+  const [hasProgressed, patientUntil] = [followProgress(), performance.now() + pace.workingMs];
   let wasStopped = patient.keepsStop ? false : undefined;
   for (let silentSince = performance.now(); performance.now() < end; await sleep(pace.pollMs)) {
     if (await isUpdating(patient)) throw new Error("OpenClaw's update or doctor is at work, so nothing was started.");
@@ -96,8 +100,11 @@ async function waitForTurn(
     wasStopped ??= isStopped;
     if (isStopped && !wasStopped) throw new Error("The gateway was stopped on purpose meanwhile, so it stays stopped.");
     if (found.state === "starting" || (isAnswering(found) && !evenIfAnswering)) return found;
-    if (found.state !== "silent") silentSince = performance.now();
-    else if (performance.now() - silentSince < (found.isSuspended ? pace.suspendedMs : pace.frozenMs)) continue;
+    if (found.state === "silent") {
+      const pid = found.isSuspended ? undefined : found.process?.pid;
+      if (pid && performance.now() < patientUntil && hasProgressed(pid)) silentSince = performance.now();
+      if (performance.now() - silentSince < (found.isSuspended ? pace.suspendedMs : pace.frozenMs)) continue;
+    } else silentSince = performance.now();
     if (found.state === "stopping") continue;
     if (found.state === "not_running" && (await hasCommand(patient, /^openclaw(-gatew|$)/, pace.appearMs))) continue;
 

@@ -85,6 +85,14 @@ test("a config that is read-only on purpose stays so", async () => {
   expect([modeOf(it.configFile), await permissions()]).toEqual([0o400, []]);
 });
 
+test("a read-only workspace stays so, even when the folder above it is opened", async () => {
+  const workspace = dirname(write(inState("workspace/SOUL.md"), ""));
+  chmodSync(workspace, 0o500);
+  chmodSync(it.stateDir, 0o500);
+  await it.apply((await permissions())[0].fixes[0]);
+  expect(await permissions()).toMatchObject([{ subject: workspace, isWarning: true, fixes: [] }]);
+});
+
 const canChown =
   process.getuid() === 0 &&
   existsSync("/proc/self/uid_map") &&
@@ -115,6 +123,14 @@ test("the oldest archives go first, and no more of them than is needed", async (
     lines(1000),
   ]);
   expect(it.kept).toEqual(archives.slice(1).reverse());
+});
+
+test("a profile's daily logs are found by the name that OpenClaw gives them", async () => {
+  it.install.profile = "my-Work_2";
+  const [own] = ["my---1work-02", "my-Work_2"].map((part) =>
+    write(join(it.userHome, `openclaw-${process.getuid()}/openclaw-${part}-2026-01-01.log`), lines(12_000)),
+  );
+  expect((await logFindings())[0].fixes[0].actions).toEqual([{ do: "log.trim", file: own }]);
 });
 
 test.for(["a", "w"])("a live log that is open with flag %s keeps its last lines, and its writer", async (flag) => {

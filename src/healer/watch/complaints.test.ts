@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createComplaints } from "./complaints.ts";
 import { followFiles } from "./files.ts";
 import { leaveNote, takeNotes } from "./inbox.ts";
-import { hasFailed, isWorthHealing } from "./worth-healing.ts";
+import { endOfStep, isWorthHealing, mayRestart } from "./worth-healing.ts";
 
 const TURN = { reason: "complaint", symptom: "A turn failed" };
 
@@ -85,6 +85,12 @@ test("a stream of failed turns is looked into ever more rarely", () => {
   expect(waits).toEqual([0, 30, 60, 120, 240]);
 });
 
+test("each look is followed by another an hour later", () => {
+  const { complaints, wait } = begin();
+  complaints.add("serving", { reason: "routine" }, 0);
+  expect([wait(1), wait(4000), wait(4000)]).toEqual([0, 3600, 3600]);
+});
+
 test("the inbox holds only the latest note of each kind", () => {
   const { home } = begin();
   for (const text of ["one", "二"]) leaveNote(home, { kind: "turn_failed", text });
@@ -98,11 +104,16 @@ const RUINED = fault("config-syntax", { blocksStart: true });
 const MENDABLE = { ...RUINED, fixes: [{}] };
 
 test.for([
-  [["Rebuild the indexes"], [DOWN], false],
-  [["Rebuild the indexes"], [RUINED, DOWN], true],
-  [[], [DOWN], true],
-])("a heal that made %j and left %j has failed: %s", ([repairs, faults, isFailure]) => {
-  expect(hasFailed({ status: "unrepaired", repairs, faults })).toBe(isFailure);
+  [[DOWN], "missed"],
+  [[fault("logs-large"), DOWN], "missed"],
+  [[RUINED, DOWN], "failed"],
+])("a start that left %j has %s", ([faults, end]) => {
+  expect(endOfStep({ status: "unrepaired", repairs: [], faults })).toBe(end);
+});
+
+test("a routine look restarts the gateway only for its suppressed channels", () => {
+  const cases = ["gateway-channels-suppressed", "clawmend-plugin-not-loaded"];
+  expect(cases.map((id) => mayRestart([fault(id)], { reason: "routine" }))).toEqual([true, false]);
 });
 
 test.for([

@@ -1,6 +1,10 @@
 import type { Files } from "./files.ts";
 import type { Treatment } from "./job.ts";
+import { NOTICES } from "./notices.ts";
 import { isSettled, nextPace, type Pace } from "./pacing.ts";
+
+/** Logs grow and a disk fills without any event. */
+const LOOK_AGAIN_MS = 3_600_000;
 
 export type Complaint = Pick<Treatment, "reason" | "symptom">;
 
@@ -50,7 +54,13 @@ export function createComplaints(files: Files): Complaints {
       }
       for (const [kind, { dueAt, ...complaint }] of waiting) {
         const pace = now >= dueAt && nextPace(paces.get(kind), now);
-        if (pace) return { complaint, take: () => void (waiting.delete(kind) && paces.set(kind, pace)) };
+        if (!pace) continue;
+        const take = (): void => {
+          waiting.delete(kind);
+          paces.set(kind, pace);
+          waiting.set("hourly", { reason: "routine", symptom: NOTICES.serving[1], dueAt: now + LOOK_AGAIN_MS });
+        };
+        return { complaint, take };
       }
       return undefined;
     },

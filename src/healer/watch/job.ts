@@ -27,7 +27,7 @@ export interface Outcome {
   /** `skipped`: nothing new was found, so there was no heal. */
   status: HealResult["status"] | "skipped";
   repairs: string[];
-  faults: { name: string; case: string; detail: string }[];
+  faults: { name: string; case: string; detail: string; blocksStart?: boolean }[];
   report?: string;
 }
 

@@ -160,3 +160,16 @@ test("a heal that started the gateway has not failed, though it left another fau
   watch.look(gone("crashed"), { step: "failed" });
   expect(watch.run(MINUTE, gone("crashed")).step).toBe("start");
 });
+
+test("a start that fails for no known reason backs off, also after a retry, and is escalated once", () => {
+  const watch = serving();
+  watch.run(MINUTE, gone("crashed"));
+  watch.look(gone("crashed"), { step: "failed" });
+  watch.look(gone("crashed"), { hasChanged: true });
+  const next = Array.from({ length: 6 }, () => {
+    if (watch.look(gone("crashed"), { step: "missed" })) return watch.steps.at(-1).step;
+    const { step, afterMs } = watch.run(HOUR, gone("crashed"));
+    return step === "start" ? afterMs / SECOND : step;
+  });
+  expect(next).toEqual([5, 30, 120, 600, "escalate", "recheck"]);
+});

@@ -1,12 +1,10 @@
-import type { GatewayState } from "../gateway/find.ts";
+import { type GatewayState, SLOWEST_START_MS } from "../gateway/find.ts";
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 /** A look takes a few seconds at most, so a longer gap means that the machine slept or its clock was set. */
 const LONGEST_LOOK_MS = 15 * SECOND;
 const FROZEN_AFTER_MS = 20 * SECOND;
-/** OpenClaw itself waits five minutes for a lock at its start, and five more for running turns at its stop. */
-const SLOWEST_START_MS = 15 * MINUTE;
 /**
  * Before each start in a row. The first lets the signs of a deliberate stop appear, and after the last it gives up.
  * The start itself waits for OpenClaw's crash-loop breaker, since it can read OpenClaw's own count.
@@ -37,8 +35,8 @@ export interface Observation {
   /** Since the last one. */
   elapsedMs: number;
   gateway: GatewayState;
-  /** Our last step: `failed` once, if it left faults and escalated them. */
-  step: "running" | "failed" | "over";
+  /** Our last step: once `failed` if it left a fault that stops a start, or `missed` if it left only others. */
+  step: "running" | "failed" | "missed" | "over";
   isUpdating: boolean;
   /** A config, a variable or OpenClaw's version is not what it was. */
   hasChanged: boolean;
@@ -62,6 +60,7 @@ export function decide(before: Vigil, seen: Observation): { vigil: Vigil; step?:
 
   if ((phase !== "down" && phase !== "frozen") || seen.step === "running") return wait();
   if (seen.step === "failed" && !vigil.hasServedSinceStep) return wait(givenUp);
+  if (seen.step === "missed" && backoffMs !== undefined) return wait({ hasGivenUp: false, notBefore: 0, since: now });
   if (seen.isUpdating) return wait({ notBefore: now + AFTER_UPDATE_MS });
   if (hasGivenUp && seen.hasChanged) return take("retry", { ...givenUp, starts: 1 });
   if (now < vigil.notBefore) return wait();

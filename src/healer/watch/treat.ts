@@ -10,11 +10,9 @@ import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../probes.ts";
 import { openDesk } from "../repairs/desk.ts";
 import type { HealResult } from "../result.ts";
 import type { Outcome, Treatment } from "./job.ts";
-import { isWorthHealing } from "./worth-healing.ts";
+import { isWorthHealing, mayRestart } from "./worth-healing.ts";
 
 const BUDGET_MS = 30_000;
-/** A gateway that serves is restarted only if its turns or spawns fail, and never for an edit or a routine look. */
-const MAY_RESTART: Treatment["reason"][] = ["start", "retry", "recheck", "complaint"];
 
 const CRASH_LOOP: Finding = {
   case: "gateway-down",
@@ -34,16 +32,17 @@ const CRASH_LOOP: Finding = {
 export async function treat(ward: Ward, treatment: Treatment, signal: AbortSignal): Promise<Outcome> {
   const { reason, symptom, isServing } = treatment;
   const network = reason === "complaint";
+  let faults: Finding[] = [];
   if (reason !== "start" && reason !== "escalate") {
     const found = await survey(ward, network ? ALL_PROBES : LOCAL_PROBES);
-    const faults = faultsAmong(findingsOf(found));
+    faults = faultsAmong(findingsOf(found));
     if (isServing && faultsAmong(found.byProbe.config ?? []).length === 0) {
       // A full disk is among the findings.
       await saveGoodConfig(found.patient).catch(() => {});
     }
     if (!isWorthHealing(faults, treatment)) return { status: "skipped", repairs: [], faults: faults.map(summary) };
   }
-  const restart = MAY_RESTART.includes(reason);
+  const restart = reason !== "escalate" && mayRestart(faults, treatment);
   const options: HealOptions = { trigger: "watch", symptom, restart, network, budgetMs: BUDGET_MS, signal };
   const act = reason === "escalate" ? giveUp : ward.settings.auto_heal ? heal : diagnose;
   const { status, repairs, remaining, report } = await act(ward, options);
@@ -68,5 +67,5 @@ async function giveUp(ward: Ward, options: HealOptions): Promise<HealResult> {
 }
 
 function summary(finding: Finding): Outcome["faults"][number] {
-  return { name: nameOf(finding), case: finding.case, detail: finding.detail.en };
+  return { name: nameOf(finding), case: finding.case, detail: finding.detail.en, blocksStart: finding.blocksStart };
 }

@@ -15,7 +15,7 @@ import { isThisSession, readMemory, thisSession, writeMemory } from "./memory.ts
 import { NOTICES, symptomOf } from "./notices.ts";
 import { beginVigil, decide, type Observation, type Step, type Vigil } from "./policy.ts";
 import { createUpkeep } from "./upkeep.ts";
-import { hasFailed } from "./worth-healing.ts";
+import { endOfStep } from "./worth-healing.ts";
 
 const LOOK_EVERY_MS = 500;
 /** Plugins, channels and the relay come up after the gateway has said that it is ready. */
@@ -55,7 +55,7 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
     const outcome = await clinic.treat(witnessed(), { reason: step, symptom, isServing: false });
     // The heal has seen every edit so far, and its own must not look like a reason to try again.
     if (vigil.phase === "down" || vigil.phase === "frozen") complaints.forgetEdit();
-    stepState = (outcome && hasFailed(outcome)) || !ward().settings.auto_heal ? "failed" : "over";
+    stepState = ward().settings.auto_heal ? endOfStep(outcome) : "failed";
   }
 
   async function lookIntoComplaint(): Promise<void> {
@@ -100,7 +100,7 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
     }
     const hasChanged = complaints.followEdits(before.now);
     const seen = { gateway, elapsedMs: stopwatch(), step: stepState, hasChanged, isUpdating: false };
-    if (seen.step === "failed") stepState = "over";
+    if (seen.step !== "running") stepState = "over";
     let next = decide(before, seen);
     // That question is costly, so it is asked only before acting.
     if (next.step && (await isUpdating(ward()))) next = decide(before, { ...seen, isUpdating: true });

@@ -1,12 +1,20 @@
 import { type Finding, nameOf } from "../finding.ts";
 import type { Outcome, Treatment } from "./job.ts";
+import type { Observation } from "./policy.ts";
 
 /** The policy sees to these, and knows whether someone else is about to. */
 const LIVENESS = ["gateway-down", "gateway-frozen"];
 
-/** One whose time ran out after its last repair has only the start left to do. */
-export function hasFailed({ status, repairs, faults }: Outcome): boolean {
-  return status === "unrepaired" && (repairs.length === 0 || faults.some((fault) => !LIVENESS.includes(fault.case)));
+/** A gateway that serves is restarted only if its turns or spawns fail, or it has started without its channels. */
+export function mayRestart(faults: Finding[], { reason }: Treatment): boolean {
+  return (
+    (reason !== "edit" && reason !== "routine") || faults.some((one) => one.case === "gateway-channels-suppressed")
+  );
+}
+
+export function endOfStep(outcome: Outcome | undefined): Observation["step"] {
+  if (outcome?.status !== "unrepaired") return "over";
+  return outcome.faults.some(({ blocksStart }) => blocksStart) ? "failed" : "missed";
 }
 
 /** Every heal that fails leaves a diagnosis, so a fault that is only still there gets no second heal. */

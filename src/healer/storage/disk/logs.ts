@@ -1,8 +1,10 @@
-import { closeSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, extname, join } from "node:path";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { valueAt } from "../../../openclaw/config/path.ts";
+import type { Install } from "../../../openclaw/install.ts";
+import { readAt } from "../../../system/tail.ts";
 import type { Patient } from "../../patient.ts";
 import { configuredPath, pathsIn, realPath, uniqueBy } from "../layout.ts";
 import { ownerOf } from "../owner.ts";
@@ -43,6 +45,13 @@ export function tempFoldersOf(patient: Patient): string[] {
   return [SHARED_TEMP, join(tempRootOf(patient), `openclaw-${ownerOf(patient.install).uid}`)];
 }
 
+/** Where OpenClaw logs unless `logging.file` is set: one file a day, named for the profile. */
+export function isDailyLog({ profile = "default" }: Install, name: string): boolean {
+  const escaped = (letter: string): string => ({ "-": "--", _: "-0" })[letter] ?? `-1${letter.toLowerCase()}`;
+  const part = profile.toLowerCase() === "default" ? undefined : profile.replace(/[^a-z0-9]/g, escaped);
+  return DATED.test(name) && DATED.exec(name)?.[1] === part;
+}
+
 /** Only what is provably a log of this install's: by its folder and its name, a plain file of the owner's with no other name. */
 export function logsOf(patient: Patient): Log[] {
   const { stateDir, userHome, profile = "default" } = patient.install;
@@ -52,14 +61,13 @@ export function logsOf(patient: Patient): Log[] {
     const stats = attempt(() => lstatSync(folder));
     return stats?.isDirectory() && stats.uid === uid;
   });
-  const isOfProfile = (name: string): boolean => DATED.test(name) && DATED.exec(name)?.[1] === suffix;
   const ofService = ["log", "err.log"].map((end) => `gateway${suffix ? `-${suffix}` : ""}.${end}`);
   const configured = configuredLog(patient);
   const files = [
     ...(configured
       ? familyIn(dirname(configured), (name) => isNamedLike(name, basename(configured))).filter(looksLikeLog)
       : []),
-    ...ownTemp.flatMap((folder) => familyIn(folder, isOfProfile)),
+    ...ownTemp.flatMap((folder) => familyIn(folder, (name) => isDailyLog(patient.install, name))),
     ...familyIn(join(stateDir, "logs"), (name) => IN_STATE.test(name)),
     ...familyIn(join(userHome, "Library/Logs/openclaw"), (name) => ofService.includes(name)),
   ];
@@ -67,16 +75,6 @@ export function logsOf(patient: Patient): Log[] {
     const stats = attempt(() => lstatSync(file));
     return stats?.isFile() && stats.nlink === 1 && stats.uid === uid ? [logAt(file, stats, file === configured)] : [];
   });
-}
-
-export function readAt(file: string, position: number, length: number): Buffer {
-  const descriptor = openSync(file, "r");
-  try {
-    const buffer = Buffer.alloc(length);
-    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 function logAt(file: string, { size, blocks, dev, mtimeMs }: Stats, isConfigured: boolean): Log {

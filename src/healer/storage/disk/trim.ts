@@ -1,8 +1,9 @@
 import { statSync, truncateSync, unlinkSync, writeFileSync } from "node:fs";
 import type { HealerConfig } from "../../../config/schema.ts";
+import { readAt } from "../../../system/tail.ts";
 import type { Handler } from "../../actions/handler.ts";
 import { MB } from "../wording.ts";
-import { logsOf, readAt, TRIMMED_MARK } from "./logs.ts";
+import { logsOf, TRIMMED_MARK } from "./logs.ts";
 
 /** How much of a live log's end stays. */
 export function keptBytes({ logs_mb }: HealerConfig): number {

@@ -1,7 +1,7 @@
 import { accessSync, type Stats, statSync } from "node:fs";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { isRoot, type Owner } from "../owner.ts";
-import type { Place } from "./places.ts";
+import { type Place, WRITE } from "./places.ts";
 
 export interface Obstacle extends Place {
   /** `mode`: the owner's own bits. `locked`: they would do, but an ACL or a flag such as `chattr +i` refuses. */
@@ -27,6 +27,11 @@ export function obstacleAt(place: Place, owner: Owner): Obstacle | undefined {
   return isRoot() && owner.uid !== 0 && !grants(0) && !(grants(3) && (stats.gid !== 0 || owner.gid === 0))
     ? found("foreign")
     : undefined;
+}
+
+/** What can still be read, in a place that may be read-only on purpose, is only a warning. */
+export function mayBeMeant(obstacle: Obstacle, owner: Owner): boolean {
+  return obstacle.mayBeShared === true && !obstacleAt({ ...obstacle, needs: obstacle.needs & ~WRITE }, owner);
 }
 
 function refusalOf(path: string, needs: number): "EROFS" | "EACCES" | "EPERM" | undefined {

@@ -3,7 +3,7 @@ import type { Handler } from "../../actions/handler.ts";
 import type { Patient } from "../../patient.ts";
 import { configFilesOf, isWithin, realPath } from "../layout.ts";
 import { ownerOf } from "../owner.ts";
-import { type Obstacle, obstacleAt } from "./access.ts";
+import { mayBeMeant, type Obstacle, obstacleAt } from "./access.ts";
 import { isConfigReadOnly, ownershipTest, placesOf, READ, WRITE } from "./places.ts";
 
 /** A folder's mode may hide faults below it, so those are mended with it. */
@@ -21,7 +21,8 @@ export const allowFile: Handler<"file.allow"> = async ({ file }, patient, keep) 
     return placesOf(patient)
       .filter(({ path }) => isWithin(file, path) && !done.has(path))
       .flatMap((one) => obstacleAt(one, owner) ?? [])
-      .filter((obstacle) => obstacle.kind === "mode" && isOwn(obstacle.path));
+      .filter((obstacle) => obstacle.kind === "mode" && isOwn(obstacle.path))
+      .filter((obstacle) => obstacle.path === file || !mayBeMeant(obstacle, owner));
   };
   for (let closed = next(); closed.length > 0; closed = next()) {
     for (const obstacle of closed) {

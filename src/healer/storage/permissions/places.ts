@@ -15,7 +15,7 @@ export interface Place {
   /** Mode bits, as for "others". */
   needs: number;
   blocksStart?: boolean;
-  /** It may be shared or mounted read-only on purpose. */
+  /** It may be shared, or be read-only on purpose. */
   mayBeShared?: boolean;
 }
 

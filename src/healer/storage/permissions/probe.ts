@@ -8,7 +8,7 @@ import type { Patient } from "../../patient.ts";
 import { isWithin, realPath } from "../layout.ts";
 import { isRoot, type Owner, ownerOf } from "../owner.ts";
 import { commandLine, listOf } from "../wording.ts";
-import { type Obstacle, obstacleAt } from "./access.ts";
+import { mayBeMeant, type Obstacle, obstacleAt } from "./access.ts";
 import { bitsFor } from "./allow.ts";
 import { ENTER, isConfigReadOnly, ownershipTest, placesOf, READ, WRITE } from "./places.ts";
 
@@ -21,11 +21,7 @@ export const probePermissions: Probe = async (patient) => {
   if (obstacles.length === 0) return readOnlyConfig(patient, owner);
   const isOwn = ownershipTest(patient);
   const isOthers = obstacles.some(({ kind }) => kind === "foreign") && (await isAnotherUsers(patient, owner));
-  // What is only shared, and can be read, is a warning of its own.
-  const isShared = (obstacle: Obstacle): boolean =>
-    obstacle.kind !== "mode" &&
-    obstacle.mayBeShared === true &&
-    !obstacleAt({ ...obstacle, needs: obstacle.needs & ~WRITE }, owner);
+  const isShared = (obstacle: Obstacle): boolean => mayBeMeant(obstacle, owner);
   const isOutside = ({ kind, path }: Obstacle): boolean => (kind === "mode" || kind === "foreign") && !isOwn(path);
   const groups = Map.groupBy(obstacles, (obstacle) => [obstacle.kind, isOutside(obstacle), isShared(obstacle)].join());
 
@@ -33,7 +29,8 @@ export const probePermissions: Probe = async (patient) => {
     const group = members as Group;
     const [first] = group;
     const told = {
-      mode: () => (isOwn(first.path) ? closedByMode(group) : closedOutside(patient, group)),
+      mode: () =>
+        isShared(first) ? readOnly(group) : isOwn(first.path) ? closedByMode(group) : closedOutside(patient, group),
       foreign: () => (isOthers ? anotherUsers(group) : foreign(patient, group, owner, isOwn(first.path))),
       read_only_mount: () => readOnlyMount(group),
       locked: () => locked(group),
@@ -80,6 +77,15 @@ function closedByMode(group: Group): Told {
         actions: topmost(group).map(({ path }) => ({ do: "file.allow", file: path })),
       },
     ],
+  };
+}
+
+function readOnly(group: Group): Told {
+  const { en, zh } = named(group, modeOf);
+  const command = commandLine(["chmod", "u+w", ...group.map(({ path }) => realPath(path))]);
+  return {
+    detail: { en: `The agent cannot write in: ${en}`, zh: `智能体无法写入：${zh}` },
+    advice: { en: `If that is not on purpose, run: ${command}`, zh: `如果这不是有意设置的，请运行：${command}` },
   };
 }
 

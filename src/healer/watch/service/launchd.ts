@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import { homeOf, isLoginHome, type Manager, xmlText } from "./manager.ts";
+import { homeOf, isLoginHome, type Manager, whileInstalled, xmlText } from "./manager.ts";
 
 const domain = (): string => `gui/${userInfo().uid}`;
 const string = (text: string): string => `<string>${xmlText(text)}</string>`;
@@ -16,7 +16,7 @@ export const LAUNCHD: Manager = {
 <dict>
   <key>Label</key>${string(name)}
   <key>ProgramArguments</key>
-  <array>${command.map((part) => `\n    ${string(part)}`).join("")}
+  <array>${["/bin/sh", ...whileInstalled(command)].map((part) => `\n    ${string(part)}`).join("")}
   </array>
   <key>EnvironmentVariables</key>
   <dict>${Object.entries(env)

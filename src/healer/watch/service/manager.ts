@@ -14,9 +14,16 @@ export interface Manager {
   /** Whether it runs, and serves the user whose home this is. */
   isUsable(place: Place, run: Runner): Promise<boolean>;
   file(name: string, place: Place): string;
-  render(definition: Definition): Buffer;
+  render(definition: Definition, file: string): Buffer;
+  /** Where the variables go, as JSON, if its definition has no private place for them. */
+  variablesFile?(file: string): string;
   install(name: string, file: string): Call[];
   remove(name: string): Call[];
+}
+
+/** Arguments of `/bin/sh`. Once Node or our script is uninstalled it succeeds, and so is not started again. */
+export function whileInstalled(command: string[]): string[] {
+  return ["-c", 'test -e "$1" && test -e "$2" || exit 0; exec "$@"', "sh", ...command];
 }
 
 export function homeOf({ env }: Place): string {

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { findInstall } from "../../../openclaw/install.ts";
 import { defineService } from "./definition.ts";
 import { LAUNCHD } from "./launchd.ts";
+import { whileInstalled } from "./manager.ts";
 import { watchService } from "./service.ts";
 import { SYSTEMD } from "./systemd.ts";
 import { TASK_SCHEDULER } from "./task-scheduler.ts";
@@ -33,7 +34,9 @@ function manager(answer = () => ({})) {
 test("a unit keeps a path as text", () => {
   const escaped = String.raw`/a b/\"c\" 'd' ’e’ %%h %%PATH%% $HOME ${"$"}{x} \\n <&> 小明\u000aRestart=no`;
   const lines = String(SYSTEMD.render(DEFINITION)).split("\n");
-  expect(lines).toContain(`ExecStart=:/bin/sh -c "exec \\"$@\\"" "sh" "${escaped}/node" "${escaped}"`);
+  expect(lines).toContain(
+    `ExecStart=:/bin/sh "-c" "${whileInstalled([])[1].replaceAll('"', '\\"')}" "sh" "${escaped}/node" "${escaped}"`,
+  );
   expect(lines).toContain(`Environment="CLAWMEND_HOME=${escaped}"`);
 });
 
@@ -52,15 +55,40 @@ test.runIf(spawnSync("systemd-analyze", ["--version"]).status === 0)("systemd re
 test("a property list keeps a path as text", () => {
   const strings = [...String(LAUNCHD.render(DEFINITION)).matchAll(/<string>((?:[^<&\n]|&#\d+;)*)<\/string>/g)];
   const decoded = strings.map(([, text]) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)));
-  expect(decoded).toEqual(["w", ...DEFINITION.command, ODD, "Interactive"]);
+  expect(decoded).toEqual(["w", "/bin/sh", ...whileInstalled(DEFINITION.command), ODD, "Interactive"]);
 });
 
+function launcherIn(task) {
+  return Buffer.from(/-EncodedCommand ([\w+/=]+)</.exec(task.toString("utf16le"))[1], "base64").toString("utf16le");
+}
+
 test("a task keeps a path as text", () => {
-  const [, encoded] = /-EncodedCommand ([\w+/=]+)</.exec(TASK_SCHEDULER.render(DEFINITION).toString("utf16le"));
   const literal = `/a b/"c" ''d'' ’’e’’ %h %PATH% $HOME \${x} \\n <&> 小明\nRestart=no`;
-  const script = Buffer.from(encoded, "base64").toString("utf16le");
-  expect(script).toContain(`$env:CLAWMEND_HOME = '${literal}'\n`);
+  const script = launcherIn(TASK_SCHEDULER.render(DEFINITION, `${ODD}.xml`));
+  expect(script).toContain(`Get-Content -LiteralPath '${literal}.json' `);
+  expect(script).toContain(`-and (Test-Path -LiteralPath '${literal}')) {`);
   expect(script).toContain(`& '${literal}/node' '${literal}';`);
+});
+
+test("a task's variables are in a private file, which goes with it", async () => {
+  const place = scratch({ HTTPS_PROXY: "http://me:hunter2@proxy" });
+  const service = watchService(place, manager().run, "win32");
+  await service.install();
+  const file = TASK_SCHEDULER.variablesFile(service.file);
+  expect(launcherIn(readFileSync(service.file))).not.toContain("hunter2");
+  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(defineService(place).env);
+  const changed = watchService({ ...place, env: { HOME: place.env.HOME } }, manager().run, "win32");
+  expect([statSync(file).mode & 0o777, service.isCurrent(), changed.isCurrent()]).toEqual([0o600, true, false]);
+  await service.remove();
+  expect(existsSync(file)).toBe(false);
+});
+
+test("a service fails with its script, and ends quietly once that is gone", () => {
+  const script = join(scratch().env.HOME, "main.js");
+  const run = () => spawnSync("/bin/sh", whileInstalled(["/bin/sh", script])).status;
+  expect(run()).toBe(0);
+  writeFileSync(script, "exit 3");
+  expect(run()).toBe(3);
 });
 
 test("a service gets no key, and finds the same install from any folder", () => {

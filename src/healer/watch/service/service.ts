@@ -41,6 +41,15 @@ export function watchService(
   const definition = defineService(place);
   const { name } = definition;
   const file = manager.file(name, place);
+  const variablesFile = manager.variablesFile?.(file);
+  const contents = (): [string, Buffer][] => {
+    const own: [string, Buffer] = [file, manager.render(definition, file)];
+    return variablesFile ? [[variablesFile, Buffer.from(JSON.stringify(definition.env))], own] : [own];
+  };
+
+  function removeFiles(): void {
+    for (const path of [file, variablesFile]) if (path) rmSync(path, { force: true });
+  }
 
   async function call(calls: Call[]): Promise<void> {
     for (const { argv, mayFail } of calls) {
@@ -55,21 +64,22 @@ export function watchService(
     name,
     file,
     isInstalled: () => existsSync(file),
-    isCurrent: () => existsSync(file) && readFileSync(file).equals(manager.render(definition)),
+    isCurrent: () =>
+      existsSync(file) && contents().every(([path, bytes]) => existsSync(path) && readFileSync(path).equals(bytes)),
     isUsable: () => manager.isUsable(place, run),
     async install() {
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
       // A proxy's address may hold a password.
-      writeFileAtomic.sync(file, manager.render(definition), { mode: 0o600 });
+      for (const [path, bytes] of contents()) writeFileAtomic.sync(path, bytes, { mode: 0o600 });
       await endWatch(place);
       await call(manager.install(name, file)).catch((error) => {
-        rmSync(file);
+        removeFiles();
         throw error;
       });
     },
     async remove() {
       if (await manager.isUsable(place, run)) await call(manager.remove(name));
-      rmSync(file, { force: true });
+      removeFiles();
     },
   };
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Call, homeOf, isLoginHome, type Manager } from "./manager.ts";
+import { type Call, homeOf, isLoginHome, type Manager, whileInstalled } from "./manager.ts";
 
 const systemctl = (...args: string[]): Call => ({ argv: ["systemctl", "--user", ...args] });
 
@@ -19,7 +19,7 @@ StartLimitIntervalSec=0
 
 [Service]
 # systemd refuses quotes in a program's own path. The colon keeps it from reading "$" as a variable.
-ExecStart=:/bin/sh -c ${['exec "$@"', "sh", ...command].map(quoted).join(" ")}
+ExecStart=:/bin/sh ${whileInstalled(command).map(quoted).join(" ")}
 ${Object.entries(env)
   .map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}`)
   .join("\n")}
