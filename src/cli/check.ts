@@ -1,6 +1,6 @@
 import { faultsAmong } from "../healer/finding.ts";
 import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../healer/probes.ts";
-import { findingLines, findingView } from "./healer-lines.ts";
+import { doubtOf, findingLines, findingView } from "./healer-lines.ts";
 import { type JsonOption, print } from "./print.ts";
 import { findWard, styleOf } from "./ward.ts";
 
@@ -18,6 +18,7 @@ export async function checkCommand(options: JsonOption & { profile?: string; net
   const style = styleOf(ward);
   const verdict =
     faults.length === 0 ? "sound" : faults.some(({ fixes }) => fixes.length > 0) ? "repairable" : "broken";
+  const doubt = verdict === "sound" ? doubtOf(findings) : undefined;
   const report = {
     ok: faults.length === 0,
     configFile: ward.install.configFile,
@@ -26,7 +27,7 @@ export async function checkCommand(options: JsonOption & { profile?: string; net
   };
   print(options, report, () => [
     ...findings.flatMap((finding) => findingLines(finding, style)),
-    WORDS[verdict][style.language],
+    (doubt ?? WORDS[verdict])[style.language],
   ]);
   if (faults.length > 0) process.exitCode = 1;
 }

@@ -1,5 +1,6 @@
 import { describeAction } from "../healer/actions/describe.ts";
 import type { Case } from "../healer/cases/library.ts";
+import { repeatsTitle } from "../healer/escalation/repeats-title.ts";
 import { type Finding, type Fix, onlyRestarts } from "../healer/finding.ts";
 import type { HealResult, Offer, Repair } from "../healer/result.ts";
 import type { Language, Words } from "../journal/causes.ts";
@@ -8,6 +9,10 @@ import { indented } from "./print.ts";
 
 const WORDS = {
   healthy: { en: "Nothing is broken. Nothing was changed.", zh: "未发现故障，未做任何更改。" },
+  unchecked: {
+    en: "No fault was found, but not everything could be checked.",
+    zh: "未发现故障，但有部分项目未能检查。",
+  },
   repaired: { en: "Repaired. `clawmend undo` takes it back.", zh: "已修复。可用 `clawmend undo` 撤销。" },
   restarted: { en: "Repaired. No file was changed.", zh: "已修复，未更改任何文件。" },
   unrepaired: { en: "Something is still broken.", zh: "仍有故障未解决。" },
@@ -23,19 +28,24 @@ const WORDS = {
   script: { en: "Script", zh: "脚本" },
 } satisfies Record<string, Words>;
 
+const NOT_CHECKED = ["config-unchecked", "probe-failed"];
+
 export interface Style {
   language: Language;
   cases: readonly Case[];
+}
+
+/** What to say in place of "Nothing is broken", if that is not known. */
+export function doubtOf(findings: readonly Finding[]): Words | undefined {
+  return findings.some((finding) => NOT_CHECKED.includes(finding.case)) ? WORDS.unchecked : undefined;
 }
 
 export function findingLines(finding: Offer["finding"], { language, cases }: Style): string[] {
   const known = cases.find(({ id }) => id === finding.case);
   const advice = (finding.advice ?? known?.advice)?.[language];
   const heading = `${finding.isWarning ? "!" : "✗"} [${finding.category}] ${known?.title[language] ?? finding.case}`;
-  return [
-    oneLine(heading),
-    ...indented([oneLine(finding.detail[language]), ...(advice ? linesOf(`→ ${advice}`) : [])]),
-  ];
+  const detail = repeatsTitle(finding.detail, known?.title) ? [] : [oneLine(finding.detail[language])];
+  return [oneLine(heading), ...indented([...detail, ...(advice ? linesOf(`→ ${advice}`) : [])])];
 }
 
 export function healLines(result: HealResult, style: Style, dryRun = false): string[] {
@@ -44,6 +54,7 @@ export function healLines(result: HealResult, style: Style, dryRun = false): str
   // After a mere restart, `undo` would take back an earlier heal.
   const isUndoable = repairs.some(({ state, fix }) => state === "kept" && !onlyRestarts(fix));
   const verdict = status === "repaired" && !isUndoable ? "restarted" : status;
+  const doubt = status === "healthy" ? doubtOf(remaining) : undefined;
   return [
     ...repairs.flatMap((repair) => repairLines(repair, language)),
     ...remaining.flatMap((finding) => findingLines(finding, style)),
@@ -55,7 +66,7 @@ export function healLines(result: HealResult, style: Style, dryRun = false): str
         ]
       : []),
     ...notes.map((note) => `! ${oneLine(note[language])}`),
-    WORDS[dryRun && status !== "healthy" ? "dryRun" : verdict][language],
+    (doubt ?? WORDS[dryRun && status !== "healthy" ? "dryRun" : verdict])[language],
     ...(report ? [`${WORDS.report[language]}: ${oneLine(report)}`] : []),
     ...scripts.map((script) => `${WORDS.script[language]}: ${oneLine(script)}`),
   ];

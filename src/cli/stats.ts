@@ -1,4 +1,5 @@
 import { type Stats, statsOf } from "../healer/repairs/stats.ts";
+import type { Repair } from "../healer/result.ts";
 import type { Words } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { repairView } from "./healer-lines.ts";
@@ -16,6 +17,15 @@ const LABELS: Record<keyof Stats, Words> = {
   successRate: { en: "Success rate", zh: "成功率" },
 };
 
+/** Of one width in each language, so that the summaries line up. */
+const STATES: Record<Repair["state"], Words> = {
+  applying: { en: "applying   ", zh: "进行中" },
+  kept: { en: "kept       ", zh: "已保留" },
+  rolled_back: { en: "rolled back", zh: "已回滚" },
+  undone: { en: "undone     ", zh: "已撤销" },
+  interrupted: { en: "interrupted", zh: "已中断" },
+};
+
 export function statsCommand(options: JsonOption): void {
   const ward = findWard(undefined);
   const { stats, records } = statsOf(ward.home);
@@ -27,6 +37,8 @@ export function statsCommand(options: JsonOption): void {
       ([name, value]) => `${String(value).padStart(5)}  ${LABELS[name as keyof Stats][style.language]}`,
     ),
     ...(latest.length > 0 ? [""] : []),
-    ...latest.map(({ id, state, fix }) => oneLine(`${id}  ${state.padEnd(11)}  ${fix.summary[style.language]}`)),
+    ...latest.map(({ id, state, fix }) =>
+      oneLine(`${id}  ${STATES[state][style.language]}  ${fix.summary[style.language]}`),
+    ),
   ]);
 }

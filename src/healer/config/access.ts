@@ -1,8 +1,10 @@
 import { isAbsolute, relative } from "node:path";
-import { leavesOf, type Place, valueAt, walk } from "../../openclaw/config/path.ts";
+import { isDeepStrictEqual } from "node:util";
+import { isWithin, leavesOf, type Place, valueAt, walk } from "../../openclaw/config/path.ts";
 import { expandHome, type Install } from "../../openclaw/install.ts";
 import { asObject } from "../../protocols/json.ts";
 import * as rules from "./access-rules.ts";
+import { plainReadingsOf } from "./plain-readings.ts";
 import { nearest, slips, wordsOf } from "./spelling.ts";
 import { booleanOf, isSynonym, itemsOf } from "./values.ts";
 
@@ -38,7 +40,12 @@ export function wideningOf(
   const isShut = ({ path: [section, channel] }: Leaf): boolean =>
     section === "channels" && valueAt(after, [section, channel ?? "", "enabled"]) === false;
 
+  const reread = gone.filter(({ name, path, value }) =>
+    plainReadingsOf(name, value).some((reading) => isDeepStrictEqual(reading, valueAt(after, path))),
+  );
+
   for (const leaf of added) {
+    if (reread.some(({ path }) => isWithin(leaf.path, path)) && !(unasked && isOpen(leaf, before))) continue;
     const source = gone.find((from) => isRespelling(from, leaf));
     const isAsWritten =
       source && String(source.value) === String(leaf.value) && (!unasked || isSamePlace(source, leaf));
@@ -47,7 +54,7 @@ export function wideningOf(
     if (!mayAdd(leaf, before, inForce.has(identity(leaf)), background)) return `${leaf.name} could widen access`;
   }
   for (const leaf of gone) {
-    if (!background.isKnown(leaf.path) || added.some((to) => isRespelling(leaf, to))) continue;
+    if (reread.includes(leaf) || !background.isKnown(leaf.path) || added.some((to) => isRespelling(leaf, to))) continue;
     const replacement = added.find(({ name }) => name === leaf.name);
     if (isSecret(leaf)) return `${leaf.name} is a secret, and would be out of use`;
     const isReplaced = replacement && !Array.isArray(valueAt(before, leaf.path.slice(0, -1)));

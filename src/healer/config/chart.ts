@@ -1,11 +1,12 @@
 import type { Words } from "../../journal/causes.ts";
 import { type ConfigDocument, whereIs } from "../../openclaw/config/document.ts";
-import { formatPath, type Place } from "../../openclaw/config/path.ts";
+import { formatPath, type Place, valueAt } from "../../openclaw/config/path.ts";
 import { keysOf, type Schema, shapesAt } from "../../openclaw/schema/shapes.ts";
 import type { Fix } from "../finding.ts";
 import type { Patient } from "../patient.ts";
 import { type Background, wideningOf } from "./access.ts";
 import { type EditAction, edited } from "./edits.ts";
+import { plainReadingsOf } from "./plain-readings.ts";
 import { earlierConfig } from "./snapshots.ts";
 
 /** A config that parses, and what is known about it. */
@@ -72,6 +73,15 @@ export function tried({ config, background }: Chart, { actions }: Edit, unasked 
 /** Those that the handlers would carry out. */
 export function possible(chart: Chart, fixes: Edit[]): Edit[] {
   return fixes.flatMap((fix) => (tried(chart, fix, true) ? [fix] : tried(chart, fix) ? offered([fix], OPENS) : []));
+}
+
+/** A summary shows a choice or a scheme. The rest of a value may be a secret. */
+export function plainFixes(chart: Chart, path: Place): Edit[] {
+  const fixes = plainReadingsOf(path.join("."), valueAt(chart.config.data, path)).map((one) => {
+    const shown = typeof one === "string" ? one.replace(/(?<=:\/\/).*/s, "…") : undefined;
+    return setting(path, one, shown && `"${shown}"`);
+  });
+  return oneOrOffered(possible(chart, fixes));
 }
 
 const OPENS: Words = {

@@ -25,6 +25,11 @@ export async function ask<Name extends keyof Answers>(
 
 /** Why OpenClaw would refuse `data`, with each path as it is in `written`. Nothing, if it cannot be asked. */
 export async function issuesOf(patient: Patient, data: Data, written = data): Promise<PlacedIssue[] | undefined> {
+  return (await remarksOn(patient, data, written))?.filter(({ isWarning }) => !isWarning);
+}
+
+/** The issues, and the validator's warnings. */
+export async function remarksOn(patient: Patient, data: Data, written = data): Promise<PlacedIssue[] | undefined> {
   const resolved = withVariables(data, patient.gatewayEnv) as Data;
   return (await ask(patient, "issues", resolved))
     ?.map((issue) => ({

@@ -80,6 +80,10 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     ["a misspelt API", "openai-completions", "openai-completion"],
     ["a retired choice", "openai-completions", "openai"],
     ["a host for a choice", '"loopback"', '"localhost"'],
+    ["an address for a choice", '"loopback"', '"127.0.0.1"'],
+    ["an IPv6 address for a choice", '"loopback"', '"::1"'],
+    ["an address with no scheme", "http://127", "127"],
+    ["an address in full-width characters", "http://127.0.0.1:9100/v1", "\u3000“http：//127.0.0.1:9100/v1”。"],
     ["a duration in words", '"30m"', '"30 minutes"'],
     ["a misspelt provider", "acme/", "acem/"],
     ["a misspelt model", "acme/falcon-large", "acme/falcon-lrage"],
@@ -123,6 +127,7 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
       "      acme: {",
       '      apiKey: "provider-secret",\n      acme: {',
     ],
+    ["a token for its section", '{ mode: "token", token: "gateway-secret" }', '"gateway-secret"'],
     ["no gateway.mode", '    mode: "local",\n', ""],
     ["no default model", '      model: { primary: "acme/falcon-large" },\n', ""],
   ])("gives back the data and the comments after %s", async (_, ...pairs) => {
@@ -216,6 +221,68 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     expect((await healed(text)).plugins.entries["memory-core"].config).toEqual({ dreaming: { enabled: false } });
   });
 
+  describe("plain readings", () => {
+    const offersOf = ({ fixes }) => fixes.map(({ actions }) => actions[0].value);
+    const withAddress = (address) => sample("http://127.0.0.1:9100/v1", address);
+    const withSandbox = (value) => sample("      heartbeat:", `      sandbox: ${value},\n      heartbeat:`);
+
+    test("a public name gets https, and a private one is asked about", async () => {
+      expect((await healed(withAddress("api.acme.example/v1"))).models.providers.acme.baseUrl).toBe(
+        "https://api.acme.example/v1",
+      );
+      expect((await untouched(withAddress("nas.local:80"))).map(offersOf)).toEqual([
+        ["https://nas.local:80", "http://nas.local:80"],
+      ]);
+    });
+
+    test.each(["http://api.acme.example/v1", "https://other.example/v1"])("a key does not go to %s", async (value) => {
+      await install.write(withAddress("api.acme.example/v1"));
+      const path = ["models", "providers", "acme", "baseUrl"];
+      await expect(install.apply({ do: "config.set", path, value })).rejects.toThrow("Refused");
+    });
+
+    test.each(["https://acme.example/模型", "local://acme", "acme-cli"])("%s is left alone", async (address) => {
+      expect(await untouched(withAddress(address))).toEqual([]);
+    });
+
+    test("the address of a provider that is not in use is only a warning", async () => {
+      const text = changed(withAddress("acme.example"), "acme/falcon-large", "anthropic/claude-sonnet-4-6");
+      expect(casesOf(await untouched(text))).toEqual(["warning config-provider-address"]);
+    });
+
+    test("spaces, which OpenClaw trims, are only a warning", async () => {
+      expect(casesOf(await untouched(withAddress(" https://acme.example/v1 ")))).toEqual([
+        "warning config-provider-address",
+      ]);
+    });
+
+    test("every interface is offered, and never chosen", async () => {
+      const [finding] = await untouched(sample('"loopback"', '"0.0.0.0"'), sample('"loopback"', '"lan"'));
+      expect([finding.isWarning, offersOf(finding)]).toEqual([undefined, ["lan", "loopback"]]);
+      await install.apply(...finding.fixes[0].actions);
+      expect(await install.probe()).toEqual([]);
+    });
+
+    test("a sandbox is switched on, and off only by the owner", async () => {
+      expect((await healed(withSandbox(true))).agents.defaults.sandbox).toEqual({ mode: "all" });
+      expect((await untouched(withSandbox(false))).map(offersOf)).toEqual([[{ mode: "off" }]]);
+    });
+
+    test("a bare token stays out of the diff, and a word is no token", async () => {
+      const withAuth = (text) => sample('{ mode: "token", token: "gateway-secret" }', JSON.stringify(text));
+      await install.write(withAuth("gateway-secret"));
+      const [{ fixes }] = await install.probe();
+      expect(previewFix(install.patient(), fixes[0].actions)).not.toContain("gateway-secret");
+      await untouched(withAuth("disabled"));
+    });
+  });
+
+  test("passes on the validator's warnings", async () => {
+    expect(await untouched(sample('"allowlist"', '"open"'))).toMatchObject([
+      { case: "config-warning", isWarning: true, detail: { en: expect.stringContaining("all DMs will be dropped") } },
+    ]);
+  });
+
   describe("never guesses its way to wider access", () => {
     test.each([
       ['"allowlist"', '"opne"', { dmPolicy: "disabled" }],
@@ -255,8 +322,9 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     });
 
     test("a channel with no plugin keeps its section", async () => {
-      const data = await healed(sample("  channels: {", '  channels: {\n    pigeon: { token: "t" },'));
-      expect(data.channels.pigeon).toEqual({ token: "t" });
+      await install.write(sample("  channels: {", '  channels: {\n    pigeon: { token: "t" },'));
+      expect(casesOf(await install.heal())).toEqual(["warning config-warning"]);
+      expect(install.data().channels.pigeon).toEqual({ token: "t" });
     });
   });
 

@@ -1,10 +1,11 @@
-import { isWithin, valueAt } from "../../openclaw/config/path.ts";
+import { formatPath, isWithin, valueAt } from "../../openclaw/config/path.ts";
 import type { Finding, Probe } from "../finding.ts";
 import type { Patient } from "../patient.ts";
+import { addressFindings } from "./addresses.ts";
 import { sharedFolders } from "./agents.ts";
 import { at, backgroundOf, type Chart, isReadOnly, oneOrOffered, possible, setting } from "./chart.ts";
 import { modelFindings } from "./models.ts";
-import { issuesOf, schemaOf } from "./oracle.ts";
+import { type PlacedIssue, remarksOn, schemaOf } from "./oracle.ts";
 import { bestRestore, isBlank } from "./restore.ts";
 import { backslashFindings, pluginPathFindings, variableFindings } from "./surroundings.ts";
 
@@ -23,7 +24,8 @@ async function findingsOf(patient: Patient): Promise<Finding[]> {
     return [await (await import("./file-faults.ts")).ruined(patient, { file: config.root }, "empty")];
   }
 
-  const issues = await issuesOf(patient, config.data);
+  const remarks = await remarksOn(patient, config.data);
+  const issues = remarks?.filter(({ isWarning }) => !isWarning);
   const schema = issues?.length ? await schemaOf(patient, config.data) : undefined;
   const chart: Chart = { patient, config, schema, background: backgroundOf(patient, schema) };
   const refused = issues?.length ? await (await import("./schema-faults.ts")).schemaFindings(chart, issues) : [];
@@ -36,9 +38,11 @@ async function findingsOf(patient: Patient): Promise<Finding[]> {
     ...sharedFolders(chart),
     ...(isUnsettled("gateway") ? [] : modeFindings(chart)),
     ...(isUnsettled("agents") || isUnsettled("models") ? [] : await modelFindings(chart)),
+    ...addressFindings(chart),
     ...(await pluginPathFindings(chart)),
     ...(await variableFindings(chart)),
     ...backslashFindings(chart),
+    ...(issues?.length ? [] : warningFindings(chart, remarks ?? [])),
     ...(issues ? [] : [unchecked(config.root)]),
   ];
 }
@@ -71,6 +75,20 @@ function modeFindings(chart: Chart): Finding[] {
       fixes: possible(chart, oneOrOffered(modes.map((mode) => setting(MODE, mode, `"${mode}"`)))),
     },
   ];
+}
+
+/** A plugin's path that is gone has a finding of its own. */
+function warningFindings(chart: Chart, warnings: PlacedIssue[]): Finding[] {
+  return warnings
+    .filter(({ message }) => !/plugin load path is unavailable|plugin path not found/i.test(message))
+    .map(({ path, message }) => ({
+      case: "config-warning",
+      category: "config",
+      subject: formatPath(path),
+      detail: { en: `${at(chart, path)}: ${message}`, zh: `${at(chart, path)}：${message}` },
+      isWarning: true,
+      fixes: [],
+    }));
 }
 
 function unchecked(file: string): Finding {

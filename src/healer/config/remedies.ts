@@ -5,7 +5,17 @@ import { choicesOf, fits, keysOf, type Schema, shapesAt } from "../../openclaw/s
 import { asObject, isObject } from "../../protocols/json.ts";
 import { looksProtective } from "./access.ts";
 import { CLOSED_UNASKED, FILE, RANKED } from "./access-rules.ts";
-import { type Chart, type Edit, moving, offered, oneOrOffered, possible, removing, setting } from "./chart.ts";
+import {
+  type Chart,
+  type Edit,
+  moving,
+  offered,
+  oneOrOffered,
+  plainFixes,
+  possible,
+  removing,
+  setting,
+} from "./chart.ts";
 import { type EditAction, sourceOf } from "./edits.ts";
 import type { Fault } from "./faults.ts";
 import { placesFor } from "./key-readings.ts";
@@ -83,6 +93,8 @@ function forMissing(chart: Chart, path: Place): Edit[] {
 function forValue(chart: Chart, { path, is, allowedValues }: Fault): Edit[] {
   const { config, schema } = chart;
   const [name, value] = [path.join("."), valueAt(config.data, path)];
+  const plain = plainFixes(chart, path);
+  if (plain.length > 0) return plain;
   // What a variable holds is not ours to write into the file.
   if (hasVariable(value) || path.length === 0) return [];
   const shapes: Schema[] =

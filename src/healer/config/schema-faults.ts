@@ -3,7 +3,7 @@ import { formatPath, valueAt } from "../../openclaw/config/path.ts";
 import { choicesOf, shapesAt, typesOf } from "../../openclaw/schema/shapes.ts";
 import type { Finding } from "../finding.ts";
 import { agentFindings, isAboutRoster } from "./agents.ts";
-import { at, type Chart, DOCTOR, isReadOnly, possible } from "./chart.ts";
+import { at, type Chart, DOCTOR, isReadOnly, plainFixes, possible } from "./chart.ts";
 import { type Fault, faultsOf } from "./faults.ts";
 import { stampOf } from "./files.ts";
 import { ask, issuesOf, type PlacedIssue } from "./oracle.ts";
@@ -51,7 +51,8 @@ function refused(chart: Chart, fault: Fault): Finding {
 }
 
 async function retired(chart: Chart, fault: Fault, migrated: Record<string, unknown>): Promise<Finding> {
-  const fixes = possible(chart, await migrationOf(chart, migrated, fault.path));
+  const readings = plainFixes(chart, fault.path);
+  const fixes = readings.length > 0 ? readings : possible(chart, await migrationOf(chart, migrated, fault.path));
   // The migration also drops a bad value of a current setting, which is better corrected.
   const isCurrent = shapesAt(chart.schema ?? {}, fault.path).length > 0;
   if (isCurrent && fixes[0]?.actions.every((action) => action.do === "config.remove")) {

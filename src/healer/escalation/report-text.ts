@@ -1,11 +1,12 @@
 import { VERSION } from "../../config/version.ts";
 import type { Language, Words } from "../../journal/causes.ts";
 import { loadCases } from "../cases/library.ts";
-import type { Finding } from "../finding.ts";
+import { type Finding, onlyRestarts } from "../finding.ts";
 import type { Patient } from "../patient.ts";
 import type { HealResult, Offer, Repair } from "../result.ts";
 import { logTail } from "./log-tail.ts";
 import { block, code, inline } from "./markdown.ts";
+import { repeatsTitle } from "./repeats-title.ts";
 import { scrubberFor } from "./secrets.ts";
 
 const LONGEST_TEXT = 20_000;
@@ -73,7 +74,13 @@ export function reportText(patient: Patient, result: HealResult, language: Langu
 
   const about = (finding: Omit<Finding, "fixes">, ...rows: Part[]): Part[] => [
     `### ${prose(cases.get(finding.case)?.title) ?? literal(finding.case)}`,
-    [list(["where", literal(finding.subject)]), lines("cause", finding.detail), ...rows].filter(Boolean).join("\n"),
+    [
+      list(["where", literal(finding.subject)]),
+      !repeatsTitle(finding.detail, cases.get(finding.case)?.title) && lines("cause", finding.detail),
+      ...rows,
+    ]
+      .filter(Boolean)
+      .join("\n"),
   ];
   const remains = (finding: Finding): Part[] =>
     about(
@@ -104,6 +111,7 @@ export function reportText(patient: Patient, result: HealResult, language: Langu
         [
           "undo",
           (state === "kept" || state === "interrupted") &&
+            !onlyRestarts(fix) &&
             command(`undo ${id}${profile ? ` --profile ${profile}` : ""}`),
         ],
       ),

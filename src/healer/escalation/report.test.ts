@@ -23,9 +23,10 @@ const HOSTILE = [
 
 test("a repair's report has its diff, its undo and the library's title, and is the owner's alone", () => {
   const patient = patientWith("{}");
-  const fix = { summary: words("Add a comma"), actions: [] };
+  const fix = { summary: words("Add a comma"), actions: [{ do: "config.punctuate", file: "f" }] };
   const repair = { id: "r1", finding: finding(), fix, state: "kept", diff: "-a\n+a," };
-  const repairs = [repair, { ...repair, id: "r2", state: "rolled_back", failure: "still broken" }];
+  const restart = { ...repair, id: "r3", fix: { ...fix, actions: [{ do: "gateway.restart" }] } };
+  const repairs = [repair, restart, { ...repair, id: "r2", state: "rolled_back", failure: "still broken" }];
   const file = writeReport(patient, failure({ status: "repaired", remaining: [], repairs }), "en");
   expect(read(file)).toContain("```diff\n-a\n+a,\n```");
   expect(read(file).match(/clawmend undo \w+/g)).toEqual(["clawmend undo r1"]);

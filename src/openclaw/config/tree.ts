@@ -18,13 +18,24 @@ export interface Node extends Span {
   children?: Node[];
 }
 
+const COMMENT_STRING_OR_ESCAPE =
+  /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|\\u/g;
+
+/** Of the same length. The lexer refuses U+2028 in a string and `\u` in a bare key, which JSON5 allows. */
+function tamed(text: string): string {
+  return text.replace(COMMENT_STRING_OR_ESCAPE, (part) =>
+    part === "\\u" ? "_u" : part.startsWith("/") ? part : `"${"_".repeat(part.length - 2)}"`,
+  );
+}
+
 /** Everything but white space. The text must be valid JSON5. */
 export function tokenize(text: string, offset = 0): Token[] {
   const tokens: Token[] = [];
   let start = offset;
-  for (const { value } of JsonLexer.tokenize(text)) {
-    if (value.trim() !== "") tokens.push({ text: value, start, end: start + value.length });
-    start += value.length;
+  for (const { value } of JsonLexer.tokenize(tamed(text))) {
+    const end = start + value.length;
+    if (value.trim() !== "") tokens.push({ text: text.slice(start - offset, end - offset), start, end });
+    start = end;
   }
   return tokens;
 }

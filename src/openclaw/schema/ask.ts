@@ -2,12 +2,13 @@ import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { redactWith } from "../../journal/redact.ts";
 import { asArray, parseJson } from "../../protocols/json.ts";
 import { valueAt } from "../config/path.ts";
 import { expandHome } from "../install.ts";
 import { BY_COMMAND } from "./by-command.ts";
 import { PLUGIN_FOLDERS } from "./mirror.ts";
-import type { Answers } from "./questions.ts";
+import type { Answers, Issue } from "./questions.ts";
 import { askInspector, type Subject } from "./session.ts";
 
 const MOST_ANSWERS_KEPT = 30;
@@ -35,7 +36,12 @@ export async function askOpenClaw<Name extends keyof Answers>(
   const answer =
     (await askInspector(subject, generation, name, config)) ??
     (await BY_COMMAND[name]?.(subject, config).catch(() => undefined));
-  const mayQuote = name === "issues" && asArray(answer).length > 0;
+  // A warning may stand for good, and must not slow every check.
+  const mayQuote =
+    name === "issues" &&
+    (asArray(answer) as Issue[]).some(
+      ({ isWarning, message }) => !isWarning || redactWith(subject.env, message) !== message,
+    );
   if (answer && storedBy && !mayQuote) store(folder, file, answer);
   return answer;
 }

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { asObject, isObject, parseJson } from "../../protocols/json.ts";
+import { asArray, asObject, isObject, parseJson } from "../../protocols/json.ts";
 import { mirrorState } from "./mirror.ts";
 import type { Answers, Issue } from "./questions.ts";
 import { ANSWER_WITHIN_MS, environmentOf, type Subject } from "./session.ts";
@@ -11,8 +11,8 @@ export const BY_COMMAND: {
   [Name in keyof Answers]?: (subject: Subject, config: object) => Promise<Answers[Name] | undefined>;
 } = {
   async issues(subject, config) {
-    const { valid, issues } = asObject(await run(subject, config, ["validate", "--json"]));
-    if (valid === true) return [];
+    const { valid, issues, warnings } = asObject(await run(subject, config, ["validate", "--json"]));
+    if (valid === true) return (asArray(warnings) as Issue[]).map((warning) => ({ ...warning, isWarning: true }));
     // An issue without a path is the command's own failure to read its state.
     const placed = Array.isArray(issues) ? (issues as Issue[]).filter(isAboutConfig) : [];
     return placed.length > 0 ? placed : undefined;

@@ -39,11 +39,11 @@ async function registryOf(config: object): Promise<Private> {
 
 const ANSWER: { [Name in keyof Answers]: (config: object) => Promise<Answers[Name]> } = {
   async issues(config) {
-    return (validate(config, { env }).issues ?? []).map(({ path, message, allowedValues }: Private) => ({
-      path,
-      message,
-      allowedValues,
-    }));
+    const { issues = [], warnings = [] } = validate(config, { env });
+    return [
+      ...issues.map(({ path, message, allowedValues }: Private) => ({ path, message, allowedValues })),
+      ...warnings.map(({ path, message }: Private) => ({ path, message, isWarning: true })),
+    ];
   },
 
   async schema(config) {

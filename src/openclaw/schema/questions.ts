@@ -1,11 +1,12 @@
 import type { Schema } from "./shapes.ts";
 
-/** A reason for which OpenClaw refuses a config, in its own words. */
+/** A reason for which OpenClaw refuses a config, or warns of it, in its own words. */
 export interface Issue {
   /** Joined with dots, even where a key holds one. */
   path: string;
   message: string;
   allowedValues?: string[];
+  isWarning?: boolean;
 }
 
 /** What the installed OpenClaw can tell about a config. */

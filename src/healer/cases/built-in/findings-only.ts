@@ -14,6 +14,17 @@ export const FINDINGS_ONLY: readonly Case[] = [
     errors: [],
   },
   {
+    id: "config-warning",
+    category: "config",
+    title: { en: "OpenClaw warns of a setting", zh: "OpenClaw 对某项设置发出警告" },
+    advice: {
+      en: "The gateway starts with it. Change it if that is not what you meant.",
+      zh: "它不影响网关启动。如果这不是你的本意，请修改该设置。",
+    },
+    symptoms: {},
+    errors: [],
+  },
+  {
     id: "fallback-missing",
     category: "network",
     title: { en: "No fallback model can answer", zh: "没有可用的备用模型" },
