@@ -83,6 +83,8 @@ beforeAll(async () => {
     {
       models: { providers: Object.fromEntries(providers) },
       agents: { defaults: { model: "chat/m", utilityModel: "", models } },
+      // Its entry in the system prompt is a difference that we mean.
+      skills: { entries: { clawmend: { enabled: false } } },
     },
     { ...vendors.env, ...keys },
   );

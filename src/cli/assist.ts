@@ -9,14 +9,14 @@ import { whyNoAgent } from "../healer/escalation/coding-agent.ts";
 import { writeReport } from "../healer/escalation/report.ts";
 import { removeScripts } from "../healer/escalation/scripts.ts";
 import { scrubberFor } from "../healer/escalation/secrets.ts";
-import { faultsAmong, nameOf } from "../healer/finding.ts";
+import { faultsAmong, nameOf, PROBE_FAILED } from "../healer/finding.ts";
 import type { Patient } from "../healer/patient.ts";
-import { ALL_PROBES, findingsOf, PROBE_FAILED, survey } from "../healer/probes.ts";
+import { ALL_PROBES, findingsOf, survey } from "../healer/probes.ts";
 import { newId, recordAssistedFix } from "../healer/repairs/records.ts";
 import type { Language } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { askLine } from "./ask-line.ts";
-import { findingLines } from "./healer-lines.ts";
+import { doubtOf, findingLines } from "./healer-lines.ts";
 import { findWard, styleOf } from "./ward.ts";
 
 const WORDS = {
@@ -46,7 +46,7 @@ export async function assistCommand(
   const faults = faultsAmong(findingsOf(before));
   if (faults.length === 0) {
     removeScripts(ward);
-    return console.log(WORDS.sound[language]);
+    return console.log((doubtOf(findingsOf(before)) ?? WORDS.sound)[language]);
   }
   const found = { id: newId(), at: Date.now(), elapsedMs: 0, repairs: [], offers: [], remaining: findingsOf(before) };
   // Old reports are pruned.

@@ -1,7 +1,7 @@
 import { describeAction } from "../healer/actions/describe.ts";
 import type { Case } from "../healer/cases/library.ts";
 import { repeatsTitle } from "../healer/escalation/repeats-title.ts";
-import { type Finding, type Fix, onlyRestarts } from "../healer/finding.ts";
+import { type Finding, type Fix, isDoubt, onlyRestarts } from "../healer/finding.ts";
 import type { HealResult, Offer, Repair } from "../healer/result.ts";
 import type { Language, Words } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
@@ -28,8 +28,6 @@ const WORDS = {
   script: { en: "Script", zh: "脚本" },
 } satisfies Record<string, Words>;
 
-const NOT_CHECKED = ["config-unchecked", "probe-failed"];
-
 export interface Style {
   language: Language;
   cases: readonly Case[];
@@ -37,7 +35,7 @@ export interface Style {
 
 /** What to say in place of "Nothing is broken", if that is not known. */
 export function doubtOf(findings: readonly Finding[]): Words | undefined {
-  return findings.some((finding) => NOT_CHECKED.includes(finding.case)) ? WORDS.unchecked : undefined;
+  return findings.some(isDoubt) ? WORDS.unchecked : undefined;
 }
 
 export function findingLines(finding: Offer["finding"], { language, cases }: Style): string[] {

@@ -31,6 +31,8 @@ export interface Fix {
   needsOwner?: Words;
 }
 
+export const PROBE_FAILED = "probe-failed";
+
 /** It changes nothing, not even a file's time, and spends no tokens. */
 export type Probe = (patient: Patient) => Promise<Finding[]>;
 
@@ -48,4 +50,9 @@ export function onlyRestarts({ actions }: Fix): boolean {
 
 export function isSameFix(a: Fix, b: Fix): boolean {
   return JSON.stringify(a.actions) === JSON.stringify(b.actions);
+}
+
+/** It says only that a part could not be checked. */
+export function isDoubt(finding: Pick<Finding, "case">): boolean {
+  return finding.case === PROBE_FAILED || finding.case === "config-unchecked";
 }

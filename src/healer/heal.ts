@@ -5,9 +5,8 @@ import { saveGoodConfig } from "./config/snapshots.ts";
 import { escalate } from "./escalate.ts";
 import { languageFor } from "./escalation/language.ts";
 import { scrubberFor } from "./escalation/secrets.ts";
-import { type Finding, faultsAmong, nameOf, onlyRestarts } from "./finding.ts";
+import { type Finding, faultsAmong, isDoubt, nameOf, onlyRestarts } from "./finding.ts";
 import { examine, type Patient, type Ward } from "./patient.ts";
-import { PROBE_FAILED } from "./probes.ts";
 import { openDesk } from "./repairs/desk.ts";
 import { lockRepairs } from "./repairs/lock.ts";
 import { isAboutProviders, type Mended, mend, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
@@ -17,7 +16,6 @@ import type { HealResult, Offer } from "./result.ts";
 
 const LONGEST_SYMPTOM = 20_000;
 const MOST_OFFERS_PER_FAULT = 3;
-const NOT_CHECKED = ["config-unchecked", PROBE_FAILED];
 
 export interface HealOptions {
   trigger: HealResult["trigger"];
@@ -94,7 +92,7 @@ async function conclude(visit: Visit, { records, findings, last }: Mended) {
   for (const offer of offers) offer.item = await desk.ask(offer, visit.language);
   await desk.journal(records);
   try {
-    if (byProbe.config?.every((one) => one.isWarning && !NOT_CHECKED.includes(one.case))) await saveGoodConfig(patient);
+    if (byProbe.config?.every((one) => one.isWarning && !isDoubt(one))) await saveGoodConfig(patient);
     if (records.length > 0) pruneRecords(ward, id);
   } catch {
     // A full disk is among the findings already.

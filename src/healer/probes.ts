@@ -2,7 +2,7 @@ import type { Words } from "../journal/causes.ts";
 import { redact } from "../journal/redact.ts";
 import { probeConfig } from "./config/probe.ts";
 import { type Scrub, scrubberFor } from "./escalation/secrets.ts";
-import { type Category, type Finding, nameOf, type Probe } from "./finding.ts";
+import { type Category, type Finding, nameOf, PROBE_FAILED, type Probe } from "./finding.ts";
 import { examine, type Patient, type Ward } from "./patient.ts";
 
 const storage = () => import("./storage/probes.ts");
@@ -22,8 +22,6 @@ const PROBES = {
   providers: [async (patient) => (await providers()).probeProviders(patient), "network"],
   gateway: [async (patient) => (await import("./gateway/probe.ts")).probeGateway(patient), "gateway"],
 } satisfies Record<string, [Probe, Category]>;
-
-export const PROBE_FAILED = "probe-failed";
 
 export type ProbeName = keyof typeof PROBES;
 export const ALL_PROBES = Object.keys(PROBES) as ProbeName[];
