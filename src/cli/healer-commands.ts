@@ -9,7 +9,7 @@ export function addHealerCommands(program: Command): void {
 
   onInstall("check", "probe the install, and change nothing; exit 1 if something is broken")
     .option("--no-network", "leave out the probes that ask the providers")
-    .action(async (options) => (await import("./check.ts")).checkCommand(options));
+    .action(async (options) => (await warmedUp(options, () => import("./check.ts"))).checkCommand(options));
   onInstall("heal", "find what is broken, and repair it; exit 1 if something stays broken")
     .argument("[text...]", "what you saw")
     .option("--dry-run", "show the repairs, and make none")
@@ -22,7 +22,9 @@ export function addHealerCommands(program: Command): void {
       [],
     )
     .option("--test-trigger", "prove, harmlessly, that `watch` notices a fault and repairs it")
-    .action(async (text, options) => (await import("./heal.ts")).healCommand(text.join(" "), options));
+    .action(async (text, options) =>
+      (await warmedUp(options, () => import("./heal.ts"))).healCommand(text.join(" "), options),
+    );
   onInstall("watch", "watch the gateway, and heal it when it crashes, freezes or fails")
     .option("--managed", "started as a service: start no gateway that has not crashed")
     .action(async (options) => (await import("./watch.ts")).watchCommand(options));
@@ -49,4 +51,9 @@ export function addHealerCommands(program: Command): void {
     (await import("./stats.ts")).statsCommand(options),
   );
   addCaseCommands(program);
+}
+
+async function warmedUp<Module>({ profile }: { profile?: string }, load: () => Promise<Module>): Promise<Module> {
+  (await import("./warm-up.ts")).warmUp(profile);
+  return load();
 }

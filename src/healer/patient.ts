@@ -25,7 +25,7 @@ export interface Patient extends Ward {
   openclaw?: OpenClawPackage;
 }
 
-export function examine(ward: Ward): Patient {
+export function examine<Given extends Omit<Ward, "settings">>(ward: Given): Given & Omit<Patient, "settings"> {
   const { home, install, env } = ward;
   // The probes say why either cannot be read.
   const config = attempt(() => loadDocument(install.configFile));

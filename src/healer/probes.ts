@@ -3,24 +3,22 @@ import { redact } from "../journal/redact.ts";
 import { probeConfig } from "./config/probe.ts";
 import { type Scrub, scrubberFor } from "./escalation/secrets.ts";
 import { type Category, type Finding, nameOf, PROBE_FAILED, type Probe } from "./finding.ts";
+import { probeGateway } from "./gateway/probe.ts";
+import { probeInstall } from "./install/probe.ts";
 import { examine, type Patient, type Ward } from "./patient.ts";
+import { probeModelHealth, probeProviders } from "./providers/probe.ts";
+import { probeDatabases, probeDisk, probePermissions } from "./storage/probes.ts";
 
-const storage = () => import("./storage/probes.ts");
-const providers = () => import("./providers/probe.ts");
-
-/**
- * In the order of repair: each fault can cause, or hide, those below it. The others load while the config's probe
- * waits for OpenClaw's validator, which is most of a check's time.
- */
+/** In the order of repair: each fault can cause, or hide, those below it. */
 const PROBES = {
-  disk: [async (patient) => (await storage()).probeDisk(patient), "gateway"],
-  permissions: [async (patient) => (await storage()).probePermissions(patient), "permission"],
-  install: [async (patient) => (await import("./install/probe.ts")).probeInstall(patient), "install"],
+  disk: [probeDisk, "gateway"],
+  permissions: [probePermissions, "permission"],
+  install: [probeInstall, "install"],
   config: [probeConfig, "config"],
-  databases: [async (patient) => (await storage()).probeDatabases(patient), "memory"],
-  models: [async (patient) => (await providers()).probeModelHealth(patient), "api"],
-  providers: [async (patient) => (await providers()).probeProviders(patient), "network"],
-  gateway: [async (patient) => (await import("./gateway/probe.ts")).probeGateway(patient), "gateway"],
+  databases: [probeDatabases, "memory"],
+  models: [probeModelHealth, "api"],
+  providers: [probeProviders, "network"],
+  gateway: [probeGateway, "gateway"],
 } satisfies Record<string, [Probe, Category]>;
 
 export type ProbeName = keyof typeof PROBES;

@@ -7,6 +7,8 @@ import { keysOf, type Schema, shapesAt } from "../../openclaw/schema/shapes.ts";
 import { asArray, asObject, isObject } from "../../protocols/json.ts";
 import type { Patient } from "../patient.ts";
 
+type Asker = Omit<Patient, "settings">;
+
 type Data = Record<string, unknown>;
 
 export interface PlacedIssue extends Omit<Issue, "path"> {
@@ -15,7 +17,7 @@ export interface PlacedIssue extends Omit<Issue, "path"> {
 }
 
 export async function ask<Name extends keyof Answers>(
-  patient: Patient,
+  patient: Asker,
   name: Name,
   data: Data,
 ): Promise<Answers[Name] | undefined> {
@@ -24,12 +26,12 @@ export async function ask<Name extends keyof Answers>(
 }
 
 /** Why OpenClaw would refuse `data`, with each path as it is in `written`. Nothing, if it cannot be asked. */
-export async function issuesOf(patient: Patient, data: Data, written = data): Promise<PlacedIssue[] | undefined> {
+export async function issuesOf(patient: Asker, data: Data, written = data): Promise<PlacedIssue[] | undefined> {
   return (await remarksOn(patient, data, written))?.filter(({ isWarning }) => !isWarning);
 }
 
 /** The issues, and the validator's warnings. */
-export async function remarksOn(patient: Patient, data: Data, written = data): Promise<PlacedIssue[] | undefined> {
+export async function remarksOn(patient: Asker, data: Data, written = data): Promise<PlacedIssue[] | undefined> {
   const resolved = withVariables(data, patient.gatewayEnv) as Data;
   return (await ask(patient, "issues", resolved))
     ?.map((issue) => ({
@@ -45,7 +47,7 @@ export async function remarksOn(patient: Patient, data: Data, written = data): P
 }
 
 /** With `agents.list`, which OpenClaw still reads, though its schema has only `agents.entries`. */
-export async function schemaOf(patient: Patient, data: Data): Promise<Schema | undefined> {
+export async function schemaOf(patient: Asker, data: Data): Promise<Schema | undefined> {
   const schema = await ask(patient, "schema", {
     plugins: isObject(data.plugins) ? withVariables(data.plugins, patient.gatewayEnv) : {},
   });

@@ -1,5 +1,6 @@
 import { fork } from "node:child_process";
 import { extname, join } from "node:path";
+import { attempt } from "../attempt.ts";
 import type { Install } from "../install.ts";
 import type { OpenClawPackage } from "../package.ts";
 import { mirrorState } from "./mirror.ts";
@@ -20,7 +21,15 @@ export const ANSWER_WITHIN_MS = 60_000;
 const IDLE_MS = 10_000;
 const INSPECTOR = join(import.meta.dirname, `inspector${extname(import.meta.filename)}`);
 
+/** The key of one that has been asked nothing yet, and so has read no plugin. */
+const SPARE = "spare";
+
 const sessions = new Map<string, Ask>();
+
+/** Has OpenClaw's code load now, for a question that is still to be put. */
+export function startSpareInspector(subject: Subject): void {
+  attempt(() => start(subject, SPARE, true));
+}
 
 /** `generation` changes with the installed plugins, which a running inspector would not notice. */
 export async function askInspector<Name extends keyof Answers>(
@@ -32,6 +41,8 @@ export async function askInspector<Name extends keyof Answers>(
   // A damaged state database is no fault of the config's.
   for (const withDatabase of [true, false]) {
     const key = JSON.stringify([generation, withDatabase]);
+    const spare = withDatabase && !sessions.has(key) && sessions.get(SPARE);
+    if (spare) sessions.set(key, spare).delete(SPARE);
     try {
       const ask = sessions.get(key) ?? start(subject, key, withDatabase);
       const answer = await ask({ name, config });
@@ -68,7 +79,7 @@ function start(subject: Subject, key: string, withDatabase: boolean): Ask {
   let asked = 0;
 
   function end(): void {
-    if (sessions.get(key) === ask) sessions.delete(key);
+    for (const [its, session] of sessions) if (session === ask) sessions.delete(its);
     clearTimeout(timer);
     process.off("exit", end);
     child.kill("SIGKILL");
@@ -104,5 +115,6 @@ function start(subject: Subject, key: string, withDatabase: boolean): Ask {
   child.channel?.unref();
   process.on("exit", end);
   sessions.set(key, ask);
+  rewind();
   return ask;
 }
