@@ -2,6 +2,7 @@
 // Usage: npm run bench:heal -- [--turns] [--no-doctor] [--only PATTERN]
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { FAULTS, openClinic } from "../e2e/support/clinic.ts";
 
@@ -21,7 +22,7 @@ async function timed(work) {
   return { result: await work(), ms: performance.now() - start };
 }
 
-/** Each try starts from the same files, in which clawmend has never run a probe, so nothing is cached. */
+/** Each try starts from the same files, with nothing cached. */
 async function broken(fault, repair) {
   await clinic.stopGateway();
   for (const folder of folders) {
@@ -64,6 +65,7 @@ async function heal(fault) {
 }
 
 try {
+  rmSync(join(ward.home, "cache"), { recursive: true, force: true });
   for (const folder of folders) execFileSync("cp", ["-a", folder, `${folder}.sound`]);
   const checks = [];
   for (let round = 0; round < 8; round++) checks.push((await timed(() => clinic.clawmend("check", "--no-network"))).ms);
@@ -83,7 +85,7 @@ try {
       [
         `${seconds(ms)} s`,
         isGone ? "repaired" : otherwise,
-        !keptEdit && "edit lost",
+        !keptEdit && "edit or comment lost",
         answered !== undefined && (answered ? "answered" : "NO ANSWER"),
       ]
         .filter(Boolean)

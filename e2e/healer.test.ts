@@ -57,6 +57,16 @@ async function breakAndHeal(fault, flags) {
   expect(clinic.hasTranscript()).toBe(true);
 }
 
+test("setup has left a snapshot, from which a ruined config comes back", async () => {
+  const sound = read();
+  writeFileSync(clinic.install.configFile, "");
+  expect([(await clinic.clawmend("heal", ...STATIC)).json.status, read()]).toEqual([
+    "repaired",
+    expect.stringContaining("mock/m"),
+  ]);
+  writeFileSync(clinic.install.configFile, sound);
+});
+
 test("check and heal leave a healthy install byte for byte as it was", async () => {
   const before = fingerprint();
   expect(casesOf((await clinic.clawmend("check")).json.findings)).toEqual(["gateway-down"]);

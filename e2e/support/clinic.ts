@@ -53,7 +53,7 @@ export async function openClinic() {
     edit(mark) {
       const pending = `"ackReaction": "${mark}"`;
       writeFileSync(install.configFile, sound.replace('"responsePrefix": ""', pending));
-      return () => read().includes(pending) && read().includes(COMMENT);
+      return () => existsSync(install.configFile) && read().includes(pending) && read().includes(COMMENT);
     },
     hasTranscript() {
       using database = new DatabaseSync(join(stateDir, "agents/main/agent/openclaw-agent.sqlite"), { readOnly: true });

@@ -1,4 +1,5 @@
 import { findHome } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
 import { findInstall } from "../openclaw/install.ts";
 import { applyPlan } from "../openclaw/setup/apply.ts";
 import type { Plan, Target } from "../openclaw/setup/plan.ts";
@@ -39,5 +40,17 @@ export async function confirmPlan(
   if (!plan.pending) return { result: "unchanged", ...shown };
   if (!yes && (json || !process.stdin.isTTY)) return { result: "needs_yes", ...shown };
   if (!yes && !(await agrees("Make these changes?"))) return { result: "declined", ...shown };
-  return { result: "applied", ...shown, backup: applyPlan(target, plan) };
+  const backup = applyPlan(target, plan);
+  // The change stands without its snapshot.
+  await keepSnapshot(target).catch(() => {});
+  return { result: "applied", ...shown, backup };
+}
+
+/** OpenClaw often has no backup of its own, and an older one of ours would take this change back. */
+async function keepSnapshot(target: Target): Promise<void> {
+  const [{ saveGoodConfig }, { examine }] = await Promise.all([
+    import("../healer/config/snapshots.ts"),
+    import("../healer/patient.ts"),
+  ]);
+  await saveGoodConfig(examine({ ...target, settings: loadConfig(target.home).healer }));
 }
