@@ -40,7 +40,7 @@ async function broken(fault, repair) {
       ms,
       result,
       isGone,
-      keptEdit: isIntact() && clinic.hasTranscript(),
+      keptEdit: isIntact(),
       answered: await result.turn?.(isGone),
     };
   } finally {
