@@ -51,8 +51,8 @@ const AGENTS = {
     [exec(post("/chat", "Hello"))],
   ),
   two: agent([send("One"), send("Two"), send("One")]),
-  refused: agent([exec(`${post("/refused", "Hello")} | cat`), exec(post("/refused", "Hello"))]),
-  failed: agent([exec(`${post("/failed", "Hello")} | cat`), exec(post("/failed", "Hello"))]),
+  refused: agent([exec(`${post("/refused", "Hello")} | tail`), exec(post("/refused", "Hello"))]),
+  failed: agent([exec(`${post("/failed", "Hello")} | tail`), exec(post("/failed", "Hello"))]),
   mcp: agent([ticket("Broken"), ticket("Broken"), ticket("Also broken")]),
   selfApproval: agent([
     exec(post("/self", "Hello", "-m 1")),

@@ -93,7 +93,8 @@ describe.concurrent("curl, asked for its status", () => {
     ['curl -siL -d a=1 "$U/a?status=302"', "unknown"],
     ['curl -siL -d a=1 "$U/a?status=303"', "confirmed"],
     ['for s in 201 404 500; do curl -s -d a=1 "$U/a?status=$s"; done', "confirmed absent unknown"],
-    ['send() { curl -s -d a=1 "$U/a?status=$1" | cat; }; send 404; send 201', "absent confirmed"],
+    // `tail` prints once curl has ended. `cat` may tear the status line, which then reads as unknown.
+    ['send() { curl -s -d a=1 "$U/a?status=$1" | tail; }; send 404; send 201', "absent confirmed"],
     ['for s in 201 404; do curl -s -d a=1 "$U/a?status=$s" & done; wait', "unknown unknown"],
     ['for s in 404 201; do [ $s = 201 ] && curl -s -d a=1 "$U/a?status=$s"; done', "unknown unknown"],
     [
