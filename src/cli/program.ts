@@ -72,7 +72,7 @@ function createProgram(): Command {
 }
 
 export async function runProgram(argv: string[]): Promise<void> {
-  // A reader that has gone, as in `| head`, must not end a command in the middle of its work.
+  // A reader that has gone, as `head` or a gateway that piped the relay, must not end a command in mid-work.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   try {
     await createProgram().parseAsync(argv);

@@ -2,7 +2,7 @@ import { findHome } from "../config/home.ts";
 import { answerItem } from "../effects/answer.ts";
 import { type Operation, shortId } from "../effects/operation.ts";
 import { viewOf } from "../effects/view.ts";
-import type { Language } from "../journal/causes.ts";
+import type { Words } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { requireOwner } from "../review/decider.ts";
 import { itemLines } from "../review/format.ts";
@@ -19,7 +19,7 @@ const WORDS = {
   rejected: { en: "Rejected", zh: "已拒绝" },
   withdrawn: { en: "It settled itself", zh: "已自行解决" },
   more: { en: "all the evidence", zh: "查看全部证据" },
-} satisfies Record<string, Record<Language, string>>;
+} satisfies Record<string, Words>;
 
 export async function listReview(options: JsonOption & { all?: boolean }): Promise<void> {
   await using ledger = await ledgerToList();

@@ -20,8 +20,6 @@ export async function run(command: string[], { timeout, settle, json, ...named }
   requireUtf8Arguments();
   const { stdout, stderr } = process;
   const note = (message: string): void => void stderr.write(`clawmend: ${message}\n`);
-  // A reader that has gone must not end us before the result is recorded.
-  for (const stream of [stdout, stderr]) stream.on("error", () => {});
   stdout.once("error", ({ code, message }: NodeJS.ErrnoException) => {
     if (code !== "EPIPE" && code !== "ECONNRESET") note(`Not all of the output could be written: ${message}`);
   });

@@ -29,8 +29,6 @@ const NOTHING_TO_PROTECT = `Nothing to protect yet. Next:
 export async function serve(options: ServeOptions): Promise<void> {
   const home = findHome();
   const parent = process.ppid;
-  // OpenClaw pipes our output, and a closed pipe must not take the relay down with it.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const withFlags = ({ relay, ...config }: Config): Config => ({
     ...config,
     relay: {

@@ -1,4 +1,4 @@
-import type { Language } from "../journal/causes.ts";
+import type { Words } from "../journal/causes.ts";
 import type { ReviewItem, Verdict } from "../review/item.ts";
 import { decideItem } from "../review/queue.ts";
 import type { Ledger } from "./ledger.ts";
@@ -22,13 +22,13 @@ const NEXT = {
     zh: "下一次使用该键的 `clawmend run` 会执行一次该命令。",
   },
   turn: { en: "Ask the agent to do it again.", zh: "请让助手再做一次。" },
-} satisfies Record<string, Record<Language, string>>;
+} satisfies Record<string, Words>;
 
 export interface Answered {
   item: ReviewItem;
   operation: Operation | undefined;
   /** What happens now, or what the owner has to do. */
-  next: Record<Language, string>;
+  next: Words;
 }
 
 /** Records the owner's answer and acts on it. Should this process die in between, the next sweep acts. */

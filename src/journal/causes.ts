@@ -3,7 +3,7 @@ import type { FailureClass } from "./event.ts";
 export type Language = "en" | "zh";
 export type Words = Record<Language, string>;
 
-const CAUSES: Record<FailureClass, Record<Language, string>> = {
+const CAUSES: Record<FailureClass, Words> = {
   rate_limit: { en: "the provider is limiting the rate of requests", zh: "服务商正在限流" },
   overloaded: { en: "the provider is overloaded", zh: "服务商过载" },
   server_error: { en: "the provider had a server error", zh: "服务商发生服务器错误" },
