@@ -1,7 +1,8 @@
 import { followFile } from "../config/follow-file.ts";
 import { findHome } from "../config/home.ts";
-import { configPath, loadConfig, readConfigText } from "../config/load.ts";
+import { configPath, loadConfig } from "../config/load.ts";
 import { configSchema, type HealerConfig } from "../config/schema.ts";
+import { readYamlText } from "../config/yaml.ts";
 import { watchFolder } from "../healer/watch/folder.ts";
 import { lockWatch } from "../healer/watch/lock.ts";
 import { createLog } from "../healer/watch/log.ts";
@@ -39,7 +40,7 @@ export async function watchCommand({ profile, managed = false, json = false }: W
 function fallbackSettings(home: string): HealerConfig {
   const { healer } = configSchema.parse({});
   try {
-    return { ...healer, auto_heal: !/^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(readConfigText(configPath(home))) };
+    return { ...healer, auto_heal: !/^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(readYamlText(configPath(home))) };
   } catch {
     return healer;
   }

@@ -2,9 +2,10 @@ import writeFileAtomic from "write-file-atomic";
 import { isScalar, parseDocument } from "yaml";
 import { z } from "zod";
 import { ensureHome } from "./home.ts";
-import { configPath, parseConfig, readConfigText } from "./load.ts";
+import { configPath, parseConfig } from "./load.ts";
 import { configSchema } from "./schema.ts";
 import { UsageError } from "./usage-error.ts";
+import { readYamlText } from "./yaml.ts";
 
 /** The part of a JSON Schema that says which keys exist and what they default to. */
 interface Described {
@@ -22,7 +23,7 @@ function pathOf(key: string): string[] {
 /** A setting as the user wrote it, or its default; `null` if it has neither. With no key, all of them. */
 export function readSetting(home: string, key: string | undefined): unknown {
   const file = configPath(home);
-  const text = readConfigText(file);
+  const text = readYamlText(file);
   parseConfig(text, file);
   let described = z.toJSONSchema(configSchema, { io: "input", unrepresentable: "any" }) as Described;
   let written: unknown = parseDocument(text).toJS();
@@ -46,7 +47,7 @@ function withDefaults(written: unknown, { properties, default: fallback }: Descr
 /** `value` is YAML; `null` takes the setting away. Comments stay, and nothing is written unless the result is valid. */
 export function writeSetting(home: string, key: string, value: string): void {
   const file = configPath(home);
-  const text = readConfigText(file);
+  const text = readYamlText(file);
   const document = parseDocument(text);
   const given = parseDocument(value);
   if (document.errors.length > 0) parseConfig(text, file);

@@ -1,43 +1,10 @@
-import { RE2JS } from "re2js";
 import { z } from "zod";
-import { DEFAULT_SETTLE, DURATION_HINT, parseDurationMs } from "./duration.ts";
+import { DEFAULT_SETTLE } from "./duration.ts";
+import { durationMs, pattern, positiveDurationMs, section, wholeNumber } from "./fields.ts";
+import { modelChoice, modelStrategy } from "./models.ts";
 
 export const DEFAULT_PORT = 18740;
 export const CODING_AGENTS = ["iflow", "qwen", "claude", "codex", "gemini"] as const;
-
-const durationMs = z.union([z.string(), z.number()], { error: DURATION_HINT }).transform((written, context) => {
-  const value = parseDurationMs(String(written));
-  if (value === undefined) context.addIssue(DURATION_HINT);
-  return value ?? z.NEVER;
-});
-const positiveDurationMs = durationMs.refine((value) => value > 0, "expected a duration above zero");
-
-/** RE2 runs in linear time, so no pattern of a user's can hang the relay. */
-const pattern = z.string().transform((source, context) => {
-  try {
-    return RE2JS.compile(source, RE2JS.CASE_INSENSITIVE);
-  } catch (error) {
-    context.addIssue((error as Error).message);
-    return z.NEVER;
-  }
-});
-
-/** A key with nothing after it is null in YAML, and means the default. */
-function withoutBlanks(value: unknown): unknown {
-  if (typeof value !== "object" || Array.isArray(value)) return value ?? {};
-  return Object.fromEntries(Object.entries(value ?? {}).filter(([, inner]) => inner !== null));
-}
-
-function section<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.preprocess(withoutBlanks, z.strictObject(shape));
-}
-
-/** People put numbers in quotes. */
-function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
-  const unquoted = (value: unknown): unknown =>
-    typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
-  return z.preprocess(unquoted, z.int().min(least).max(most));
-}
 
 const delivery = z.enum(["live", "whole"]);
 const statuses = z.preprocess((value) => [value].flat(), z.array(wholeNumber(100, 599)));
@@ -102,6 +69,12 @@ export const configSchema = section({
     error_rules: z.array(errorRule).prefault([]),
     models: z.record(z.string(), section({ deliver: delivery.optional(), local: z.boolean().optional() })).prefault({}),
   }),
+  model_strategy: modelStrategy.optional(),
+  output: section({
+    repair: z.boolean().default(true),
+    token_budget: wholeNumber(1).prefault(500_000),
+    embeddings: modelChoice.optional(),
+  }),
   effects: section({
     guard: z.boolean().default(true),
     settle: durationMs.prefault(DEFAULT_SETTLE),
@@ -123,6 +96,7 @@ export const configSchema = section({
 export type Config = z.output<typeof configSchema>;
 export type RelayConfig = Config["relay"];
 export type UserErrorRule = RelayConfig["error_rules"][number];
+export type OutputConfig = Config["output"];
 export type EffectsConfig = Config["effects"];
 export type EffectRule = EffectsConfig["rules"][number];
 export type HealerConfig = Config["healer"];

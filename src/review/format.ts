@@ -4,7 +4,8 @@ import type { EvidenceName, ReviewItem } from "./item.ts";
 import { EVIDENCE_LABELS, QUESTIONS } from "./words.ts";
 
 /** Where evidence is shortened. */
-const MOST_DIFF_LINES = 12;
+const MOST_LINES = 12;
+const OF_MANY_LINES: readonly EvidenceName[] = ["diff", "files"];
 
 export interface ItemStyle {
   language: Language;
@@ -27,9 +28,9 @@ export function itemLines(item: ReviewItem, { language, command, longest, quote 
     titleOf(item, language),
     ...evidence.flatMap(([name, text]) => {
       const label = EVIDENCE_LABELS[name][language];
-      if (name !== "diff") return `${label}: ${quote(oneLine(text, longest))}`;
+      if (!OF_MANY_LINES.includes(name)) return `${label}: ${quote(oneLine(text, longest))}`;
       const lines = text.trimEnd().split("\n");
-      const shown = longest && lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), "…"] : lines;
+      const shown = longest && lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), "…"] : lines;
       return [`${label}:`, ...shown.map((line) => `  ${quote(oneLine(line, longest))}`)];
     }),
     ...answerLines(item, { language, command }),

@@ -1,7 +1,14 @@
 import type { Language } from "../journal/causes.ts";
 
 /** What the owner is asked. Its first word names the part that acts on the answer. */
-export type Question = "effect_unknown" | "effect_reworded" | "effect_absent" | "repair_offered" | "repair_plan";
+export type Question =
+  | "effect_unknown"
+  | "effect_reworded"
+  | "effect_absent"
+  | "action_delete"
+  | "action_send"
+  | "repair_offered"
+  | "repair_plan";
 
 export type EvidenceName =
   | "task"
@@ -15,7 +22,9 @@ export type EvidenceName =
   | "fault"
   | "repair"
   | "actions"
-  | "diff";
+  | "diff"
+  | "size"
+  | "files";
 
 /** Redacted by the part that asks. */
 export type Evidence = Partial<Record<EvidenceName, string>>;

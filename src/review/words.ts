@@ -43,6 +43,16 @@ export const QUESTIONS: Record<Question, QuestionWords> = {
     approve: { en: "try it once more", zh: "再执行一次" },
     reject: { en: "leave it undone", zh: "不再执行" },
   },
+  action_delete: {
+    title: { en: "This delete waits for your approval", zh: "此删除操作等待你的批准" },
+    approve: { en: "allow exactly this delete once", zh: "允许原样执行一次" },
+    reject: { en: "keep the files", zh: "保留这些文件" },
+  },
+  action_send: {
+    title: { en: "This outward send waits for your approval", zh: "此对外发送等待你的批准" },
+    approve: { en: "allow exactly this send once", zh: "允许原样发送一次" },
+    reject: { en: "do not send it", zh: "不发送" },
+  },
   repair_offered: { title: { en: "This repair needs your choice", zh: "此修复需要你来决定" }, ...REPAIR_ANSWERS },
   repair_plan: {
     title: { en: "The coding agent proposes this repair", zh: "编程助手提出了此修复方案" },
@@ -63,4 +73,6 @@ export const EVIDENCE_LABELS: Record<EvidenceName, Words> = {
   repair: { en: "Repair", zh: "修复" },
   actions: { en: "Actions", zh: "操作" },
   diff: { en: "Diff", zh: "差异" },
+  size: { en: "Size", zh: "大小" },
+  files: { en: "Files", zh: "文件" },
 };
