@@ -27,7 +27,12 @@ export function addHealerCommands(program: Command): void {
     );
   onInstall("watch", "watch the gateway, and heal it when it crashes, freezes or fails")
     .option("--managed", "started as a service: start no gateway that has not crashed")
-    .action(async (options) => (await import("./watch.ts")).watchCommand(options));
+    .option("--before-start", "only repair what in the config would stop a start, and exit")
+    .action(async (options) =>
+      options.beforeStart
+        ? (await import("./before-start.ts")).beforeStartCommand(options)
+        : (await import("./watch.ts")).watchCommand(options),
+    );
   onInstall("undo", "take a repair back")
     .argument("[repair]", "its id (default: all that the latest heal did)")
     .action(async (id, options) => (await import("./undo.ts")).undoCommand(id, options));

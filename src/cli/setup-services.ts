@@ -31,6 +31,8 @@ export async function planServices(ward: Ward, isWanted: boolean): Promise<Servi
   }
   const watch = service.isCurrent() && running ? undefined : service;
   const changes = watch ? [`The watchdog will run as ${watch.name}, under ${watch.manager}: ${watch.file}`] : [];
+  const hookFile = watch?.hookFile();
+  if (hookFile) changes.push(`OpenClaw's service will have its config repaired before each start: ${hookFile}`);
   const state = findService(ward.install, ward.env) ? undefined : (await findGateway(ward)).state;
   if (state === undefined || state === "remote") return { watch, offersGateway: false, changes, advice: [] };
   if (state === "not_running") {

@@ -1,4 +1,5 @@
 import { readRoutes } from "../config/routes.ts";
+import { watchService } from "../healer/watch/service/service.ts";
 import { planSetup } from "../openclaw/setup/plan.ts";
 import { PACKAGE_ROOT } from "../openclaw/setup/plugin.ts";
 import { providerStatuses } from "../openclaw/status/providers.ts";
@@ -51,7 +52,9 @@ export async function setup(options: SetupOptions): Promise<void> {
     if (services.offersGateway && (options.yes || (await agrees("Install OpenClaw's own service?")))) {
       installed.push(await installGatewayService(target));
     }
-    if (services.watch) installed.push(await installWatchService(services.watch));
+    // A new service of OpenClaw's has yet to be hooked.
+    const watch = services.watch ?? (installed[0]?.ok ? watchService(target) : undefined);
+    if (watch) installed.push(await installWatchService(watch));
   }
   if (installed.some(({ ok }) => !ok)) process.exitCode = 1;
   if (options.json) {

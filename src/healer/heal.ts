@@ -27,6 +27,8 @@ export interface HealOptions {
   network: boolean;
   /** It makes only the repairs that the owner has approved. */
   onlyApproved?: boolean;
+  /** It looks at the config alone, and repairs, in place, only what would stop a start. */
+  onlyBlockers?: boolean;
   /** After this long, not counting the gateway's boot, it tries nothing more and escalates. */
   budgetMs?: number;
   signal?: AbortSignal;

@@ -34,6 +34,34 @@ async function untouched(text, earlier) {
   return findings;
 }
 
+/** As OpenClaw leaves it after a start. */
+async function setAside(text) {
+  await install.write(SAMPLE);
+  writeFileSync(`${install.file}.bak`, SAMPLE);
+  writeFileSync(`${install.file}.clobbered.2027-01-04T10-00-00-000Z`, text);
+}
+
+describe.skipIf(!OPENCLAW)("a config that OpenClaw has replaced with its backup", () => {
+  const withoutMode = (...pairs) => sample('    mode: "local",\n', "", ...pairs);
+
+  test("comes back with its edits, unless the owner has edited the backup since", async () => {
+    await setAside(withoutMode("bought in May", "bought in June", '"30m"', '"2h"'));
+    expect(await install.heal()).toEqual([]);
+    expect(install.read()).toMatch(/mode: "local"[\s\S]*bought in June[\s\S]*"2h"/);
+    writeFileSync(install.file, sample('"30m"', '"3h"'));
+    expect(await install.probe()).toEqual([]);
+  });
+
+  test.each([
+    ["is a stub", "{ update: { channel: 'beta' } }"],
+    ["opens access", withoutMode('"loopback"', '"lan"')],
+    ["is invalid", withoutMode("18790", "true")],
+  ])("is only named if it %s", async (_, text) => {
+    await setAside(text);
+    expect([casesOf(await install.heal()), install.read()]).toEqual([["warning config-set-aside"], SAMPLE]);
+  });
+});
+
 describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
   test.each([
     ["the sample", SAMPLE],

@@ -1,12 +1,17 @@
 import { formatPath, isWithin, valueAt } from "../../openclaw/config/path.ts";
 import type { Finding, Probe } from "../finding.ts";
 import type { Patient } from "../patient.ts";
+import { wideningOf } from "./access.ts";
 import { addressFindings } from "./addresses.ts";
 import { sharedFolders } from "./agents.ts";
 import { at, backgroundOf, type Chart, isReadOnly, oneOrOffered, possible, setting } from "./chart.ts";
+import { configFiles } from "./files.ts";
 import { modelFindings } from "./models.ts";
 import { type PlacedIssue, remarksOn, schemaOf } from "./oracle.ts";
 import { bestRestore, isBlank } from "./restore.ts";
+import { stampOfFiles } from "./rewrite.ts";
+import { setAsideConfig } from "./set-aside.ts";
+import { isGood } from "./snapshots.ts";
 import { backslashFindings, pluginPathFindings, variableFindings } from "./surroundings.ts";
 
 const MODE = ["gateway", "mode"];
@@ -35,6 +40,7 @@ async function findingsOf(patient: Patient): Promise<Finding[]> {
     (issues ?? []).some(({ path }) => path.length === 0 || isWithin(path, [section]));
   return [
     ...refused,
+    ...(await setAsideFindings(chart)),
     ...sharedFolders(chart),
     ...(isUnsettled("gateway") ? [] : modeFindings(chart)),
     ...(isUnsettled("agents") || isUnsettled("models") ? [] : await modelFindings(chart)),
@@ -73,6 +79,30 @@ function modeFindings(chart: Chart): Finding[] {
       },
       blocksStart: true,
       fixes: possible(chart, oneOrOffered(modes.map((mode) => setting(MODE, mode, `"${mode}"`)))),
+    },
+  ];
+}
+
+async function setAsideFindings({ patient, config, background }: Chart): Promise<Finding[]> {
+  const { file, completed } = setAsideConfig(patient) ?? {};
+  if (!file) return [];
+  const mayReturn =
+    completed &&
+    !wideningOf(config.data, completed.config.data, background) &&
+    (await isGood(patient, completed.config));
+  const summary = { en: "Bring your config back, with gateway.mode", zh: "恢复你的配置，并补上 gateway.mode" };
+  const over = stampOfFiles(configFiles(config.root));
+  return [
+    {
+      case: "config-set-aside",
+      category: "config",
+      subject: file,
+      detail: {
+        en: `OpenClaw has put its older backup in place of your config, which is now ${file}.`,
+        zh: `OpenClaw 已用较旧的备份替换了你的配置，原配置现为 ${file}。`,
+      },
+      isWarning: !mayReturn,
+      fixes: mayReturn ? [{ summary, actions: [{ do: "config.restore", snapshot: completed.id, over }] }] : [],
     },
   ];
 }

@@ -2,6 +2,7 @@ import { type ConfigDocument, loadDocument, type Texts } from "../../openclaw/co
 import type { ActionOf } from "../actions/action.ts";
 import type { Patient } from "../patient.ts";
 import { type ConfigFile, configFiles, stampOf } from "./files.ts";
+import { setAsideConfig } from "./set-aside.ts";
 import { type Snapshot, snapshotsOf } from "./snapshots.ts";
 import { decode } from "./syntax/decode.ts";
 import { punctuate } from "./syntax/punctuate.ts";
@@ -39,6 +40,8 @@ export interface Restored {
 export function restored(patient: Patient, action: ActionOf<"config.restore">): Restored {
   const files = configFiles(patient.install.configFile);
   if (action.over && action.over !== stampOfFiles(files)) throw new Error("The config was edited meanwhile.");
+  const setAside = setAsideConfig(patient)?.completed;
+  if (setAside?.id === action.snapshot) return restoredFrom(setAside, files);
   for (const snapshot of snapshotsOf(patient))
     if (snapshot.id === action.snapshot) return restoredFrom(snapshot, files);
   throw new Error("There is no such snapshot.");

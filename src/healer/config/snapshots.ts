@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { attempt } from "../../openclaw/attempt.ts";
 import { type ConfigDocument, loadDocument, readText } from "../../openclaw/config/document.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
 import type { Patient } from "../patient.ts";
@@ -21,12 +22,16 @@ export async function saveGoodConfig(patient: Patient): Promise<void> {
   const { config } = patient;
   if (!config || !(await isGood(patient, config))) return;
   const folder = folderOf(patient);
-  const json = JSON.stringify([...config.texts]);
-  const file = join(folder, `config-${hash("sha256", json).slice(0, 12)}.json`);
+  const { file, json } = storedAs(patient, config);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (filesIn(folder).some((one) => one.file === file)) utimesSync(file, new Date(), new Date());
   else writeFileAtomic.sync(file, json, { mode: 0o600 });
   for (const old of filesIn(folder).slice(MOST_SNAPSHOTS)) rmSync(old.file, { force: true });
+}
+
+/** Whether the config is, byte for byte, one that was kept as good. */
+export function isKnownGood(place: Pick<Patient, "home" | "install">): boolean {
+  return attempt(() => existsSync(storedAs(place, loadDocument(place.install.configFile)).file)) ?? false;
 }
 
 /** Ours and OpenClaw's own backups, newest first. Each parses. */
@@ -55,11 +60,16 @@ export async function isGood(patient: Patient, config: ConfigDocument): Promise<
   return hasMode(config) && ((await issuesOf(patient, config.data)) ?? []).length === 0;
 }
 
-function hasMode({ data }: ConfigDocument): boolean {
+export function hasMode({ data }: ConfigDocument): boolean {
   return valueAt(data, ["gateway", "mode"]) !== undefined;
 }
 
-function folderOf({ home, install }: Patient): string {
+function storedAs(place: Pick<Patient, "home" | "install">, config: ConfigDocument): { file: string; json: string } {
+  const json = JSON.stringify([...config.texts]);
+  return { file: join(folderOf(place), `config-${hash("sha256", json).slice(0, 12)}.json`), json };
+}
+
+function folderOf({ home, install }: Pick<Patient, "home" | "install">): string {
   return join(home, "good-configs", hash("sha256", install.configFile).slice(0, 12));
 }
 

@@ -7,7 +7,11 @@ const RETRY_MS = 50;
 /** One repair at a time. */
 export async function lockRepairs(home: string, signal?: AbortSignal): Promise<Disposable> {
   for (; ; await sleep(RETRY_MS, undefined, { signal })) {
-    const lock = tryLock(join(home, "repairs.lock"));
+    const lock = tryLockRepairs(home);
     if (lock) return lock;
   }
+}
+
+export function tryLockRepairs(home: string): Disposable | undefined {
+  return tryLock(join(home, "repairs.lock"));
 }

@@ -1,9 +1,9 @@
 import type { Language } from "../../journal/causes.ts";
 import { addCase, type Case } from "../cases/library.ts";
-import { type Category, type Finding, faultsAmong, nameOf } from "../finding.ts";
+import { type Category, type Finding, type Fix, faultsAmong, nameOf } from "../finding.ts";
 import type { HealOptions } from "../heal.ts";
 import type { Ward } from "../patient.ts";
-import { ALL_PROBES, findingsOf, LOCAL_PROBES, type Survey, survey } from "../probes.ts";
+import { ALL_PROBES, findingsOf, LOCAL_PROBES, type ProbeName, type Survey, survey } from "../probes.ts";
 import { attempt, closeInterrupted, type Try } from "./attempt.ts";
 import type { Desk } from "./desk.ts";
 import type { StoredOffer } from "./offers.ts";
@@ -36,14 +36,15 @@ export interface Mended {
 /** Repairs one fault at a time, until none is left that may be repaired unasked. The caller holds the lock. */
 export async function mend(visit: Visit): Promise<Mended> {
   const { id, ward, options, desk, suspect } = visit;
-  const { dryRun, network, signal, onlyApproved } = options;
+  const { dryRun, network, signal, onlyApproved, onlyBlockers } = options;
   if (!dryRun) await closeInterrupted(ward);
-  const approved = dryRun ? [] : await desk.approved();
+  const approved = dryRun || onlyBlockers ? [] : await desk.approved();
   const asksProviders = network || approved.some(({ finding }) => isAboutProviders(finding));
   const [history, records, tried] = [recordsOf(ward), [] as RepairRecord[], new Set<string>()];
-  const everyProbe = asksProviders ? ALL_PROBES : LOCAL_PROBES;
+  const localProbes: ProbeName[] = onlyBlockers ? ["config"] : LOCAL_PROBES;
+  const everyProbe = asksProviders ? ALL_PROBES : localProbes;
   const atOnce = dryRun || approved.length > 0 || (suspect && isAboutProviders({ category: suspect }));
-  let seen = await survey(ward, atOnce ? everyProbe : LOCAL_PROBES);
+  let seen = await survey(ward, atOnce ? everyProbe : localProbes);
   let deadline = performance.now() + (options.budgetMs ?? Infinity);
 
   function ranked(): Finding[] {
@@ -80,11 +81,12 @@ export async function mend(visit: Visit): Promise<Mended> {
   for (let surveyedAt = 0; !dryRun && !signal?.aborted; ) {
     const mayRepair = performance.now() < deadline && records.length < MOST_REPAIRS && !onlyApproved;
     const isFresh = surveyedAt === records.length;
+    const wanted = onlyBlockers ? blockersAmong(ranked()) : ranked();
     // A gateway that can start is started however long its repairs took.
-    const next = (mayRepair && nextRepair(ranked(), suspect)) || (options.restart && isFresh && nextRestart(ranked()));
+    const next = (mayRepair && nextRepair(wanted, suspect)) || (options.restart && isFresh && nextRestart(wanted));
     if (next) await make(next);
     else if (!isFresh) {
-      seen = await survey(ward, seen.byProbe.providers ? everyProbe : LOCAL_PROBES, seen);
+      seen = await survey(ward, seen.byProbe.providers ? everyProbe : localProbes, seen);
       surveyedAt = records.length;
     } else if (asksProviders && !seen.byProbe.providers) seen = await survey(ward, ["providers"], seen);
     else break;
@@ -94,6 +96,14 @@ export async function mend(visit: Visit): Promise<Mended> {
 
 export function isAboutProviders({ category }: Pick<Finding, "category">): boolean {
   return category === "network" || category === "api";
+}
+
+/** Without their snapshots: the owner of a stopped gateway may have emptied the config to begin again. */
+function blockersAmong(findings: Finding[]): Finding[] {
+  const isInPlace = ({ actions }: Fix): boolean => actions.every((action) => action.do !== "config.restore");
+  return findings
+    .filter(({ blocksStart }) => blocksStart)
+    .map((finding) => ({ ...finding, fixes: finding.fixes.filter(isInPlace) }));
 }
 
 function nextRepair(findings: Finding[], suspect: Category | undefined): Try | undefined {

@@ -47,6 +47,15 @@ test.for(["openclaw.json", "models.json", ".env"])(
   },
 );
 
+test("while the gateway awaits a start, an edit is prepared for and nothing else is due", () => {
+  const { save, complaints } = begin();
+  complaints.add("turn", TURN, 0);
+  expect(complaints.due(0, true)).toBeUndefined();
+  save("openclaw.json");
+  complaints.followEdits(0);
+  expect([4999, 5000].map((now) => complaints.due(now, true)?.complaint.reason)).toEqual([undefined, "prepare"]);
+});
+
 test("an open editor gets a minute, and a failed turn waits for it too", () => {
   const { home, save, complaints, wait } = begin();
   symlinkSync("user@host.1", join(home, ".#openclaw.json"));

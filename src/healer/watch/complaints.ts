@@ -16,8 +16,13 @@ export interface Complaints {
   /** The files, as they are now, have been looked into. */
   forgetEdit(): void;
   noteRepairedEdit(now: number): void;
-  /** Nothing while someone is editing, since any heal would repair the half-written file too. */
-  due(now: number): { complaint: Complaint; take(): void } | undefined;
+  /** The files may have been edited while nobody watched. */
+  suspectEdit(now: number): void;
+  /**
+   * Nothing while someone is editing, since any heal would repair the half-written file too. While the gateway
+   * `awaitsStart`, only an edit is due.
+   */
+  due(now: number, awaitsStart?: boolean): { complaint: Complaint; take(): void } | undefined;
 }
 
 export function createComplaints(files: Files): Complaints {
@@ -47,11 +52,15 @@ export function createComplaints(files: Files): Complaints {
       lookedInto = undefined;
       repairedAt = [...repairedAt.slice(-9), now];
     },
-    due(now) {
+    suspectEdit(now) {
+      editedAt ??= now - files.ageMs();
+    },
+    due(now, awaitsStart) {
       if (editedAt !== undefined) {
-        const complaint = { reason: "edit", symptom: "A config file has changed." } as const;
+        const complaint = { reason: awaitsStart ? "prepare" : "edit", symptom: "A config file has changed." } as const;
         return hasSettled(now) ? { complaint, take: forgetEdit } : undefined;
       }
+      if (awaitsStart) return undefined;
       for (const [kind, { dueAt, ...complaint }] of waiting) {
         const pace = now >= dueAt && nextPace(paces.get(kind), now);
         if (!pace) continue;

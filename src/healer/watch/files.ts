@@ -13,6 +13,8 @@ export interface Files {
   haveChanged(): boolean;
   /** Of what they hold now. */
   digest(): string;
+  /** Since the config was last saved. */
+  ageMs(): number;
   isOpenInEditor(): boolean;
 }
 
@@ -43,6 +45,7 @@ export function followFiles({ home, install, env }: Ward): Files {
       return true;
     },
     digest: () => [...configs, ...others].map((file) => attempt(() => hash("sha256", readFileSync(file)))).join(),
+    ageMs: () => Math.abs(Date.now() - Math.max(...configs.map((file) => attempt(() => statSync(file).mtimeMs) ?? 0))),
     isOpenInEditor: () => configs.flatMap(editorMarks).some(exists),
   };
 }

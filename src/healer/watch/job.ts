@@ -10,8 +10,11 @@ const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}
 const LONGEST_MS = 40 * 60_000;
 const END_WITHIN_MS = 5000;
 
-/** The last three heal only if a probe finds a new fault. A `complaint` has the providers asked too. */
-export type Reason = Step | "edit" | "routine" | "complaint";
+/**
+ * `prepare` is for a start that is not ours. The last three heal only if a probe finds a new fault, and a `complaint`
+ * has the providers asked too.
+ */
+export type Reason = Step | "prepare" | "edit" | "routine" | "complaint";
 
 export interface Treatment {
   reason: Reason;

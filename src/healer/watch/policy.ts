@@ -50,6 +50,11 @@ export function beginVigil(isWanted: boolean): Vigil {
   return { now: 0, phase: "unseen", since: 0, isWanted, ...history };
 }
 
+/** It does not serve, and its next start, or the one under way, is not for us to make. */
+export function awaitsStart({ phase }: Vigil): boolean {
+  return phase === "resting" || phase === "busy";
+}
+
 export function decide(before: Vigil, seen: Observation): { vigil: Vigil; step?: Step } {
   const vigil = observe(before, seen);
   const { now, phase, since, starts, hasGivenUp } = vigil;

@@ -10,6 +10,7 @@ import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../probes.ts";
 import { openDesk } from "../repairs/desk.ts";
 import type { HealResult } from "../result.ts";
 import type { Outcome, Treatment } from "./job.ts";
+import { prepareStart } from "./prepare.ts";
 import { isWorthHealing, mayRestart } from "./worth-healing.ts";
 
 const BUDGET_MS = 30_000;
@@ -31,6 +32,7 @@ const CRASH_LOOP: Finding = {
 
 export async function treat(ward: Ward, treatment: Treatment, signal: AbortSignal): Promise<Outcome> {
   const { reason, symptom, isServing } = treatment;
+  if (reason === "prepare") return await prepareStart(ward, signal);
   const network = reason === "complaint";
   let faults: Finding[] = [];
   if (reason !== "start" && reason !== "escalate") {

@@ -13,7 +13,7 @@ import type { Log } from "./log.ts";
 import { createLookout, createStopwatch } from "./lookout.ts";
 import { isThisSession, readMemory, thisSession, writeMemory } from "./memory.ts";
 import { NOTICES, symptomOf } from "./notices.ts";
-import { beginVigil, decide, type Observation, type Step, type Vigil } from "./policy.ts";
+import { awaitsStart, beginVigil, decide, type Observation, type Step, type Vigil } from "./policy.ts";
 import { createUpkeep } from "./upkeep.ts";
 import { endOfStep } from "./worth-healing.ts";
 
@@ -60,12 +60,15 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
 
   async function lookIntoComplaint(): Promise<void> {
     const { phase, now } = vigil;
-    const due = (phase === "serving" || phase === "reviving") && !clinic.isBusy() && complaints.due(now);
+    const mayLook = awaitsStart(vigil) || phase === "serving" || phase === "reviving";
+    const due = mayLook && !clinic.isBusy() && complaints.due(now, awaitsStart(vigil));
     if (!due || (await isUpdating(ward()))) return;
     due.take();
-    if (due.complaint.reason !== "routine") log("trigger", due.complaint.symptom);
-    void clinic.treat(witnessed(), { ...due.complaint, isServing: phase === "serving" }).then((outcome) => {
-      if (due.complaint.reason === "edit" && outcome?.repairs.length) complaints.noteRepairedEdit(vigil.now);
+    const { reason, symptom } = due.complaint;
+    if (reason === "edit" || reason === "complaint") log("trigger", symptom);
+    void clinic.treat(witnessed(), { reason, symptom, isServing: phase === "serving" }).then((outcome) => {
+      if ((reason === "edit" || reason === "prepare") && outcome?.repairs.length)
+        complaints.noteRepairedEdit(vigil.now);
     });
   }
 
@@ -107,6 +110,8 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
     vigil = next.vigil;
     memory.hasGivenUp = vigil.hasGivenUp;
     if (vigil.phase !== before.phase) onPhase(vigil);
+    // At login, the gateway is started beside us.
+    if (before.phase === "unseen" && awaitsStart(vigil)) complaints.suspectEdit(vigil.now);
     if (vigil.hasGivenUp && !before.hasGivenUp) log("waiting", "Nothing more is tried until something changes.");
     if (next.step && !signal.aborted) void takeStep(next.step);
     else await lookIntoComplaint();

@@ -3,6 +3,17 @@ import type { Case } from "../case.ts";
 /** Only the healer can find these, so no text is matched to them. */
 export const FINDINGS_ONLY: readonly Case[] = [
   {
+    id: "config-set-aside",
+    category: "config",
+    title: { en: "OpenClaw has replaced your config with a backup", zh: "OpenClaw 用备份替换了你的配置" },
+    advice: {
+      en: "It does that when `gateway.mode`, `meta` or half of the file is gone. Copy back the edits that you still want.",
+      zh: "当配置缺少 `gateway.mode`、`meta` 或体积减半时，它会这样做。请把仍需要的修改复制回来。",
+    },
+    symptoms: {},
+    errors: [],
+  },
+  {
     id: "config-unchecked",
     category: "config",
     title: { en: "The config could not be validated", zh: "未能校验配置" },

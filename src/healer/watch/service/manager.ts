@@ -17,8 +17,19 @@ export interface Manager {
   render(definition: Definition, file: string): Buffer;
   /** Where the variables go, as JSON, if its definition has no private place for them. */
   variablesFile?(file: string): string;
+  hook?: Hook;
   install(name: string, file: string): Call[];
   remove(name: string): Call[];
+}
+
+/** A file that has the manager run us before each start of OpenClaw's own service. */
+export interface Hook {
+  /** Nothing if this user has no such service. */
+  file(name: string, place: Place): string | undefined;
+  render(definition: Definition): Buffer;
+  /** Those that are there, also of a service that is gone. */
+  installed(name: string, place: Place): string[];
+  reload: Call;
 }
 
 /** Arguments of `/bin/sh`. Once Node or our script is uninstalled it succeeds, and so is not started again. */

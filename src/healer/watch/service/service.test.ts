@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -144,3 +144,22 @@ test.for(["linux", "darwin", "win32"])(
     expect(service.isInstalled()).toBe(false);
   },
 );
+
+test("OpenClaw's unit gets a drop-in that cannot fail its start, and removing leaves the owner's own", async () => {
+  const place = scratch({ HTTPS_PROXY: "http://me:hunter2@proxy" });
+  const unit = join(place.env.HOME, ".config/systemd/user/openclaw-gateway.service");
+  const { calls, run } = manager(() => ({ stdout: `HOME=${place.env.HOME}\n` }));
+  const service = watchService(place, run, "linux");
+  await service.install();
+  writeFileSync(unit, "[Service]\nExecStart=/usr/bin/openclaw gateway\n");
+  expect(service.isCurrent()).toBe(false);
+  await service.install();
+  const text = readFileSync(join(`${unit}.d`, "clawmend-watch.conf"), "utf8");
+  expect(text).toMatch(/^ExecStartPre=-:\/bin\/sh .*timeout -s KILL 10 .*"--before-start"$/m);
+  expect(text).not.toMatch(/hunter2|^Environment/m);
+
+  writeFileSync(join(`${unit}.d`, "mine.conf"), "");
+  rmSync(unit);
+  await service.remove();
+  expect([readdirSync(`${unit}.d`), calls.at(-1)]).toEqual([["mine.conf"], "systemctl --user daemon-reload"]);
+});

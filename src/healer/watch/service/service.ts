@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
+import { attempt } from "../../../openclaw/attempt.ts";
 import { withUserBus } from "../../../openclaw/service/systemd.ts";
 import { type Runner, runnerWith } from "../../../system/run-program.ts";
 import { watchFolder } from "../folder.ts";
@@ -22,6 +23,8 @@ export interface WatchService {
   manager: string;
   name: string;
   file: string;
+  /** Has OpenClaw's own service run us before each start. Only some managers allow one. */
+  hookFile(): string | undefined;
   isInstalled(): boolean;
   /** Whether it is installed just as it would be now. */
   isCurrent(): boolean;
@@ -42,13 +45,24 @@ export function watchService(
   const { name } = definition;
   const file = manager.file(name, place);
   const variablesFile = manager.variablesFile?.(file);
+  const { hook } = manager;
+  const hookFile = (): string | undefined => hook?.file(name, place);
+
   const contents = (): [string, Buffer][] => {
-    const own: [string, Buffer] = [file, manager.render(definition, file)];
-    return variablesFile ? [[variablesFile, Buffer.from(JSON.stringify(definition.env))], own] : [own];
+    const all: [string | undefined, Buffer | undefined][] = [
+      [variablesFile, Buffer.from(JSON.stringify(definition.env))],
+      [file, manager.render(definition, file)],
+      [hookFile(), hook?.render(definition)],
+    ];
+    return all.filter((entry): entry is [string, Buffer] => entry[0] !== undefined);
   };
 
-  function removeFiles(): void {
-    for (const path of [file, variablesFile]) if (path) rmSync(path, { force: true });
+  async function removeFiles(): Promise<void> {
+    const hooks = hook?.installed(name, place) ?? [];
+    for (const path of [file, variablesFile, ...hooks]) if (path) rmSync(path, { force: true });
+    // The folder stays if the owner has a file in it.
+    for (const path of hooks) attempt(() => rmdirSync(dirname(path)));
+    if (hook && hooks.length > 0) await call([{ ...hook.reload, mayFail: true }]);
   }
 
   async function call(calls: Call[]): Promise<void> {
@@ -63,23 +77,26 @@ export function watchService(
     manager: manager.name,
     name,
     file,
+    hookFile,
     isInstalled: () => existsSync(file),
     isCurrent: () =>
       existsSync(file) && contents().every(([path, bytes]) => existsSync(path) && readFileSync(path).equals(bytes)),
     isUsable: () => manager.isUsable(place, run),
     async install() {
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      // A proxy's address may hold a password.
-      for (const [path, bytes] of contents()) writeFileAtomic.sync(path, bytes, { mode: 0o600 });
       await endWatch(place);
-      await call(manager.install(name, file)).catch((error) => {
-        removeFiles();
+      for (const [path, bytes] of contents()) {
+        mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+        // A proxy's address may hold a password.
+        writeFileAtomic.sync(path, bytes, { mode: 0o600 });
+      }
+      await call(manager.install(name, file)).catch(async (error) => {
+        await removeFiles();
         throw error;
       });
     },
     async remove() {
       if (await manager.isUsable(place, run)) await call(manager.remove(name));
-      removeFiles();
+      await removeFiles();
     },
   };
 }

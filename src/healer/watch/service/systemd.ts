@@ -1,7 +1,39 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Call, homeOf, isLoginHome, type Manager, whileInstalled } from "./manager.ts";
+import { attempt } from "../../../openclaw/attempt.ts";
+import { findService } from "../../../openclaw/service/find.ts";
+import type { Place } from "./definition.ts";
+import { type Call, type Hook, homeOf, isLoginHome, type Manager, whileInstalled } from "./manager.ts";
 
 const systemctl = (...args: string[]): Call => ({ argv: ["systemctl", "--user", ...args] });
+const unitFolder = (place: Place): string => join(homeOf(place), ".config", "systemd", "user");
+
+/** Well within the 30 s that OpenClaw's unit allows, after which the start would fail. */
+const HOOK_SECONDS = "10";
+
+const DROP_IN: Hook = {
+  file(name, place) {
+    const service = findService(place.install, place.env, undefined, "linux");
+    const unit = service && join(unitFolder(place), service.name);
+    return unit && existsSync(unit) ? join(`${unit}.d`, `${name}.conf`) : undefined;
+  },
+  render({ command, env }) {
+    // `Environment=` would reach the gateway too. A command line is public, and a proxy's address may hold a password.
+    const variables = Object.entries(env).flatMap(([name, value]) => (/_proxy$/i.test(name) ? [] : `${name}=${value}`));
+    const script = `exec timeout -s KILL ${HOOK_SECONDS} "$@"`;
+    const words = ["-c", script, "sh", "env", ...variables, "/bin/sh", ...whileInstalled(command), "--before-start"];
+    return Buffer.from(`# Added by clawmend setup, and removed by clawmend uninstall.
+[Service]
+# The dash lets the gateway start however this ends.
+ExecStartPre=-:/bin/sh ${words.map(quoted).join(" ")}
+`);
+  },
+  installed: (name, place) =>
+    (attempt(() => readdirSync(unitFolder(place))) ?? [])
+      .map((folder) => join(unitFolder(place), folder, `${name}.conf`))
+      .filter(existsSync),
+  reload: systemctl("daemon-reload"),
+};
 
 export const SYSTEMD: Manager = {
   name: "systemd",
@@ -11,7 +43,8 @@ export const SYSTEMD: Manager = {
     const ownHome = /^HOME=(.*)$/m.exec(stdout)?.[1];
     return code === 0 && (ownHome === undefined || ownHome === homeOf(place) || isLoginHome(place));
   },
-  file: (name, place) => join(homeOf(place), ".config", "systemd", "user", `${name}.service`),
+  file: (name, place) => join(unitFolder(place), `${name}.service`),
+  hook: DROP_IN,
   render: ({ command, env }) =>
     Buffer.from(`[Unit]
 Description=clawmend: watches and repairs the OpenClaw gateway
