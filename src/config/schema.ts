@@ -9,6 +9,11 @@ export const CODING_AGENTS = ["iflow", "qwen", "claude", "codex", "gemini"] as c
 const delivery = z.enum(["live", "whole"]);
 const statuses = z.preprocess((value) => [value].flat(), z.array(wholeNumber(100, 599)));
 
+const megabytes = z.preprocess(
+  (value) => (typeof value === "string" && /^[\d.]+$/.test(value) ? Number(value) : value),
+  z.number().min(0),
+);
+
 const errorRule = z
   .strictObject({
     name: z.string().optional(),
@@ -81,6 +86,22 @@ export const configSchema = section({
     keep_days: wholeNumber(1, 36_500).prefault(30),
     rules: z.array(effectRule).prefault([]),
   }),
+  file_operations: section({
+    confirmations: section({
+      delete: section({
+        required: z.boolean().default(false),
+        max_size_mb: megabytes.prefault(10),
+        ignore: z.preprocess((value) => [value].flat(), z.array(z.string().min(1))).prefault([]),
+      }),
+      send: section({ required: z.boolean().default(false) }),
+    }),
+    guard: z.boolean().default(true),
+    trash: section({
+      keep_days: wholeNumber(1, 36_500).prefault(30),
+      max_size_mb: megabytes.prefault(1000),
+      overwrites: z.boolean().default(true),
+    }),
+  }),
   healer: section({
     auto_heal: z.boolean().default(true),
     similarity_threshold: z.coerce.number().min(0).max(1).default(0.7),
@@ -99,5 +120,6 @@ export type UserErrorRule = RelayConfig["error_rules"][number];
 export type OutputConfig = Config["output"];
 export type EffectsConfig = Config["effects"];
 export type EffectRule = EffectsConfig["rules"][number];
+export type FileOperations = Config["file_operations"];
 export type HealerConfig = Config["healer"];
 export type Delivery = z.output<typeof delivery>;

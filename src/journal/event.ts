@@ -22,7 +22,8 @@ export type ReplyFault =
   | "tool_call_as_text"
   | "missing_tool_call"
   | "repeated_text"
-  | "tool_loop";
+  | "tool_loop"
+  | "invalid_output";
 
 export type FailureClass =
   ProviderErrorClass | ReplyFault | "unreachable" | "certificate" | "connection_lost" | "stall" | "malformed_reply";
@@ -45,9 +46,26 @@ export type RelayAction =
   /** A runaway was ended. */
   | "stop"
   /** The client hung up. */
-  | "cancel";
+  | "cancel"
+  /** A reply was repaired in place. */
+  | "repair"
+  /** An output broke its contract. */
+  | "reject"
+  /** The model was told what was wrong, and asked again. */
+  | "correct"
+  /** A model answered a question of ours. */
+  | "ask"
+  /** A model's second opinion was compared with the output. */
+  | "cross_check"
+  /** The relay turned to another model itself. */
+  | "switch"
+  /** An output was held for the owner. */
+  | "review";
 
-/** One decision of the relay. It holds no text from a prompt, a reply or a provider's error, since any may quote a secret. */
+/**
+ * One decision of the relay. A prompt, a reply or a provider's error may quote a secret, so it holds none of their text
+ * but the redacted values that a correction names.
+ */
 export interface JournalEvent {
   at: number;
   /** `drill` marks the relay's decisions on simulated faults. */
@@ -74,6 +92,22 @@ export interface EventDetail {
   estimatedTokens?: number;
   /** Whether the plugin had described the run. Absent for clients other than OpenClaw. */
   runKnown?: boolean;
+  /** What the attempt cost. `estimated`: the provider gave no count. */
+  tokens?: { input: number; output: number; estimated?: boolean };
+  /** What the request cost in all, where that is more than this attempt. */
+  totalTokens?: number;
+  repairs?: string[];
+  contract?: string;
+  /** Each as `field:rule`. */
+  rules?: string[];
+  /** The words of a correction. */
+  prompt?: string;
+  agrees?: boolean;
+  confidence?: number;
+  /** The model that is turned to. */
+  to?: string;
+  /** The review item. */
+  item?: number;
 }
 
 /** One step in an operation's history. */
@@ -111,4 +145,16 @@ export interface HealerEvent {
   detail: { kind: string; failure?: string };
 }
 
-export type AnyEvent = JournalEvent | EffectEvent | ReviewEvent | HealerEvent;
+/** One decision on a delete, an overwrite or a gated send. It names no file. */
+export interface GuardEvent {
+  at: number;
+  part: "guard";
+  /** The trash entry, or the review item's subject. */
+  run: string;
+  class: "delete" | "overwrite" | "send";
+  /** `keep`: copied to the trash and let through. `allow`: let through on an approval. `refuse`: on a rejection. */
+  action: "keep" | "hold" | "allow" | "refuse" | "restore" | "discard";
+  detail: { item?: number; files?: number; bytes?: number; reason?: string };
+}
+
+export type AnyEvent = JournalEvent | EffectEvent | ReviewEvent | HealerEvent | GuardEvent;

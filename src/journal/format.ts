@@ -1,6 +1,6 @@
 import { formatDuration } from "../config/duration.ts";
 import { shortId } from "../effects/operation.ts";
-import type { AnyEvent, JournalEvent } from "./event.ts";
+import type { AnyEvent, EventDetail, JournalEvent } from "./event.ts";
 
 const RUN_ID_SHOWN = 8;
 
@@ -26,6 +26,8 @@ function fieldsOf(event: AnyEvent): Fields {
       const { run, class: fault, action, detail } = event;
       return { run, case: fault, action, kind: detail.kind, failure: detail.failure && JSON.stringify(detail.failure) };
     }
+    case "guard":
+      return { run: event.run, class: event.class, action: event.action, ...event.detail };
     default:
       return relayFields(event);
   }
@@ -41,6 +43,20 @@ function relayFields({ run, model, class: cause, action, attempt, delayMs, detai
     delay: delayMs === undefined ? undefined : formatDuration(delayMs).replace(" ", ""),
     status: detail.status,
     code: detail.code,
-    tokens: detail.estimatedTokens && `~${detail.estimatedTokens}`,
+    repairs: detail.repairs?.join(),
+    contract: detail.contract,
+    rules: detail.rules?.join(),
+    agrees: detail.agrees?.toString(),
+    confidence: detail.confidence?.toFixed(2),
+    to: detail.to,
+    item: detail.item,
+    tokens: tokensOf(detail),
+    total: detail.totalTokens,
+    prompt: detail.prompt && JSON.stringify(detail.prompt),
   };
+}
+
+function tokensOf({ tokens, estimatedTokens }: EventDetail): string | undefined {
+  if (tokens) return `${tokens.estimated ? "~" : ""}${tokens.input}+${tokens.output}`;
+  return estimatedTokens ? `~${estimatedTokens}` : undefined;
 }
