@@ -70,11 +70,18 @@ export function healLines(result: HealResult, style: Style, dryRun = false): str
   ];
 }
 
-function repairLines({ id, finding, fix, state, failure = "", diff = "" }: Repair, language: Language): string[] {
+function repairLines(
+  { id, finding, fix, state, failure, shortfalls = [], diff = "" }: Repair,
+  language: Language,
+): string[] {
   const heading = state === "kept" ? "✓" : `↩ ${WORDS.rolledBack[language]}:`;
   return [
     oneLine(`${heading} ${fix.summary[language]} (${id})`),
-    ...indented([oneLine(finding.detail[language]), ...linesOf(failure + diff)]),
+    ...indented([
+      oneLine(finding.detail[language]),
+      ...linesOf(failure?.[language] ?? diff),
+      ...shortfalls.map((shortfall) => oneLine(shortfall[language])),
+    ]),
   ];
 }
 
@@ -114,13 +121,14 @@ function fixView({ summary, actions, needsOwner }: Fix, language: Language) {
   return { summary: summary[language], actions: actions.map(describeAction), needsOwner: needsOwner?.[language] };
 }
 
-export function repairView({ id, at, kind, state, failure, diff, finding, fix }: Repair, style: Style) {
+export function repairView({ id, at, kind, state, failure, shortfalls, diff, finding, fix }: Repair, style: Style) {
   return {
     id,
     at,
     kind,
     state,
-    failure,
+    failure: failure?.[style.language],
+    shortfalls: shortfalls?.map((shortfall) => shortfall[style.language]),
     diff,
     finding: findingView(finding, style),
     fix: fixView(fix, style.language),

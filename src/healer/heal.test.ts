@@ -306,6 +306,18 @@ describe("undo", () => {
     expect((await run()).status).toBe("repaired");
   });
 
+  test("and a rollback give their reasons in the owner's language", async () => {
+    ward.settings.language = "zh";
+    write({ a: "bad" });
+    world.fixes.a = [set("a", "bad too"), set("a", "ok")];
+    const result = await run();
+    expect(healLines(result, { language: "zh", cases: [] }).join()).toContain("未能解决问题：");
+    expect(readFileSync(result.report, "utf8")).toContain("`未能解决问题：");
+    write({ a: "mine" });
+    expect((await undo(ward)).problem).toMatch(/未能撤销：.*同一位置/);
+    await expect(undo(ward, "nothing")).rejects.toThrow("没有修复 nothing");
+  });
+
   test("refuses where a later edit would be lost", async () => {
     write({ a: "bad" });
     const { repairs } = await run();

@@ -12,7 +12,9 @@ export interface Repair {
   /** `interrupted`: its heal was killed before it was verified. */
   state: "applying" | "kept" | "rolled_back" | "undone" | "interrupted";
   /** Why it was rolled back. */
-  failure?: string;
+  failure?: Words;
+  /** Of what there was no room for a whole copy. */
+  shortfalls?: Words[];
   /** Of the config, with secrets masked. */
   diff?: string;
 }

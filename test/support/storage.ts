@@ -79,6 +79,7 @@ export function createPatient(parent = tmpdir()) {
   const kept = [];
   const keep = {
     mode: (file) => kept.push(file),
+    database: async (file) => kept.push(file),
     archive: async (file) => kept.push(file),
     setAside: (file) => renameSync(file, `${file}.aside`),
   };

@@ -9,7 +9,9 @@ export interface Keeper {
   mode(path: string): void;
   /** Renames a file, in its own folder. It needs no room. Returns the new name. */
   setAside(file: string): string;
-  /** A compressed copy of a log, if the disk has room for one. */
+  /** A copy of a database that may be in use, if any disk has room for one. */
+  database(file: string): Promise<void>;
+  /** A compressed copy of a log, or of its end, if any disk has room for one. */
   archive(file: string): Promise<void>;
 }
 

@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Words } from "../../journal/causes.ts";
 import { isWithin, leavesOf, type Place, valueAt, walk } from "../../openclaw/config/path.ts";
 import { expandHome, type Install } from "../../openclaw/install.ts";
 import { asObject } from "../../protocols/json.ts";
@@ -32,7 +33,7 @@ export function wideningOf(
   after: unknown,
   background: Background,
   unasked = false,
-): string | undefined {
+): Words | undefined {
   const [gone, added] = [missingFrom(after, before), missingFrom(before, after)];
   const inForce = new Set(namedLeaves(background.earlier).map(identity));
   const isRespelling = (from: Leaf, to: Leaf): boolean =>
@@ -50,16 +51,19 @@ export function wideningOf(
     const isAsWritten =
       source && String(source.value) === String(leaf.value) && (!unasked || isSamePlace(source, leaf));
     if (source && (isAsWritten || !isOpen(leaf, before) || inForce.has(identity(leaf)))) continue;
-    if (rules.COMMAND.test(leaf.name)) return `${leaf.name} would make OpenClaw run a program`;
-    if (!mayAdd(leaf, before, inForce.has(identity(leaf)), background)) return `${leaf.name} could widen access`;
+    if (rules.COMMAND.test(leaf.name))
+      return { en: `${leaf.name} would make OpenClaw run a program`, zh: `${leaf.name} 会让 OpenClaw 运行程序` };
+    if (!mayAdd(leaf, before, inForce.has(identity(leaf)), background))
+      return { en: `${leaf.name} could widen access`, zh: `${leaf.name} 可能放宽访问` };
   }
   for (const leaf of gone) {
     if (reread.includes(leaf) || !background.isKnown(leaf.path) || added.some((to) => isRespelling(leaf, to))) continue;
     const replacement = added.find(({ name }) => name === leaf.name);
-    if (isSecret(leaf)) return `${leaf.name} is a secret, and would be out of use`;
+    if (isSecret(leaf))
+      return { en: `${leaf.name} is a secret, and would be out of use`, zh: `${leaf.name} 是密钥，将会失效` };
     const isReplaced = replacement && !Array.isArray(valueAt(before, leaf.path.slice(0, -1)));
     if (isGuarded(leaf.name) && !isShut(leaf) && !isReplaced && !narrows(leaf, after)) {
-      return `without ${leaf.name}, access could be wider`;
+      return { en: `without ${leaf.name}, access could be wider`, zh: `去掉 ${leaf.name} 可能放宽访问` };
     }
   }
   return undefined;

@@ -62,7 +62,7 @@ export function tried({ config, background }: Chart, { actions }: Edit, unasked 
     return actions.reduce((before, action) => {
       const after = edited(before, action);
       const reason = wideningOf(before.data, after.data, background, unasked);
-      if (reason) throw new Error(reason);
+      if (reason) throw new Error(reason.en);
       return after;
     }, config);
   } catch {

@@ -5,6 +5,7 @@ import { formatPath, isWithin, type Path, type Place, valueAt, walk } from "../.
 import { commentOutAt, cutAt, pasteAt, renameAt } from "../../openclaw/config/rearrange.ts";
 import { sourceAt } from "../../openclaw/config/splice.ts";
 import { asObject } from "../../protocols/json.ts";
+import { Refusal } from "../../system/refusal.ts";
 import type { Action, ActionOf } from "../actions/action.ts";
 
 export type EditAction = ActionOf<"config.set" | "config.remove" | "config.move">;
@@ -21,7 +22,10 @@ export function edited(config: ConfigDocument, action: EditAction): ConfigDocume
   const expected = editedData(config.data, action);
   const result = rewritten(config, action);
   if (!isDeepStrictEqual(result.data, expected)) {
-    throw new Error(`${formatPath(action.path)} is written in more than one place. Keep one of them.`);
+    throw new Refusal(
+      `${formatPath(action.path)} is written in more than one place. Keep one of them.`,
+      `${formatPath(action.path)} 写在了多处，请只保留一处。`,
+    );
   }
   return result;
 }
@@ -45,10 +49,12 @@ export function editedData(data: Record<string, unknown>, action: EditAction): R
     ...(to ?? []),
     ...(action.do === "config.set" ? [...walk(value)].map((one) => one.path.at(-1)) : []),
   ];
-  if (keys.some((key) => FORBIDDEN_KEYS.includes(key))) throw new Error("That key is not one that a repair may touch.");
-  if (value === undefined) throw new Error(`${formatPath(path)} is not in the config.`);
+  if (keys.some((key) => FORBIDDEN_KEYS.includes(key)))
+    throw new Refusal("That key is not one that a repair may touch.", "修复不得改动该配置项。");
+  if (value === undefined)
+    throw new Refusal(`${formatPath(path)} is not in the config.`, `配置中没有 ${formatPath(path)}。`);
   if (action.do === "config.move" && (valueAt(data, action.to) !== undefined || isWithin(action.to, path))) {
-    throw new Error(`${formatPath(action.to)} is already in the config.`);
+    throw new Refusal(`${formatPath(action.to)} is already in the config.`, `配置中已有 ${formatPath(action.to)}。`);
   }
 
   const result = structuredClone(data);
@@ -61,7 +67,11 @@ export function editedData(data: Record<string, unknown>, action: EditAction): R
     const holds = Array.isArray(parent)
       ? typeof step === "number" && step < parent.length
       : parent === asObject(parent) && typeof step === "string";
-    if (!holds) throw new Error(`${formatPath(to.slice(0, at))} cannot hold ${formatPath(to)}.`);
+    if (!holds)
+      throw new Refusal(
+        `${formatPath(to.slice(0, at))} cannot hold ${formatPath(to)}.`,
+        `${formatPath(to.slice(0, at))} 无法容纳 ${formatPath(to)}。`,
+      );
     const section = parent as Record<string | number, unknown>;
     section[step] = at === to.length - 1 ? structuredClone(value) : section[step] === undefined ? {} : section[step];
     return section[step];

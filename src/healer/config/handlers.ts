@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { redactWith } from "../../journal/redact.ts";
 import { assertWritable, changedFiles, writeAll } from "../../openclaw/config/write.ts";
 import { ownBackupChanges } from "../../openclaw/setup/own-backups.ts";
+import { Refusal } from "../../system/refusal.ts";
 import type { Action } from "../actions/action.ts";
 import type { Handler, Keeper } from "../actions/handler.ts";
 import type { Patient } from "../patient.ts";
@@ -34,7 +35,8 @@ export const CONFIG_HANDLERS: { [Each in Name]: Handler<Each> } = {
   async "config.restore"(action, patient, keep) {
     assertMayWrite(patient);
     const { files, texts, config } = restored(patient, action);
-    if (!(await isGood(patient, config))) throw new Error("OpenClaw would refuse that snapshot too.");
+    if (!(await isGood(patient, config)))
+      throw new Refusal("OpenClaw would refuse that snapshot too.", "OpenClaw 同样不会接受该快照。");
     // Over a ruined file the newest good snapshot is what was in force.
     const inForce =
       patient.config && !isBlank(patient.config.data) ? patient.config : (await bestRestore(patient))?.config;
@@ -50,7 +52,7 @@ export const CONFIG_HANDLERS: { [Each in Name]: Handler<Each> } = {
   async doctor(_, patient, keep) {
     assertMayWrite(patient);
     const { install, openclaw, env } = patient;
-    if (!openclaw) throw new Error("OpenClaw was not found.");
+    if (!openclaw) throw new Refusal("OpenClaw was not found.", "未找到 OpenClaw。");
     const [{ execa }, { snapshotDatabases }] = await Promise.all([import("execa"), import("../storage/snapshots.ts")]);
     await snapshotDatabases(patient);
     const backups = [".bak", ".last-good"].map((suffix) => install.configFile + suffix);
@@ -72,19 +74,18 @@ export const CONFIG_HANDLERS: { [Each in Name]: Handler<Each> } = {
         reject: false,
       },
     );
-    if (result.failed)
-      throw new Error(
-        `doctor failed: ${redactWith(patient.gatewayEnv, result.all ?? "")
-          .trim()
-          .slice(-500)}`,
-      );
+    if (!result.failed) return;
+    const output = redactWith(patient.gatewayEnv, result.all ?? "")
+      .trim()
+      .slice(-500);
+    throw new Refusal(`doctor failed: ${output}`, `doctor 运行失败：${output}`);
   },
 };
 
 async function edit(action: EditAction, patient: Patient, keep: Keeper): Promise<void> {
   assertMayWrite(patient);
   const { config } = patient;
-  if (!config) throw new Error("The config cannot be read, so it cannot be edited.");
+  if (!config) throw new Refusal("The config cannot be read, so it cannot be edited.", "配置无法读取，因此无法修改。");
   const result = edited(config, action);
   await assertNoWider(patient, config.data, result.data);
   const own = changedFiles(config.texts, result.texts);
@@ -99,13 +100,18 @@ async function assertNoWider(patient: Patient, before: Record<string, unknown>, 
     wideningOf(before, after, backgroundOf(patient, schema));
   // The schema takes a second to load, and can only acquit.
   const reason = (await reasonBy()) && (await reasonBy(await schemaOf(patient, before)));
-  if (reason) throw new Error(`Refused: ${reason}. Nothing was changed. Edit the file yourself if you want that.`);
+  if (!reason) return;
+  throw new Refusal(
+    `Refused: ${reason.en}. Nothing was changed. Edit the file yourself if you want that.`,
+    `已拒绝：${reason.zh}。未做任何更改。如确有需要，请自行修改文件。`,
+  );
 }
 
 function assertMayWrite(patient: Patient): void {
   if (isReadOnly(patient)) {
-    throw new Error(
+    throw new Refusal(
       "OpenClaw's config is marked read-only (OPENCLAW_CONFIG_READONLY or OPENCLAW_NIX_MODE). Nothing was changed.",
+      "OpenClaw 的配置已标记为只读（OPENCLAW_CONFIG_READONLY 或 OPENCLAW_NIX_MODE）。未做任何更改。",
     );
   }
 }
@@ -113,7 +119,8 @@ function assertMayWrite(patient: Patient): void {
 /** The library follows symlinks and keeps the mode and owner. */
 function replace({ file, state, bytes }: ConfigFile, text: string, keep: Keeper): void {
   const isAsSeen = state === "missing" ? !existsSync(file) : readFileSync(file).equals(bytes);
-  if (!isAsSeen) throw new Error(`${file} was edited meanwhile. Nothing was changed.`);
+  if (!isAsSeen)
+    throw new Refusal(`${file} was edited meanwhile. Nothing was changed.`, `${file} 在此期间被修改过。未做任何更改。`);
   if (state !== "missing") for (const path of [file, dirname(realpathSync(file))]) accessSync(path, constants.W_OK);
   const target = state === "missing" ? targetOf(file) : file;
   keep.copy(target);

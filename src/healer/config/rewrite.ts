@@ -1,4 +1,5 @@
 import { type ConfigDocument, loadDocument, type Texts } from "../../openclaw/config/document.ts";
+import { Refusal } from "../../system/refusal.ts";
 import type { ActionOf } from "../actions/action.ts";
 import type { Patient } from "../patient.ts";
 import { type ConfigFile, configFiles, stampOf } from "./files.ts";
@@ -14,9 +15,9 @@ export function punctuated(
   action: ActionOf<"config.punctuate">,
 ): { was: ConfigFile; text: string } {
   const was = configFiles(install.configFile).find(({ file }) => file === action.file);
-  if (!was) throw new Error(`${action.file} is no part of this config.`);
+  if (!was) throw new Refusal(`${action.file} is no part of this config.`, `${action.file} 不属于此配置。`);
   const decoded = was.state === "not-utf-8" || was.state === "unparsed" ? decode(was.bytes) : undefined;
-  if (!decoded) throw new Error(`${action.file} has no punctuation to mend.`);
+  if (!decoded) throw new Refusal(`${action.file} has no punctuation to mend.`, `${action.file} 没有需要修正的标点。`);
   if (decoded.encoding !== "UTF-8") return { was, text: decoded.text };
 
   const { readings, isCut } = punctuate(decoded.text);
@@ -26,7 +27,10 @@ export function punctuated(
       ? []
       : readings;
   if (chosen[0] && chosen.length === 1) return { was, text: chosen[0].text };
-  throw new Error(`${action.file} ${action.reading ? "was edited meanwhile" : "cannot be read in just one way"}.`);
+  throw new Refusal(
+    `${action.file} ${action.reading ? "was edited meanwhile" : "cannot be read in just one way"}.`,
+    `${action.file} ${action.reading ? "在此期间被修改过" : "有不止一种理解方式"}。`,
+  );
 }
 
 export interface Restored {
@@ -39,12 +43,13 @@ export interface Restored {
 
 export function restored(patient: Patient, action: ActionOf<"config.restore">): Restored {
   const files = configFiles(patient.install.configFile);
-  if (action.over && action.over !== stampOfFiles(files)) throw new Error("The config was edited meanwhile.");
+  if (action.over && action.over !== stampOfFiles(files))
+    throw new Refusal("The config was edited meanwhile.", "配置在此期间被修改过。");
   const setAside = setAsideConfig(patient)?.completed;
   if (setAside?.id === action.snapshot) return restoredFrom(setAside, files);
   for (const snapshot of snapshotsOf(patient))
     if (snapshot.id === action.snapshot) return restoredFrom(snapshot, files);
-  throw new Error("There is no such snapshot.");
+  throw new Refusal("There is no such snapshot.", "该快照不存在。");
 }
 
 /** Beside a broken file, the sound ones keep their edits. */
@@ -56,7 +61,7 @@ export function restoredFrom(snapshot: Snapshot, files: ConfigFile[]): Restored 
     ({ file, state, bytes }) => (isAllSound || state !== "sound") && bytes.toString() !== old.get(file),
   );
   const texts = new Map(wanted.map(({ file }) => [file, old.get(file) as string]));
-  if (texts.size === 0) throw new Error("That snapshot does not hold the broken file.");
+  if (texts.size === 0) throw new Refusal("That snapshot does not hold the broken file.", "该快照不包含损坏的文件。");
   return { snapshot, files: wanted, texts, config: loadDocument(root, texts) };
 }
 

@@ -29,7 +29,7 @@ export function promptFor(patient: Patient, result: HealResult, scrub: Scrub, br
     findings: result.remaining.map(({ case: kind, subject, detail, advice, isWarning }) => {
       return { kind, subject, detail: detail.en, advice: advice?.en, isWarning };
     }),
-    tried: result.repairs.map(({ fix, state, failure }) => ({ fix: fix.summary.en, state, failure })),
+    tried: result.repairs.map(({ fix, state, failure }) => ({ fix: fix.summary.en, state, failure: failure?.en })),
     alreadyOffered: result.offers.map(({ fix }) => fix.summary.en),
     config: [...configTexts(patient.install.configFile)].map(([file, text]) => ({
       file,

@@ -101,13 +101,14 @@ export function reportText(patient: Patient, result: HealResult, language: Langu
     quoted(diff, "diff"),
   ];
   const { profile, configFile } = patient.install;
-  const tried = ({ id, finding, fix, state, failure, diff }: Repair): Part[] => [
+  const tried = ({ id, finding, fix, state, failure, shortfalls = [], diff }: Repair): Part[] => [
     ...about(
       finding,
       list(
         ["fix", prose(fix.summary)],
         ["outcome", say(state)],
-        ["failure", literal(failure)],
+        ["failure", literal(failure?.[language])],
+        ...shortfalls.map((shortfall): [Label, Part] => ["note", prose(shortfall)]),
         [
           "undo",
           (state === "kept" || state === "interrupted") &&

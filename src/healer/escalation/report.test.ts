@@ -26,7 +26,7 @@ test("a repair's report has its diff, its undo and the library's title, and is t
   const fix = { summary: words("Add a comma"), actions: [{ do: "config.punctuate", file: "f" }] };
   const repair = { id: "r1", finding: finding(), fix, state: "kept", diff: "-a\n+a," };
   const restart = { ...repair, id: "r3", fix: { ...fix, actions: [{ do: "gateway.restart" }] } };
-  const repairs = [repair, restart, { ...repair, id: "r2", state: "rolled_back", failure: "still broken" }];
+  const repairs = [repair, restart, { ...repair, id: "r2", state: "rolled_back", failure: words("still broken") }];
   const file = writeReport(patient, failure({ status: "repaired", remaining: [], repairs }), "en");
   expect(read(file)).toContain("```diff\n-a\n+a,\n```");
   expect(read(file).match(/clawmend undo \w+/g)).toEqual(["clawmend undo r1"]);
@@ -66,7 +66,7 @@ test("hostile text stays text in every field", () => {
       notes: [words(text)],
       remaining: [bad],
       offers: [tried],
-      repairs: [{ ...tried, id: text, state: "kept", failure: text }],
+      repairs: [{ ...tried, id: text, state: "kept", failure: words(text), shortfalls: [words(text)] }],
     });
     const file = writeReport(patient, result, "en");
     expect(dirname(file)).toBe(join(patient.home, "reports"));

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAlive, type ProcessId } from "../../system/processes.ts";
+import { Refusal } from "../../system/refusal.ts";
 import type { Ward } from "../patient.ts";
 import { readLock } from "./lock.ts";
 
@@ -21,7 +22,10 @@ export async function endGateway(
       process.kill(gateway.pid, name);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "ESRCH") return;
-      throw new Error(`The gateway (pid ${gateway.pid}) belongs to another user, who has to end it.`);
+      throw new Refusal(
+        `The gateway (pid ${gateway.pid}) belongs to another user, who has to end it.`,
+        `网关（pid ${gateway.pid}）属于其他用户，须由该用户结束。`,
+      );
     }
   }
   async function endsWithin(ms: number): Promise<boolean> {
@@ -36,6 +40,9 @@ export async function endGateway(
   while (await isWindingUp());
   await signal("SIGKILL");
   if (!(await endsWithin(DYING_MS)) && (await readLock(ward.install))?.holder?.pid === gateway.pid) {
-    throw new Error(`The gateway (pid ${gateway.pid}) outlived SIGKILL. It may be stuck on a disk or a network share.`);
+    throw new Refusal(
+      `The gateway (pid ${gateway.pid}) outlived SIGKILL. It may be stuck on a disk or a network share.`,
+      `网关（pid ${gateway.pid}）在 SIGKILL 之后仍未退出，可能卡在磁盘或网络共享上。`,
+    );
   }
 }

@@ -4,6 +4,7 @@ import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } f
 import { extname, join } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { identify, isAlive, type ProcessId } from "../../system/processes.ts";
+import { Refusal } from "../../system/refusal.ts";
 import type { Patient, Ward } from "../patient.ts";
 import { installId } from "../watch/folder.ts";
 
@@ -36,7 +37,7 @@ export function lastLaunch(ward: Ward): (Launch & { isAlive: boolean }) | undefi
 /** Starts `openclaw gateway run` so that it outlives this process. */
 export async function launch(patient: Patient, inherited: NodeJS.ProcessEnv, port?: number): Promise<Launch> {
   const { install, openclaw } = patient;
-  if (!openclaw) throw new Error("OpenClaw's own files cannot be found.");
+  if (!openclaw) throw new Refusal("OpenClaw's own files cannot be found.", "找不到 OpenClaw 自身的文件。");
   const env = {
     ...NO_REPAIR_AGENT,
     ...Object.fromEntries(Object.entries(inherited).filter(([name]) => !NOT_INHERITED.test(name))),

@@ -5,6 +5,7 @@ import type { GatewayService } from "../../openclaw/service/service.ts";
 import { asObject } from "../../protocols/json.ts";
 import { isAlive, lineOf, type ProcessId } from "../../system/processes.ts";
 import { followProgress } from "../../system/progress.ts";
+import { Refusal, reasonOf } from "../../system/refusal.ts";
 import type { Patient } from "../patient.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
@@ -49,7 +50,10 @@ export async function restartGateway(
 
   const old = "process" in found ? found.process : undefined;
   if (found.state !== "not_running" && !old) {
-    throw new Error("What listens on the port is not provably this install's gateway, so it was left alone.");
+    throw new Refusal(
+      "What listens on the port is not provably this install's gateway, so it was left alone.",
+      "无法证明端口上的程序是此安装的网关，因此未作处理。",
+    );
   }
   // The variables and the port that it was given by hand would be lost with it.
   const env = (old && variablesOf(old.pid)) ?? patient.variables ?? patient.env;
@@ -64,7 +68,10 @@ export async function restartGateway(
   }
   if (old) {
     if (isAnswering(found) && isInside(old)) {
-      throw new Error("This command runs inside the gateway, and would end with it. Use a terminal.");
+      throw new Refusal(
+        "This command runs inside the gateway, and would end with it. Use a terminal.",
+        "此命令在网关内部运行，会随网关一起结束。请在终端中运行。",
+      );
     }
     await endGateway(patient, old, pace.graceMs, async () => (await findGateway(patient)).state === "stopping");
   }
@@ -74,7 +81,10 @@ export async function restartGateway(
   }
   if (isExternal) {
     return await waitForStart(patient, pace).catch((error) => {
-      throw new Error(`Starting it is left to its external supervisor. ${error.message}`);
+      throw new Refusal(
+        `Starting it is left to its external supervisor. ${error.message}`,
+        `网关须由其外部管理程序启动。${reasonOf(error).zh}`,
+      );
     });
   }
   await waitForStart(patient, pace, old, await launch(patient, env, from === "option" ? port : undefined));
@@ -92,13 +102,25 @@ async function waitForTurn(
   const [hasProgressed, patientUntil] = [followProgress(), performance.now() + pace.workingMs];
   let wasStopped = patient.keepsStop ? false : undefined;
   for (let silentSince = performance.now(); performance.now() < end; await sleep(pace.pollMs)) {
-    if (await isUpdating(patient)) throw new Error("OpenClaw's update or doctor is at work, so nothing was started.");
+    if (await isUpdating(patient))
+      throw new Refusal(
+        "OpenClaw's update or doctor is at work, so nothing was started.",
+        "OpenClaw 的 update 或 doctor 正在执行，因此未启动网关。",
+      );
     const found = await findGateway(patient, Math.min(pace.frozenMs, 2000));
-    if (found.state === "remote") throw new Error('gateway.mode is "remote", so no gateway is meant to run here.');
+    if (found.state === "remote")
+      throw new Refusal(
+        'gateway.mode is "remote", so no gateway is meant to run here.',
+        "gateway.mode 为 remote，本机不应运行网关。",
+      );
     if (found.state === "port_taken") throw portTaken(found);
     const isStopped = found.state === "not_running" && found.how === "stopped";
     wasStopped ??= isStopped;
-    if (isStopped && !wasStopped) throw new Error("The gateway was stopped on purpose meanwhile, so it stays stopped.");
+    if (isStopped && !wasStopped)
+      throw new Refusal(
+        "The gateway was stopped on purpose meanwhile, so it stays stopped.",
+        "网关在此期间被有意停止，因此保持停止状态。",
+      );
     if (found.state === "starting" || (isAnswering(found) && !evenIfAnswering)) return found;
     if (found.state === "silent") {
       const pid = found.isSuspended ? undefined : found.process?.pid;
@@ -113,7 +135,10 @@ async function waitForTurn(
     const boots = recentBoots(patient.install).filter(({ pid }) => pid !== endsCleanly);
     if (!(hasChannels || service) || Date.now() > breakerClearsAt(boots)) return found;
   }
-  throw new Error("The gateway neither stopped nor settled in 15 minutes, so it was left alone.");
+  throw new Refusal(
+    "The gateway neither stopped nor settled in 15 minutes, so it was left alone.",
+    "网关在 15 分钟内既未停止也未稳定，因此未作处理。",
+  );
 }
 
 async function startService(service: GatewayService): Promise<void> {
@@ -140,11 +165,17 @@ async function waitForStart(patient: Patient, pace: Pace, old?: ProcessId, ours?
     if (found.state !== "not_running") hasBegun ||= found.state === "starting" && found.since !== undefined;
     else if (ours && isAlive(ours.process)) continue;
     else if (hasBegun || performance.now() - since > pace.appearMs) {
-      const { cause = "it ended, and left no reason" } = (await lastFailure(patient)) ?? {};
-      throw new Error(`The gateway did not start: ${cause}`);
+      const { cause } = (await lastFailure(patient)) ?? {};
+      throw new Refusal(
+        `The gateway did not start: ${cause ?? "it ended, and left no reason"}`,
+        `网关未能启动：${cause ?? "进程已退出，且未留下原因"}`,
+      );
     }
   }
-  throw new Error("The gateway is alive, but has not finished its start after 20 minutes. It was left running.");
+  throw new Refusal(
+    "The gateway is alive, but has not finished its start after 20 minutes. It was left running.",
+    "网关仍在运行，但 20 分钟后仍未完成启动。已让它继续运行。",
+  );
 }
 
 /** If another start won the lock, ours would wait for it, and take over at the owner's next stop. */
@@ -158,5 +189,8 @@ function isInside(gateway: ProcessId): boolean {
 }
 
 function portTaken({ port, owner }: Extract<GatewayState, { state: "port_taken" }>): Error {
-  return new Error(`Port ${port} is held by ${owner ? `${owner.name} (pid ${owner.pid})` : "another program"}.`);
+  return new Refusal(
+    `Port ${port} is held by ${owner ? `${owner.name} (pid ${owner.pid})` : "another program"}.`,
+    `端口 ${port} 被${owner ? ` ${owner.name}（pid ${owner.pid}）` : "其他程序"}占用。`,
+  );
 }

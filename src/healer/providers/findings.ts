@@ -1,5 +1,5 @@
-import type { Words } from "../../journal/causes.ts";
 import { type Finding, nameOf } from "../finding.ts";
+import { joinWords } from "../words.ts";
 import type { Chain } from "./chains.ts";
 import { factsOf, timeOf } from "./facts.ts";
 import { CASES, caseOf, isLasting, type Standing, type Trouble, WORDS } from "./trouble.ts";
@@ -26,7 +26,7 @@ function findingOf(standing: Standing, trouble: Trouble, chains: Chain[], sound:
     case: id,
     category: CASES[caseOf(trouble)],
     subject: id === "proxy-failed" ? facts.proxySetting : isOfModel ? model : endpoint.id,
-    detail: joined(
+    detail: joinWords(
       detail(facts),
       at !== undefined && {
         en: `${model} last failed so at ${timeOf(at)}, and has not answered since.`,
@@ -40,7 +40,7 @@ function findingOf(standing: Standing, trouble: Trouble, chains: Chain[], sound:
           zh: `目前由备用模型 ${stepsIn[0]} 回答；${model} 恢复后会自动切回。`,
         },
     ),
-    advice: joined(
+    advice: joinWords(
       advice(facts),
       at !== undefined && { en: "This clears with its next answer.", zh: "该模型下一次成功回答后，此项会自动消失。" },
       lockedUntil !== undefined && {
@@ -52,9 +52,4 @@ function findingOf(standing: Standing, trouble: Trouble, chains: Chain[], sound:
     isWarning: isDoubtful || led.length === 0 || (isCovered && !isLasting(trouble)),
     fixes: [],
   };
-}
-
-function joined(...sentences: (Words | false)[]): Words {
-  const said = sentences.filter((sentence) => sentence !== false);
-  return { en: said.map(({ en }) => en).join(" "), zh: said.map(({ zh }) => zh).join("") };
 }

@@ -13,7 +13,7 @@ import { isLasting, type Kind, kindOfFailure, type Standing, type Trouble } from
 const LASTING_MS = 6 * 60 * 60_000;
 const PASSING_MS = 15 * 60_000;
 const MOST_EVENTS = 2000;
-const ENDINGS = ["pass", "hand_over", "give_up"];
+const ENDINGS = ["pass", "hand_over", "switch", "give_up"];
 /** A turn that the relay still holds has not ended, and is going nowhere. */
 const FAILURES_IN_A_HOLD = 4;
 /** One turn may be at fault itself. */

@@ -1,15 +1,26 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Words } from "../../journal/causes.ts";
+import { reasonOf } from "../../system/refusal.ts";
 import { applyActions } from "../actions/apply.ts";
 import { configDiff } from "../config/diff.ts";
 import { scrubberFor } from "../escalation/secrets.ts";
 import { type Finding, type Fix, faultsAmong, isSameFix, nameOf, PROBE_FAILED } from "../finding.ts";
-import { examine, type Ward } from "../patient.ts";
+import type { Ward } from "../patient.ts";
 import { findingsOf, LOCAL_PROBES, type ProbeName, probeOf, type Survey, survey } from "../probes.ts";
 import type { Repair } from "../result.ts";
-import { createKeeper, noteAftermath } from "./keeper.ts";
+import { joinWords } from "../words.ts";
+import { createKeeper, noteAftermath, shortfallsOf } from "./keeper.ts";
 import { putBack } from "./put-back.ts";
 import { folderOf, newRecord, type RepairRecord, recordsOf, saveRecord } from "./records.ts";
+
+const WHY = {
+  useless: { en: "it did not help:", zh: "未能解决问题：" },
+  unreadable: { en: "it left a config that cannot be read.", zh: "修复后的配置无法读取。" },
+  harmful: { en: "it caused another fault:", zh: "引发了另一个故障：" },
+  interrupted: { en: "it was interrupted.", zh: "修复被中断。" },
+  stuck: { en: "It could not be taken back:", zh: "未能回滚：" },
+};
 
 export interface Try {
   finding: Finding;
@@ -28,18 +39,24 @@ export async function attempt(ward: Ward, heal: string, before: Survey, { findin
   const probes = [...new Set<ProbeName>([probe, "config", ...(isOwn ? [] : LOCAL_PROBES)])];
   let after = before;
   try {
-    await applyActions(ward, fix.actions, createKeeper(ward.home, record));
+    {
+      await using keeper = createKeeper(ward.home, record);
+      await applyActions(ward, fix.actions, keeper);
+    }
     noteAftermath(ward.home, record);
     // If it is killed while verifying, `undo` must still tell the repair from later edits.
     saveIfRoom(ward.home, record);
     after = await survey(ward, probes, before);
     record.failure = whyItFailed(finding, probe, before, after, isOwn);
   } catch (error) {
-    record.failure = (error as Error).message;
+    record.failure = reasonOf(error);
   }
+  record.shortfalls = shortfallsOf(record);
   if (record.failure) {
-    await rollBack(ward, record);
+    const failure = joinWords(record.failure, await rollBack(ward, record));
     after = await survey(ward, probes, before);
+    const scrub = scrubberFor(after.patient);
+    record.failure = { en: scrub(failure.en), zh: scrub(failure.zh) };
   } else Object.assign(record, { state: "kept", diff: diffOf(ward.home, record) });
   saveIfRoom(ward.home, record);
   return { record, after };
@@ -59,28 +76,28 @@ function whyItFailed(
   before: Survey,
   after: Survey,
   isOwn: boolean,
-): string | undefined {
+): Words | undefined {
   const faults = faultsAmong(findingsOf(after));
   const unverified = after.byProbe[probe]?.find((one) => one.case === PROBE_FAILED);
   const still = faults.find((fault) => nameOf(fault) === nameOf(finding)) ?? unverified;
-  if (still) return `it did not help: ${still.detail.en}`;
-  if (before.patient.config && !after.patient.config) return "it left a config that cannot be read";
+  if (still) return joinWords(WHY.useless, still.detail);
+  if (before.patient.config && !after.patient.config) return WHY.unreadable;
   const known = new Set(findingsOf(before).map(nameOf));
   const added = !isOwn && before.patient.config && faults.find((fault) => !known.has(nameOf(fault)));
-  return added ? `it caused another fault: ${added.detail.en}` : undefined;
+  return added ? joinWords(WHY.harmful, added.detail) : undefined;
 }
 
-async function rollBack(ward: Ward, record: RepairRecord): Promise<void> {
-  const { home } = ward;
-  let failure = record.failure as string;
+/** Returns why it could not be done, if so. */
+async function rollBack({ home }: Ward, record: RepairRecord): Promise<Words | false> {
   try {
     if (record.kept.some((kept) => kept.is === "content" && !kept.stamp)) noteAftermath(home, record);
-    const gone = await putBack(home, record);
-    if (gone.length > 0) failure += ` These logs stay trimmed: ${gone.join(", ")}`;
+    await putBack(home, record);
+    return false;
   } catch (error) {
-    failure += ` It could not be taken back: ${(error as Error).message}`;
+    return joinWords(WHY.stuck, reasonOf(error));
+  } finally {
+    record.state = "rolled_back";
   }
-  Object.assign(record, { state: "rolled_back", failure: scrubberFor(examine(ward))(failure) });
 }
 
 /**
@@ -91,8 +108,7 @@ export async function closeInterrupted(ward: Ward): Promise<void> {
   for (const record of recordsOf(ward).filter(({ state }) => state === "applying")) {
     const aside = record.kept.filter((kept) => kept.is === "aside");
     if (aside.length > 0 && aside.every(({ file, as }) => !existsSync(file) || !existsSync(as))) {
-      record.failure = "it was interrupted.";
-      await rollBack(ward, record);
+      record.failure = joinWords(WHY.interrupted, await rollBack(ward, record));
     } else record.state = "interrupted";
     saveIfRoom(ward.home, record);
   }

@@ -74,7 +74,7 @@ export function openDesk(ward: Ward): Desk {
           run: id,
           class: finding.case,
           action: state,
-          detail: { kind, failure },
+          detail: { kind, failure: failure?.en },
         }),
       );
     },

@@ -1,27 +1,18 @@
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  createReadStream,
-  createWriteStream,
-  existsSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  statfsSync,
-  statSync,
-} from "node:fs";
+import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
+import type { Words } from "../../journal/causes.ts";
+import { attempt } from "../../openclaw/attempt.ts";
 import type { Keeper } from "../actions/handler.ts";
-import { folderOf, type Kept, type RepairRecord, saveRecord } from "./records.ts";
+import { MB } from "../storage/wording.ts";
+import { copyLiveDatabase, copyLog, packTail, saveTail } from "./large-copies.ts";
+import { folderOf, hasNoCopy, type Kept, type RepairRecord, saveRecord } from "./records.ts";
 
 /** Above this a file is no config, and is neither compared nor merged. */
 const LARGEST_TEXT = 8 * 1024 * 1024;
-const SPARE_BYTES = 200 * 1024 * 1024;
 
-export function createKeeper(home: string, record: RepairRecord): Keeper {
+/** Disposing of it saves the copies for which only the repair has made room. */
+export function createKeeper(home: string, record: RepairRecord): Keeper & AsyncDisposable {
+  const postponed: (() => Promise<unknown>)[] = [];
   const folder = folderOf(home, record.id);
   const has = (is: Kept["is"], file: string): boolean => record.kept.some((one) => one.is === is && one.file === file);
 
@@ -29,6 +20,14 @@ export function createKeeper(home: string, record: RepairRecord): Keeper {
     saveRecord(home, { ...record, kept: [...record.kept, kept] });
     record.kept.push(kept);
   }
+
+  /** Freeing a full disk must not need room on it. */
+  function noteIfRoom(kept: Kept): void {
+    record.kept.push(kept);
+    attempt(() => saveRecord(home, record));
+  }
+
+  const nextCopy = (file: string): string => join(folder, `${record.kept.length}-${basename(file)}`);
 
   return {
     copy(file) {
@@ -48,27 +47,52 @@ export function createKeeper(home: string, record: RepairRecord): Keeper {
       renameSync(file, as);
       return as;
     },
+    async database(file) {
+      noteIfRoom({ is: "database", file, copy: await copyLiveDatabase(file, nextCopy(file)) });
+    },
     async archive(file) {
-      const copy = `${record.kept.length}-${basename(file)}.gz`;
-      try {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        const { bavail, bsize } = statfsSync(folder);
-        if (bavail * bsize < statSync(file).size + SPARE_BYTES) throw new Error("no room");
-        const output = createWriteStream(join(folder, copy), { mode: 0o600 });
-        await pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), createGzip({ level: 1 }), output);
-        note({ is: "archive", file, copy });
-      } catch {
-        // Freeing a full disk must not need room on it.
-        rmSync(join(folder, copy), { force: true });
-        record.kept.push({ is: "archive", file });
-      }
+      const wanted = `${nextCopy(file)}.gz`;
+      const kept: Kept = { is: "archive", file, copy: await copyLog(file, wanted) };
+      noteIfRoom(kept);
+      const tail = kept.copy ? undefined : packTail(file);
+      if (tail)
+        postponed.push(async () =>
+          Object.assign(kept, { copy: await saveTail(tail, wanted), tailBytes: tail.tailBytes }),
+        );
+    },
+    async [Symbol.asyncDispose]() {
+      for (const save of postponed) await save();
     },
   };
+}
+
+/** What `undo` could not bring back. */
+export function shortfallsOf({ kept }: RepairRecord): Words[] {
+  return kept.flatMap((one): Words[] => {
+    const { file } = one;
+    if (hasNoCopy(one)) {
+      return [
+        {
+          en: `No disk had room for a copy of ${file}, so this cannot be undone.`,
+          zh: `磁盘空间不足，未保留 ${file} 的副本，因此无法撤销。`,
+        },
+      ];
+    }
+    if (one.is !== "archive" || !one.tailBytes) return [];
+    const size = `${one.tailBytes / MB} MB`;
+    return [
+      {
+        en: `There was room for a copy of only the last ${size} of ${file}.`,
+        zh: `磁盘空间不足，只保留了 ${file} 最后 ${size} 的副本。`,
+      },
+    ];
+  });
 }
 
 /** Notes how the repair left each file, so that `undo` can tell later edits from it. */
 export function noteAftermath(home: string, record: RepairRecord): void {
   for (const [at, kept] of record.kept.entries()) {
+    if (kept.is === "database") kept.stamp = stampOf(kept.file);
     if (kept.is !== "content" || !existsSync(kept.file)) continue;
     kept.stamp = stampOf(kept.file);
     const isText = !kept.file.includes(".sqlite") && statSync(kept.file).size <= LARGEST_TEXT;

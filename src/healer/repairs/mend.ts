@@ -1,6 +1,7 @@
 import type { Language } from "../../journal/causes.ts";
 import { addCase, type Case } from "../cases/library.ts";
 import { type Category, type Finding, type Fix, faultsAmong, nameOf } from "../finding.ts";
+import { waitForReload } from "../gateway/reload.ts";
 import type { HealOptions } from "../heal.ts";
 import type { Ward } from "../patient.ts";
 import { ALL_PROBES, findingsOf, LOCAL_PROBES, type ProbeName, type Survey, survey } from "../probes.ts";
@@ -44,6 +45,7 @@ export async function mend(visit: Visit): Promise<Mended> {
   const localProbes: ProbeName[] = onlyBlockers ? ["config"] : LOCAL_PROBES;
   const everyProbe = asksProviders ? ALL_PROBES : localProbes;
   const atOnce = dryRun || approved.length > 0 || (suspect && isAboutProviders({ category: suspect }));
+  const beganAt = Date.now();
   let seen = await survey(ward, atOnce ? everyProbe : localProbes);
   let deadline = performance.now() + (options.budgetMs ?? Infinity);
 
@@ -86,6 +88,7 @@ export async function mend(visit: Visit): Promise<Mended> {
     const next = (mayRepair && nextRepair(wanted, suspect)) || (options.restart && isFresh && nextRestart(wanted));
     if (next) await make(next);
     else if (!isFresh) {
+      if (!onlyBlockers && !nextRestart(wanted)) await waitForReload(ward, beganAt);
       seen = await survey(ward, seen.byProbe.providers ? everyProbe : localProbes, seen);
       surveyedAt = records.length;
     } else if (asksProviders && !seen.byProbe.providers) seen = await survey(ward, ["providers"], seen);

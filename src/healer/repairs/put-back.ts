@@ -7,27 +7,29 @@ import {
   readFileSync,
   renameSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
+import { Refusal } from "../../system/refusal.ts";
 import { stampOf } from "./keeper.ts";
 import { merge } from "./merge.ts";
-import { folderOf, type Kept, type RepairRecord } from "./records.ts";
+import { folderOf, hasNoCopy, type Kept, type RepairRecord } from "./records.ts";
 
 type Step = () => Promise<void> | void;
-type Content = Extract<Kept, { is: "content" }>;
+type Content = Extract<Kept, { is: "content" | "database" }>;
 
 /**
  * Takes a repair's changes back, and loses nothing that has come since: a later edit is merged, and a file that took
  * another's place is set aside in turn. If that cannot be done, it throws before it changes anything.
- * Returns the logs of which there was no room for a copy.
+ * Returns the files of which there was no room for a copy.
  */
 export async function putBack(home: string, record: RepairRecord): Promise<string[]> {
   const inFolder = (name: string): string => {
-    const copy = join(folderOf(home, record.id), name);
-    if (!existsSync(copy)) throw new Error(`its copy of ${name.replace(/^\d+-(before-|after-)?/, "")} has been pruned`);
-    return copy;
+    const copy = resolve(folderOf(home, record.id), name);
+    if (existsSync(copy)) return copy;
+    const original = basename(name).replace(/^(clawmend-.*?\.)?\d+-(before-|after-)?/, "");
+    throw new Refusal(`its copy of ${original} has been pruned`, `${original} 的副本已被清理`);
   };
   const makeWay = (file: string): void => {
     if (existsSync(file)) renameSync(file, `${file}.undone-${record.id}`);
@@ -38,10 +40,14 @@ export async function putBack(home: string, record: RepairRecord): Promise<strin
         return kept.copy
           ? restoring(kept, inFolder(kept.copy), kept.after && inFolder(kept.after))
           : () => makeWay(kept.file);
+      case "database":
+        // A failed rebuild has rolled itself back, and the gateway may have the file open.
+        return kept.copy && record.state !== "applying" ? restoring(kept, inFolder(kept.copy), undefined) : () => {};
       case "mode":
         return () => chmodSync(kept.file, kept.mode);
       case "aside":
-        if (record.state === "kept" && !existsSync(kept.as)) throw new Error(`${kept.as} is gone`);
+        if (record.state === "kept" && !existsSync(kept.as))
+          throw new Refusal(`${kept.as} is gone`, `${kept.as} 已不存在`);
         return () => {
           if (!existsSync(kept.as)) return;
           // The newer database's log must not be replayed into the older one.
@@ -56,17 +62,24 @@ export async function putBack(home: string, record: RepairRecord): Promise<strin
   });
   const wasPutBack = new Set<string>();
   for (const step of steps) await step();
-  return record.kept.filter((kept) => kept.is === "archive" && !kept.copy).map(({ file }) => file);
+  return record.kept.filter(hasNoCopy).map(({ file }) => file);
 }
 
 function restoring({ file, stamp }: Content, copy: string, after: string | undefined): Step {
   if (after && existsSync(file)) {
     const content = merged(readFileSync(file), readFileSync(after), readFileSync(copy));
-    if (!content) throw new Error(`${file} has since been edited in the same place. As it was before: ${copy}`);
+    if (!content)
+      throw new Refusal(
+        `${file} has since been edited in the same place. As it was before: ${copy}`,
+        `${file} 的同一位置此后又被修改过。修复前的副本：${copy}`,
+      );
     return () => writeFileAtomic.sync(file, content);
   }
   if (existsSync(file) && (stamp !== stampOf(file) || existsSync(`${file}-wal`))) {
-    throw new Error(`${file} has changed since, and that would be lost. As it was before: ${copy}`);
+    throw new Refusal(
+      `${file} has changed since, and that would be lost. As it was before: ${copy}`,
+      `${file} 此后已有变化，撤销会丢失这些变化。修复前的副本：${copy}`,
+    );
   }
   return () => {
     copyFileSync(copy, `${file}.part`);

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Words } from "../../journal/causes.ts";
 import { parseJson } from "../../protocols/json.ts";
@@ -15,13 +15,20 @@ const MOST_RECORDS = 1000;
 /** The share of `snapshots_mb` that the copies kept for `undo` may take. */
 const SHARE_FOR_COPIES = 0.25;
 
-/** What a repair changed. `copy` and `after` name files in the record's folder. */
+/** What a repair changed. `copy` and `after` name files in the record's folder, or are paths on another disk. */
 export type Kept =
   /** With no `copy`, there was no such file. `stamp` tells whether it has changed since the repair. */
   | { is: "content"; file: string; copy?: string; after?: string; stamp?: string }
   | { is: "mode"; file: string; mode: number }
   | { is: "aside"; file: string; as: string }
-  | { is: "archive"; file: string; copy?: string };
+  /** Changed in place. With no `copy`, no disk had room for one. */
+  | { is: "database"; file: string; copy?: string; stamp?: string }
+  /** Likewise. With `tailBytes`, the copy holds only so much of the log's end. */
+  | { is: "archive"; file: string; copy?: string; tailBytes?: number };
+
+export function hasNoCopy(kept: Kept): boolean {
+  return (kept.is === "archive" || kept.is === "database") && !kept.copy;
+}
 
 export interface RepairRecord extends Repair {
   version: 1;
@@ -91,11 +98,21 @@ export function pruneRecords({ home, settings }: Ward, sparedHeal: string): void
   for (const record of readRecords(home).toReversed()) {
     const { id, heal } = record;
     const names = readdirSync(folderOf(home, id)).filter((name) => name !== RECORD);
-    const copies = [...names.map((name) => join(folderOf(home, id), name)), ...spareDatabases(record)];
+    const copies = [
+      ...names.map((name) => join(folderOf(home, id), name)),
+      ...copiesElsewhere(record),
+      ...spareDatabases(record),
+    ];
     const size = copies.reduce((sum, copy) => sum + statSync(copy).size, 0);
     if (size <= room) room -= size;
     else if (heal !== sparedHeal) for (const copy of copies) rmSync(copy);
   }
+}
+
+function copiesElsewhere({ kept }: RepairRecord): string[] {
+  return kept.flatMap((one) =>
+    "copy" in one && one.copy && isAbsolute(one.copy) && existsSync(one.copy) ? [one.copy] : [],
+  );
 }
 
 /** A rebuilt database has every row of the one that was set aside for it. A corrupt one may have the only ones. */

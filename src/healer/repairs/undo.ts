@@ -1,4 +1,7 @@
 import { UsageError } from "../../config/usage-error.ts";
+import type { Language } from "../../journal/causes.ts";
+import { Refusal, reasonOf } from "../../system/refusal.ts";
+import { languageFor } from "../escalation/language.ts";
 import { findGateway } from "../gateway/find.ts";
 import type { Ward } from "../patient.ts";
 import { openDesk } from "./desk.ts";
@@ -6,9 +9,24 @@ import { lockRepairs } from "./lock.ts";
 import { putBack } from "./put-back.ts";
 import { type RepairRecord, recordsOf, saveRecord } from "./records.ts";
 
+const CANNOT = {
+  unknown: (name: string) => ({
+    en: `This install has no repair ${name}. \`clawmend stats\` lists the latest.`,
+    zh: `此安装没有修复 ${name}。可用 \`clawmend stats\` 查看最近的修复。`,
+  }),
+  empty: (name: string) => ({
+    en: `Repair ${name} changed no file. Nothing was changed.`,
+    zh: `修复 ${name} 没有改动任何文件。未做任何更改。`,
+  }),
+  again: (name: string) => ({
+    en: `Repair ${name} has been taken back already. Nothing was changed.`,
+    zh: `修复 ${name} 已被撤销过。未做任何更改。`,
+  }),
+};
+
 export interface Undone {
   repairs: RepairRecord[];
-  /** Logs of which a full disk left no room for a copy. */
+  /** Files of which a full disk left no room for a copy. */
   gone: string[];
   /** Why it stopped short. */
   problem?: string;
@@ -18,13 +36,17 @@ export interface Undone {
 export async function undo(ward: Ward, name?: string): Promise<Undone> {
   using _ = await lockRepairs(ward.home);
   await using desk = openDesk(ward);
+  const language = languageFor(ward);
   const undone: Undone = { repairs: [], gone: [] };
-  for (const record of chosen(recordsOf(ward), name).toReversed()) {
+  for (const record of chosen(recordsOf(ward), name, language).toReversed()) {
     try {
       await refuseUnderGateway(ward, record);
       undone.gone.push(...(await putBack(ward.home, record)));
     } catch (error) {
-      undone.problem = `Repair ${record.id} was not undone: ${(error as Error).message}`;
+      const { en, zh } = reasonOf(error);
+      undone.problem = { en: `Repair ${record.id} was not undone: ${en}`, zh: `修复 ${record.id} 未能撤销：${zh}` }[
+        language
+      ];
       break;
     }
     record.state = "undone";
@@ -35,7 +57,7 @@ export async function undo(ward: Ward, name?: string): Promise<Undone> {
   return undone;
 }
 
-function chosen(records: RepairRecord[], name: string | undefined): RepairRecord[] {
+function chosen(records: RepairRecord[], name: string | undefined, language: Language): RepairRecord[] {
   const standing = records.filter(
     ({ state, kept }) => state !== "undone" && state !== "rolled_back" && kept.length > 0,
   );
@@ -43,16 +65,17 @@ function chosen(records: RepairRecord[], name: string | undefined): RepairRecord
   const isWanted = ({ id, heal }: RepairRecord): boolean => id === wanted || heal === wanted;
   if (name === undefined || standing.some(isWanted)) return standing.filter(isWanted);
   const state = records.find(isWanted)?.state;
-  if (!state) throw new UsageError(`This install has no repair ${name}. \`clawmend stats\` lists the latest.`);
-  throw new Error(
-    `Repair ${name} ${state === "kept" ? "changed no file" : "has been taken back already"}. Nothing was changed.`,
-  );
+  if (!state) throw new UsageError(CANNOT.unknown(name)[language]);
+  throw new Error(CANNOT[state === "kept" ? "empty" : "again"](name)[language]);
 }
 
 async function refuseUnderGateway(ward: Ward, { kept }: RepairRecord): Promise<void> {
   if (!kept.some(({ is, file }) => is !== "mode" && file.includes(".sqlite"))) return;
   const { state } = await findGateway(ward);
   if (state !== "not_running" && state !== "port_taken" && state !== "remote") {
-    throw new Error("it changed a database that the gateway has open. Stop the gateway first.");
+    throw new Refusal(
+      "it changed a database that the gateway has open. Stop the gateway first.",
+      "它修改了网关正在使用的数据库。请先停止网关。",
+    );
   }
 }

@@ -95,7 +95,7 @@ test("under a running gateway an index is rebuilt in place, and no file is repla
   sql(it.agent, `${GARBLE_SEARCH}; ${STALE_INDEX}`);
   const { ino } = statSync(it.agent);
   await it.apply((await probe())[0].fixes[0]);
-  expect([await probe(), search(), statSync(it.agent).ino]).toEqual([[], [["a.md"]], ino]);
+  expect([await probe(), search(), statSync(it.agent).ino, it.kept]).toEqual([[], [["a.md"]], ino, [it.agent]]);
   garble(it.agent, "by_seq");
   expect(await probe()).toMatchObject([{ fixes: [], advice: { en: expect.stringContaining("gateway stop") } }]);
   for (const name of ["memory.rebuild", "database.restore"]) {

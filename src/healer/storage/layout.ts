@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
 import { asArray, asObject, asString } from "../../protocols/json.ts";
+import { Refusal } from "../../system/refusal.ts";
 import type { Patient } from "../patient.ts";
 
 export interface Agent {
@@ -50,7 +51,7 @@ export function databasesOf(patient: Patient): Database[] {
 
 export function databaseAt(patient: Patient, file: string): Database {
   const database = databasesOf(patient).find((one) => one.file === file);
-  if (!database) throw new Error(`${file} is not one of this install's databases.`);
+  if (!database) throw new Refusal(`${file} is not one of this install's databases.`, `${file} 不是此安装的数据库。`);
   return database;
 }
 

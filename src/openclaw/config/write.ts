@@ -1,6 +1,7 @@
 import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { Refusal } from "../../system/refusal.ts";
 import { readText, type Texts } from "./document.ts";
 
 export interface FileChange {
@@ -19,11 +20,17 @@ export function changedFiles(before: Texts, after: Texts): FileChange[] {
 export function assertWritable(changes: FileChange[]): void {
   for (const { file, before } of changes) {
     if (readText(file) !== before)
-      throw new Error(`${file} was edited meanwhile. Nothing was changed. Run this again.`);
+      throw new Refusal(
+        `${file} was edited meanwhile. Nothing was changed. Run this again.`,
+        `${file} 在此期间被修改过。未做任何更改。请重新运行。`,
+      );
     try {
       for (const path of [file, dirname(realpathSync(file))]) accessSync(path, constants.W_OK);
     } catch (error) {
-      throw new Error(`${file} cannot be written (${(error as Error).message}). Nothing was changed.`);
+      throw new Refusal(
+        `${file} cannot be written (${(error as Error).message}). Nothing was changed.`,
+        `${file} 无法写入（${(error as Error).message}）。未做任何更改。`,
+      );
     }
   }
 }
@@ -48,6 +55,10 @@ export function writeAll(changes: FileChange[]): void {
     }
   } catch (error) {
     for (const { file, before } of written) writeFileAtomic.sync(file, before);
-    throw new Error(`The config cannot be written (${(error as Error).message}). It is as it was.`, { cause: error });
+    throw new Refusal(
+      `The config cannot be written (${(error as Error).message}). It is as it was.`,
+      `配置无法写入（${(error as Error).message}），仍保持原样。`,
+      { cause: error },
+    );
   }
 }

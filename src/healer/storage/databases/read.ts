@@ -16,6 +16,7 @@ import { backup, DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { openReadOnly } from "../../../store/read-only.ts";
+import { Refusal } from "../../../system/refusal.ts";
 import { realPath } from "../layout.ts";
 
 type Read<Result> = (database: DatabaseSync) => Result | Promise<Result>;
@@ -62,7 +63,7 @@ export async function copyDatabase(file: string, to: string): Promise<void> {
     const rate = existsSync(`${realPath(file)}-wal`) ? ALL_PAGES : FEW_PAGES;
     let steps = 0;
     const progress = (): void => {
-      if (++steps > MOST_STEPS) throw new Error(`${file} is too busy to be copied`);
+      if (++steps > MOST_STEPS) throw new Refusal(`${file} is too busy to be copied`, `${file} 过于繁忙，无法复制`);
     };
     await backup(database, to, { rate, progress });
   });

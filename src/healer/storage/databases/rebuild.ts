@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { Refusal, reasonOf } from "../../../system/refusal.ts";
 import type { Handler } from "../../actions/handler.ts";
 import { hasRoom } from "../disk/space.ts";
 import { databaseAt, realPath } from "../layout.ts";
@@ -18,22 +19,36 @@ const BUSY_MS = 5000;
 export const rebuildIndexes: Handler<"memory.rebuild"> = async ({ file }, patient, keep) => {
   const database = databaseAt(patient, file);
   const { identity, damage } = await checkDatabase(file);
-  if (!damage) throw new Error(`${file} is sound, so there is nothing to rebuild.`);
-  if (damage.lost.length > 0) throw new Error(`More than an index is damaged in ${file}, so it was left as it is.`);
+  if (!damage) throw new Refusal(`${file} is sound, so there is nothing to rebuild.`, `${file} 完好，无需重建。`);
+  if (damage.lost.length > 0)
+    throw new Refusal(
+      `More than an index is damaged in ${file}, so it was left as it is.`,
+      `${file} 损坏的不只是索引，未作改动。`,
+    );
   if (identity?.role !== database.role)
-    throw new Error(`${file} is not in OpenClaw's layout, so it was left as it is.`);
+    throw new Refusal(
+      `${file} is not in OpenClaw's layout, so it was left as it is.`,
+      `${file} 不是 OpenClaw 的数据库结构，未作改动。`,
+    );
 
   const isBusy = await isInUse(patient, file);
   if (!isBusy && hasRoom(dirname(realPath(file)), bytesOf(file))) {
     const emptied = derivedOf(identity).filter(({ tables }) => damage.emptied.some((table) => tables.test(table)));
     return replaceDatabase(patient, database, keep, (draft) => rewrite(file, draft, emptied));
   }
-  const remedy = isBusy ? `Run \`${stopCommand(patient.install)}\` first.` : "Free enough room for a copy of it first.";
+  const stop = `\`${stopCommand(patient.install)}\``;
+  const remedy = isBusy
+    ? { en: `Run ${stop} first.`, zh: `请先运行 ${stop}。` }
+    : { en: "Free enough room for a copy of it first.", zh: "请先腾出足够容纳其副本的空间。" };
   try {
     if (!canRebuildInPlace(damage)) throw new Error(damage.problem);
+    await keep.database(file);
     rebuildInPlace(file, damage.reindexed);
   } catch (error) {
-    throw new Error(`${file} cannot be rebuilt in place (${(error as Error).message}), and is as it was. ${remedy}`);
+    throw new Refusal(
+      `${file} cannot be rebuilt in place (${(error as Error).message}), and is as it was. ${remedy.en}`,
+      `${file} 无法原地重建（${reasonOf(error).zh}），仍保持原样。${remedy.zh}`,
+    );
   }
 };
 

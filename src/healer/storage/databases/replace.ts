@@ -1,4 +1,5 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
+import { Refusal } from "../../../system/refusal.ts";
 import type { Keeper } from "../../actions/handler.ts";
 import type { Patient } from "../../patient.ts";
 import { type Database, realPath, SIDE_FILES } from "../layout.ts";
@@ -22,7 +23,10 @@ export async function replaceDatabase(
     // The gateway opens its quarantine store anew for each use.
     const isUsed = database.role === "quarantine" ? isOpen(file) : await isInUse(patient, file);
     if (!isUsed && stampOf(file) === stamp) return;
-    throw new Error(`${file} is in use, and was left as it is. Run \`${stopCommand(patient.install)}\` first.`);
+    throw new Refusal(
+      `${file} is in use, and was left as it is. Run \`${stopCommand(patient.install)}\` first.`,
+      `${file} 正在使用中，未作改动。请先运行 \`${stopCommand(patient.install)}\`。`,
+    );
   };
   const removeDraft = (): void => {
     for (const suffix of ["", ...SIDE_FILES]) rmSync(draft + suffix, { force: true });
@@ -33,7 +37,11 @@ export async function replaceDatabase(
     if (write) {
       await write(draft);
       const { damage } = await checkDatabase(draft);
-      if (damage) throw new Error(`The new copy of ${file} is damaged too (${damage.problem}). Nothing was changed.`);
+      if (damage)
+        throw new Refusal(
+          `The new copy of ${file} is damaged too (${damage.problem}). Nothing was changed.`,
+          `${file} 的新副本同样已损坏（${damage.problem}）。未做任何更改。`,
+        );
       flush(draft);
       handOver(draft, ownerOf(patient.install));
       await assertUnused();

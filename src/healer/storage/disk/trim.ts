@@ -1,5 +1,6 @@
 import { statSync, truncateSync, unlinkSync, writeFileSync } from "node:fs";
 import type { HealerConfig } from "../../../config/schema.ts";
+import { Refusal } from "../../../system/refusal.ts";
 import { readAt } from "../../../system/tail.ts";
 import type { Handler } from "../../actions/handler.ts";
 import { MB } from "../wording.ts";
@@ -12,7 +13,11 @@ export function keptBytes({ logs_mb }: HealerConfig): number {
 
 export const trimLog: Handler<"log.trim"> = async ({ file }, patient, keep) => {
   const log = logsOf(patient).find((one) => one.file === file);
-  if (!log) throw new Error(`${file} is not provably one of OpenClaw's logs, so it was left as it is.`);
+  if (!log)
+    throw new Refusal(
+      `${file} is not provably one of OpenClaw's logs, so it was left as it is.`,
+      `无法证明 ${file} 是 OpenClaw 的日志，未作改动。`,
+    );
   const kept = keptBytes(patient.settings);
   if (log.isLive && log.bytes <= kept) return;
   await keep.archive(file);

@@ -1,4 +1,5 @@
 import { chmodSync } from "node:fs";
+import { Refusal } from "../../../system/refusal.ts";
 import type { Handler } from "../../actions/handler.ts";
 import type { Patient } from "../../patient.ts";
 import { configFilesOf, isWithin, realPath } from "../layout.ts";
@@ -11,9 +12,16 @@ export const allowFile: Handler<"file.allow"> = async ({ file }, patient, keep) 
   const owner = ownerOf(patient.install);
   const place = placesOf(patient).find(({ path }) => path === file);
   if (!place || !ownershipTest(patient)(file))
-    throw new Error(`${file} is not one of this install's own, and was left as it is.`);
+    throw new Refusal(
+      `${file} is not one of this install's own, and was left as it is.`,
+      `${file} 不属于此安装，未作改动。`,
+    );
   const kind = obstacleAt(place, owner)?.kind ?? "mode";
-  if (kind !== "mode") throw new Error(`${file} is not closed by its owner's mode bits, and was left as it is.`);
+  if (kind !== "mode")
+    throw new Refusal(
+      `${file} is not closed by its owner's mode bits, and was left as it is.`,
+      `${file} 无法访问的原因不在属主权限位，未作改动。`,
+    );
 
   const done = new Set<string>();
   const next = (): Obstacle[] => {
