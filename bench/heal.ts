@@ -5,6 +5,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { FAULTS, openClinic } from "../e2e/support/clinic.ts";
+import { ANSWER } from "../e2e/support/turns.ts";
 
 const options = {
   turns: { type: "boolean" },
@@ -57,8 +58,8 @@ async function heal(fault) {
   async function turn(isGone) {
     if (!turns || !isGone) return undefined;
     await clinic.clawmend("heal", "--no-network");
-    const { answered, remembers } = await clinic.turn().catch(() => ({}));
-    return Boolean(answered && remembers);
+    const { text, remembers } = await clinic.turn().catch(() => ({}));
+    return text === ANSWER && remembers;
   }
   const isNamed = json.remaining.some((finding) => finding.case === fault.case);
   return { turn, otherwise: !isNamed ? "missed" : json.offers.length > 0 ? "offered" : "diagnosed" };

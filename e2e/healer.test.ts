@@ -12,6 +12,7 @@ import { examine } from "../dist/healer/patient.js";
 import { snapshotDatabases } from "../dist/healer/storage/snapshots.js";
 import { FAULTS, openClinic } from "./support/clinic.ts";
 import { CLAWMEND } from "./support/openclaw.ts";
+import { ANSWER } from "./support/turns.ts";
 
 let clinic = null;
 beforeAll(async () => {
@@ -20,6 +21,7 @@ beforeAll(async () => {
 afterAll(() => clinic?.close());
 
 const STATIC = ["--no-restart", "--no-network"];
+const WHOLE_TURN = { text: ANSWER, remembers: true };
 const casesOf = (findings) => findings.filter(({ isWarning }) => !isWarning).map((finding) => finding.case);
 const read = () => readFileSync(clinic.install.configFile, "utf8");
 
@@ -33,6 +35,7 @@ function fingerprint() {
 
 async function breakAndHeal(fault, flags) {
   const isIntact = clinic.edit(fault.name);
+  if (fault.running) await clinic.install.reloaded();
   const cleanUp = await fault.cause(clinic.install);
   try {
     const { json, exitCode } = await clinic.clawmend("heal", ...flags);
@@ -51,6 +54,7 @@ async function breakAndHeal(fault, flags) {
       ).toBe(fault.outcome === "review");
     }
     if (!fault.losesEdits) expect(isIntact(), read()).toBe(true);
+    if (fault.running) expect(await clinic.turn()).toEqual(WHOLE_TURN);
   } finally {
     await cleanUp?.();
   }
@@ -128,12 +132,10 @@ test("after all that, heal repairs three faults at once and starts the gateway, 
   const { json } = await clinic.clawmend("heal", "网关起不来了");
   expect([json.status, json.repairs.at(-1).finding.case], JSON.stringify(json)).toEqual(["repaired", "gateway-down"]);
   expect(readFileSync(json.report, "utf8")).toContain("修复");
-  expect(await clinic.turn()).toEqual({ answered: true, remembers: true });
+  expect(await clinic.turn()).toEqual(WHOLE_TURN);
   expect([read(), (await clinic.clawmend("check")).json.ok]).toEqual([sound, true]);
 });
 
-test.for(FAULTS.filter(({ running, slow }) => running && !slow))("$name, while it runs: $outcome", async (fault) => {
-  await breakAndHeal(fault, []);
-  await clinic.clawmend("heal");
-  expect(await clinic.turn()).toEqual({ answered: true, remembers: true });
-});
+test.for(FAULTS.filter(({ running, slow }) => running && !slow))("$name, while it runs: $outcome", (fault) =>
+  breakAndHeal(fault, []),
+);

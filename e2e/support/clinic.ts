@@ -6,7 +6,7 @@ import { findGateway } from "../../dist/healer/gateway/find.js";
 import { findInstall } from "../../dist/openclaw/install.js";
 import { connectGateway } from "./gateway-client.ts";
 import { startStage } from "./stage.ts";
-import { ANSWER, chat, SOUND, textOf } from "./turns.ts";
+import { chat, SOUND, textOf } from "./turns.ts";
 
 const COMMENT = "// 这是我的注释，请保留：“引号”也一样。";
 const FIRST_MESSAGE = "The launch code word is tangerine.";
@@ -59,16 +59,13 @@ export async function openClinic() {
       using database = new DatabaseSync(join(stateDir, "agents/main/agent/openclaw-agent.sqlite"), { readOnly: true });
       return JSON.stringify(database.prepare("select * from transcript_events").all()).includes(FIRST_MESSAGE);
     },
-    /** A turn in the first session: whether it is answered, and whether the session still has its first message. */
+    /** A turn in the first session: its answer or its error, and whether the session still has its first message. */
     async turn() {
       const gateway = await connectGateway(install.port);
       try {
-        const { ok, text } = await chat(gateway, { sessionKey });
+        const { text } = await chat(gateway, { sessionKey });
         const { messages } = await gateway.call("chat.history", { sessionKey });
-        return {
-          answered: ok && text.includes(ANSWER),
-          remembers: messages.map(textOf).join().includes(FIRST_MESSAGE),
-        };
+        return { text, remembers: messages.map(textOf).join().includes(FIRST_MESSAGE) };
       } finally {
         gateway.close();
       }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -10,6 +10,12 @@ import { execa } from "execa";
 const OPENCLAW_BIN = join(import.meta.dirname, "../node_modules/.bin");
 const OPENCLAW = join(import.meta.dirname, "../node_modules/openclaw/openclaw.mjs");
 export const CLAWMEND = join(import.meta.dirname, "../../dist/cli/main.js");
+
+export async function until(isSo) {
+  for (const end = Date.now() + 180_000; !(await isSo()); await sleep(100)) {
+    if (Date.now() > end) throw new Error(`It never came to this: ${isSo}`);
+  }
+}
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -70,6 +76,15 @@ export async function createInstall(config, extraEnv = {}) {
     clearTimeout(force);
   }
 
+  /**
+   * Resolves once the running gateway has taken the latest edit, after which it copies the file. Even stock OpenClaw
+   * loses a turn that begins just as a reload does.
+   */
+  function reloaded() {
+    const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+    return until(() => changedAt(`${configFile}.last-good`) > changedAt(configFile));
+  }
+
   return {
     home,
     port,
@@ -80,6 +95,7 @@ export async function createInstall(config, extraEnv = {}) {
     gatewayOutput: () => readFileSync(outputFile, "utf8"),
     startGateway,
     stopGateway,
+    reloaded,
     async remove() {
       await stopGateway();
       rmSync(home, { recursive: true, force: true, maxRetries: 3 });

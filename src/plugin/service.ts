@@ -10,7 +10,10 @@ import { keepRelay } from "./keep-relay.ts";
 import { asFailedRun, type FailedRun, noticeOf, tellChannel, tellTranscript } from "./tell-user.ts";
 import type { TellWatch } from "./tell-watch.ts";
 
-/** The gateway's start waits for ours, which keeps cron from probing a relay that is still starting. */
+/**
+ * The gateway's start waits for ours, which keeps cron from probing a relay that is still starting. A reload is refused
+ * if ours takes 5 s, so this counts from its first line.
+ */
 const LONGEST_START_MS = 4000;
 const ERROR_SENT_WITHIN_MS = 10_000;
 const PRUNE_EVERY_MS = 3_600_000;
@@ -46,6 +49,7 @@ export function registerService(api: PluginApi, background: Background, upkeep: 
   api.registerService({
     id: "clawmend",
     async start() {
+      const tooLong = sleep(LONGEST_START_MS, undefined, { ref: false });
       const stopping = new AbortController();
       const pruning = setInterval(prune, PRUNE_EVERY_MS).unref();
       const unsubscribe = runtime.events.onAgentEvent((event) => {
@@ -65,7 +69,7 @@ export function registerService(api: PluginApi, background: Background, upkeep: 
       prune();
       void upkeep.run(stopping.signal);
       const started = keepRelay(runtime, stopping.signal, (error) => background.warn("start its relay", error));
-      await Promise.race([started, sleep(LONGEST_START_MS, undefined, { ref: false })]);
+      await Promise.race([started, tooLong]);
     },
     async stop() {
       stop();

@@ -2,18 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { findGateway } from "../../../dist/healer/gateway/find.js";
 import { findInstall } from "../../../dist/openclaw/install.js";
+import { until } from "../openclaw.ts";
 
 const find = ({ home, env }) =>
   findGateway({ home: join(home, ".clawmend"), install: findInstall(undefined, env), env }, 30_000);
-
-async function until(isSo) {
-  for (const end = Date.now() + 180_000; !(await isSo()); await sleep(200)) {
-    if (Date.now() > end) throw new Error(`It never came to this: ${isSo}`);
-  }
-}
 
 async function signal(install, name) {
   await until(async () => (await find(install)).state === "ready");
@@ -67,7 +61,7 @@ export const FAULTS = [
   {
     name: "another server on the relay's port",
     case: "clawmend-relay-down",
-    outcome: "diagnosed",
+    outcome: "repaired",
     running: false,
     cause: ({ configFile }) => serveOn(/127\.0\.0\.1:(\d+)\/r\//.exec(readFileSync(configFile, "utf8"))[1]),
   },
