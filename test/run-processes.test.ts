@@ -102,9 +102,9 @@ describe.runIf(process.platform === "linux").concurrent("the processes of clawme
   it("are found through ps too", async () => {
     const child = spawn("sleep", ["30"], { env: { PATH: process.env.PATH, PS_TEST_MARK: String(process.pid) } });
     await until(() => readFileSync(`/proc/${child.pid}/environ`, "utf8").includes("PS_TEST_MARK"));
-    const table = psTable("PS_TEST_MARK");
+    const table = await psTable("PS_TEST_MARK");
     child.kill();
-    const born = expect.stringMatching(/ \d{4}$/);
+    const born = expect.stringMatching(/^\d{13}$/);
     expect(table).toContainEqual({ pid: child.pid, parent: process.pid, born, marked: true });
     expect(table).toContainEqual({ pid: process.pid, parent: process.ppid, born, marked: false });
   });

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CompiledQuery, type Kysely } from "kysely";
+import { isBusy } from "../system/sqlite-busy.ts";
 import type { Tables } from "./schema.ts";
 
 /** For a transaction that must not be lost. Well within the 15 s that OpenClaw gives a hook. */
 export const LOCK_PATIENCE_MS = 5000;
-const SQLITE_BUSY = 5;
 const RETRY_MS = 4;
 const BEGIN = CompiledQuery.raw("begin immediate");
 const COMMIT = CompiledQuery.raw("commit");
@@ -41,9 +41,7 @@ export async function whenUnlocked<Result>(work: () => Promise<Result>, patience
     try {
       return await work();
     } catch (error) {
-      const { errcode = 0 } = ((error as Error).cause ?? error) as { errcode?: number };
-      // The low byte is the primary code, of which "busy while recovering" is a variant.
-      if ((errcode & 0xff) !== SQLITE_BUSY || performance.now() > deadline) throw error;
+      if (!isBusy(error) || performance.now() > deadline) throw error;
     }
   }
 }

@@ -1,8 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-
-const SQLITE_BUSY = 5;
+import { isBusy } from "./sqlite-busy.ts";
 
 /**
  * Nothing if another has it. It is SQLite's lock on an empty file, which Node has no other way to take: the system
@@ -18,6 +17,6 @@ export function tryLock(file: string, waitMs = 0): Disposable | undefined {
   } catch (error) {
     database?.close();
     // A folder that cannot be written is no reason to leave the gateway unwatched, or its logs untrimmed.
-    return (error as { errcode?: number }).errcode === SQLITE_BUSY ? undefined : new DisposableStack();
+    return isBusy(error) ? undefined : new DisposableStack();
   }
 }

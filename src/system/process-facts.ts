@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { uptime } from "node:os";
 import { linuxPids, readProc } from "./processes.ts";
+import { type PsRow, ps } from "./ps.ts";
 import { type Runner, runTool } from "./run-program.ts";
 
 /** `USER_HZ`, which is fixed in Linux's interface. */
@@ -25,7 +26,7 @@ export async function factsOf(
 ): Promise<ProcessFacts | undefined> {
   if (!Number.isInteger(pid) || pid <= 0) return undefined;
   if (platform === "linux") return linuxFacts(pid);
-  if (platform !== "win32") return parsePs((await run("ps", ["-p", String(pid), ...PS_COLUMNS])).stdout)[0];
+  if (platform !== "win32") return (await ps(["-p", String(pid)], run)).map(psFacts)[0];
   const script = `$p = Get-Process -Id ${pid}; $p.StartTime.ToUniversalTime().ToString('o'); $p.Name`;
   const { stdout } = await run("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script], 15_000);
   const [start = "", name = ""] = stdout.trim().split(/\r?\n/);
@@ -37,7 +38,7 @@ export async function factsOf(
 export async function ownProcesses(): Promise<ProcessFacts[]> {
   const uid = process.getuid?.();
   if (uid === undefined) return [];
-  if (process.platform !== "linux") return parsePs((await runTool("ps", ["-xU", String(uid), ...PS_COLUMNS])).stdout);
+  if (process.platform !== "linux") return (await ps(["-xU", String(uid)])).map(psFacts);
   const isOwn = (pid: number): boolean => statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid === uid;
   return linuxPids().flatMap((pid) => (isOwn(pid) && linuxFacts(pid)) || []);
 }
@@ -61,13 +62,8 @@ function linuxFacts(pid: number): ProcessFacts | undefined {
   return { pid, name, startedAt, stamp, isSuspended: fields[0] === "T" };
 }
 
-const PS_COLUMNS = ["pid=", "stat=", "lstart=", "command="].flatMap((column) => ["-o", column]);
-
-function parsePs(output: string): ProcessFacts[] {
-  const rows = output.matchAll(/^ *(\d+) +([^Z\s])\S* +(\w+ \w+ +\d+ [\d:]+ \d+) +(\S+)/gm);
-  return Array.from(rows, ([, pid, state, start, program = ""]) => {
-    const startedAt = Date.parse(`${start} UTC`);
-    const name = program.slice(program.lastIndexOf("/") + 1);
-    return { pid: Number(pid), name, startedAt, stamp: startedAt / 1000, isSuspended: state === "T" };
-  });
+function psFacts({ pid, state, startedAt, command }: PsRow): ProcessFacts {
+  const [program = ""] = command.split(" ", 1);
+  const name = program.slice(program.lastIndexOf("/") + 1);
+  return { pid, name, startedAt, stamp: startedAt / 1000, isSuspended: state === "T" };
 }

@@ -2,6 +2,7 @@ import { type ChildProcess, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { linuxPids, linuxProcess, markedWith } from "../../system/processes.ts";
+import { ps } from "../../system/ps.ts";
 import { GRACE_MS } from "./action.ts";
 
 const POLL_MS = 25;
@@ -26,9 +27,9 @@ export async function endTree(child: ChildProcess, mark: string): Promise<void> 
   const asked = new Set<number>();
   const killAt = performance.now() + GRACE_MS;
   for (; performance.now() < killAt + KILL_PATIENCE_MS; await sleep(POLL_MS)) {
+    const table = process.platform === "linux" ? procTable(mark) : await psTable(mark);
     // Until Node has collected the child, its pid cannot be another's.
     const root = isRunning(child) ? child.pid : undefined;
-    const table = process.platform === "linux" ? procTable(mark) : psTable(mark);
     const rows = withDescendants(table, (row) => row.marked || row.pid === root || ours.has(nameOf(row)));
     for (const row of rows) ours.add(nameOf(row));
     const pids = new Set([...(root ? [root] : []), ...rows.map(({ pid }) => pid)]);
@@ -57,15 +58,14 @@ function procTable(mark: string): ProcessRow[] {
 }
 
 /** For systems with no /proc. */
-export function psTable(mark: string): ProcessRow[] {
+export async function psTable(mark: string): Promise<ProcessRow[]> {
   const withVariables = process.platform === "darwin" ? "-AEww" : "axeww";
-  const options = { encoding: "latin1", env: { LC_ALL: "C" }, maxBuffer: Infinity } as const;
-  const { stdout } = spawnSync("/bin/ps", [withVariables, "-o", "pid=,ppid=,stat=,lstart=,command="], options);
-  return (stdout ?? "").split("\n").flatMap((line) => {
-    const [pid, parent, state = "Z", ...born] = line.trim().split(/ +/, 8);
-    const row = { pid: Number(pid), parent: Number(parent), born: born.join(" "), marked: line.includes(` ${mark}=`) };
-    return state.startsWith("Z") || !(row.pid > 0) ? [] : [row];
-  });
+  return (await ps([withVariables])).map(({ pid, parent, startedAt, command }) => ({
+    pid,
+    parent,
+    born: String(startedAt),
+    marked: command.includes(` ${mark}=`),
+  }));
 }
 
 function endWindowsTree(child: ChildProcess): void {

@@ -129,7 +129,7 @@ test("a system unit serves the home of its own user, and names the command that 
 test("a port's owner is read from the tools of macOS and Windows", async () => {
   const outputs = {
     "/usr/sbin/lsof": "42\n",
-    ps: "   42 T+   Mon Jan  4 11:16:58 2027     /opt/homebrew/bin/nginx -g secret\n",
+    "/bin/ps": "   42     1 T+   Mon Jan  4 11:16:58 2027     /opt/homebrew/bin/nginx -g secret\n",
     netstat: "  TCP  127.0.0.1:5000  127.0.0.1:4000  HERGESTELLT  9\r\n  TCP  [::]:4000  [::]:0  ABHÖREN  42\r\n",
     "powershell.exe": "2027-01-04T11:16:58.0001234Z\r\nnginx\r\n",
   };

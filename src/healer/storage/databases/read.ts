@@ -17,6 +17,7 @@ import { pathToFileURL } from "node:url";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { openReadOnly } from "../../../store/read-only.ts";
 import { Refusal } from "../../../system/refusal.ts";
+import { SQLITE_BUSY } from "../../../system/sqlite-busy.ts";
 import { realPath } from "../layout.ts";
 
 type Read<Result> = (database: DatabaseSync) => Result | Promise<Result>;
@@ -52,7 +53,7 @@ export async function readDatabase<Result>(path: string, read: Read<Result>): Pr
     await reading.catch(() => {});
     if (stampOf(file) === stamp) return reading;
   }
-  throw Object.assign(new Error(`${file} kept changing while it was read`), { errcode: 5 });
+  throw Object.assign(new Error(`${file} kept changing while it was read`), { errcode: SQLITE_BUSY });
 }
 
 /** A consistent, owner-only copy in one file, page for page, so that it shows any damage that the original has. */
