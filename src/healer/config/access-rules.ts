@@ -18,7 +18,7 @@ export const RANKED: { at: RegExp; order: string[]; opensAt: number }[] = [
 ];
 
 /** Closing these keeps the owner's own chat working, so it needs no asking. */
-export const CLOSED_UNASKED = /([pP]olicy|gateway\.bind|tailscale\.mode)$/;
+export const CLOSED_UNASKED = /(groupPolicy|gateway\.bind|tailscale\.mode)$/;
 
 /** Switches that open something when true, and when false. */
 export const OPENS_IF_TRUE =

@@ -1,6 +1,7 @@
 import { structuredPatch } from "diff";
 import type { Texts } from "../../openclaw/config/document.ts";
 import type { Action } from "../actions/action.ts";
+import { SHORTEST_KEY, valuesIn } from "../escalation/config-values.ts";
 import type { Patient } from "../patient.ts";
 import { edited, isEdit } from "./edits.ts";
 import { maskLine } from "./mask.ts";
@@ -15,9 +16,13 @@ export function configDiff(before: Texts, after: Texts): string {
     const [old, now] = [before.get(file) ?? "", text].map((one) =>
       one.replaceAll("\r", "").replace(/(?<=[^\n])$/, "\n"),
     ) as [string, string];
+    // A key may also have been pasted where values are shown, as in place of a model.
+    const keys = valuesIn(old).filter(({ name, text }) => name === "apiKey" && text.length >= SHORTEST_KEY);
+    const mask = (line: string): string =>
+      keys.reduce((shown, { text }) => shown.replaceAll(text, "***"), maskLine(line));
     const hunks = structuredPatch(file, file, old, now, undefined, undefined, { context: 2 }).hunks.flatMap((hunk) => [
       `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-      ...hunk.lines.map((line) => line[0] + maskLine(line.slice(1))),
+      ...hunk.lines.map((line) => line[0] + mask(line.slice(1))),
     ]);
     return hunks.length > 0 ? [`--- ${file}`, `+++ ${file}`, ...hunks] : [];
   });

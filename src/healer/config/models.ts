@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Words } from "../../journal/causes.ts";
+import { SHAPES } from "../../journal/redact-shapes.ts";
 import { formatPath, leavesOf, type Place, valueAt } from "../../openclaw/config/path.ts";
 import { expandHome } from "../../openclaw/install.ts";
 import { asArray, asObject, asString, parseJson } from "../../protocols/json.ts";
+import { SHORTEST_KEY } from "../escalation/config-values.ts";
 import type { Finding } from "../finding.ts";
 import { agentsIn } from "./agents.ts";
 import { at, type Chart, type Edit, offered, oneOrOffered, removing, setting } from "./chart.ts";
@@ -13,6 +15,10 @@ import { ask } from "./oracle.ts";
 const CHAT_MODEL =
   /^agents\.(defaults|entries\.[^.]+|list\.\d+)\.((subagents\.|heartbeat\.|compaction\.)?model|utilityModel)(\.primary|\.fallbacks\.\d+)?$/;
 const OTHER_MODEL: Words = { en: "It is another model than the one you named.", zh: "这不是你原先填写的模型。" };
+const DROPS_KEY: Words = {
+  en: "The key would be out of the config, so copy it first if you need it.",
+  zh: "该密钥将从配置中移除；如仍需要，请先复制。",
+};
 const MOST_OFFERS = 3;
 
 /** The gateway starts with these faults, and then fails every turn. */
@@ -27,10 +33,45 @@ export async function modelFindings(chart: Chart): Promise<Finding[]> {
     known.builtIn = await ask(patient, "providers", { plugins: config.data.plugins });
     known.discovered = discoveredProviders(chart);
   }
+  const isKey = (ref: string): boolean => !known.aliases.includes(ref) && holdsKey(chart, ref);
   return [
-    ...doubtful.flatMap(({ path, ref }) => misnamed(chart, path, ref, known)),
+    ...doubtful.flatMap(({ path, ref }) =>
+      isKey(ref) ? keyAsModel(chart, path, known) : misnamed(chart, path, ref, known),
+    ),
     ...missingDefault(chart, known.configured),
   ];
+}
+
+function holdsKey({ config }: Chart, ref: string): boolean {
+  const name = ref.slice(ref.indexOf("/") + 1);
+  const keys = Object.values(asObject(valueAt(config.data, ["models", "providers"]))).map(
+    (one) => asObject(one).apiKey,
+  );
+  return SHAPES.some((shape) => name.search(shape) === 0) || (name.length >= SHORTEST_KEY && keys.includes(name));
+}
+
+/** Even as a fallback it is a fault, since it would be sent to a provider as a model's name. */
+function keyAsModel(chart: Chart, path: Place, { configured }: Known): Finding {
+  const where = at(chart, path);
+  const earlier = primaryOf(chart.background.earlier, path);
+  const models = [...new Set([...(earlier && !holdsKey(chart, earlier) ? [earlier] : []), ...configured])];
+  const fixes = path.includes("fallbacks")
+    ? [removing(path)]
+    : models.slice(0, MOST_OFFERS).map((name) => setting(path, name, JSON.stringify(name)));
+  return {
+    case: "config-model-name",
+    category: "config",
+    subject: formatPath(path),
+    detail: {
+      en: `${where}: this is an API key, where a model's name belongs.`,
+      zh: `${where}：此处应填模型名称，填入的却是 API 密钥。`,
+    },
+    advice: {
+      en: "Move the key to its provider's `apiKey`, and name a model here as provider/model. If a turn has run since, replace the key: it may be in logs, and at another provider.",
+      zh: "请把密钥移到对应服务商的 `apiKey`，并按 provider/model 的格式在此填写模型。如果此后进行过对话，请更换该密钥：它可能已写入日志或发给了其他服务商。",
+    },
+    fixes: offered(fixes, DROPS_KEY),
+  };
 }
 
 function misnamed(chart: Chart, path: Place, ref: string, known: Known): Finding[] {

@@ -311,10 +311,21 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
     ]);
   });
 
+  test.each(["sk-proj-Zq81mNvB4tYx0aLw92Kd", "acme/sk-Zq81mNvB4tYx0aLw92Kd", "provider-secret"])(
+    "the key %s in place of a model is a fault, which is not quoted",
+    async (key) => {
+      const findings = await untouched(withModel(key));
+      expect([casesOf(findings), findings[0].fixes[0].needsOwner]).toEqual([["config-model-name"], expect.anything()]);
+      expect(JSON.stringify(findings) + previewFix(install.patient(), findings[0].fixes[0].actions)).not.toContain(
+        key.slice(-12),
+      );
+    },
+  );
+
   describe("never guesses its way to wider access", () => {
     test.each([
-      ['"allowlist"', '"opne"', { dmPolicy: "disabled" }],
-      ['"allowlist"', '"friends"', { dmPolicy: "disabled" }],
+      ['"allowlist"', '"opne"', { enabled: false }],
+      ['"allowlist"', '"friends"', { enabled: false }],
       ['allowFrom: ["1001"]', 'allowFrom: ["1001"], onlyUsers: ["7"]', { enabled: false }],
       ['allowFrom: ["1001"]', 'alowFrom: ["*"]', { enabled: false }],
       ['["1001"]', "{ id: 1 }", { enabled: false }],
@@ -322,6 +333,7 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
       const { telegram } = (await healed(sample(good, bad))).channels;
       expect(telegram).toMatchObject({ ...expected, botToken: "123456:bot-secret" });
       expect(telegram.allowFrom ?? []).not.toContain("*");
+      expect(install.read()).toContain(bad.split(", ").at(-1));
     });
 
     test.each([

@@ -6,6 +6,8 @@ import { readTail } from "../../system/tail.ts";
 
 // The config is read without a parser, since its secrets matter most when it is broken.
 
+/** Shorter ones are placeholders, such as "ollama". */
+export const SHORTEST_KEY = 12;
 const MOST_BYTES = 1_000_000;
 const MOST_FILES = 50;
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))/;
