@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Words } from "../journal/causes.ts";
 import { previewFix } from "./config/diff.ts";
 import { writeReport } from "./escalation/report.ts";
@@ -6,12 +7,14 @@ import { faultsAmong, nameOf } from "./finding.ts";
 import type { Patient } from "./patient.ts";
 import { isAboutProviders, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
 import { offersOf } from "./repairs/offers.ts";
-import type { HealResult, Offer } from "./result.ts";
+import type { Diagnosed, HealResult, Offer } from "./result.ts";
 
 /** What follows the repairs: a coding agent's plan, the report, and the scripts on the desktop. */
 export async function escalate(visit: Visit, patient: Patient, found: HealResult): Promise<HealResult> {
-  const { language } = visit;
-  const result = { ...found, ...(await consult(visit, patient, found)) };
+  const { language, options } = visit;
+  if (options.diagnosed && isNoNews(found, options.diagnosed)) return { ...found, report: options.diagnosed.report };
+  const { offers = found.offers, notes = [] } = await consult(visit, patient, found);
+  const result = { ...found, offers, notes: [...(found.notes ?? []), ...notes] };
   const faults = faultsAmong(result.remaining);
   try {
     if (faults.length === 0) removeScripts(patient);
@@ -21,12 +24,14 @@ export async function escalate(visit: Visit, patient: Patient, found: HealResult
     if (!faults.every(isAboutProviders)) result.scripts = leaveScripts(patient, result.report, language);
   } catch (error) {
     const { message } = error as Error;
-    result.notes = [
-      ...(result.notes ?? []),
-      { en: `No report could be left: ${message}`, zh: `无法写入报告：${message}` },
-    ];
+    result.notes.push({ en: `No report could be left: ${message}`, zh: `无法写入报告：${message}` });
   }
   return result;
+}
+
+function isNoNews({ status, repairs, remaining }: HealResult, { report, faults }: Diagnosed): boolean {
+  const isKnown = faultsAmong(remaining).every((fault) => faults.includes(nameOf(fault)));
+  return status === "unrepaired" && isKnown && !repairs.some(({ state }) => state === "kept") && existsSync(report);
 }
 
 async function consult(

@@ -10,6 +10,7 @@ import { decideItem, listItems } from "../review/queue.ts";
 import { openStore } from "../store/store.ts";
 import { loadCases } from "./cases/library.ts";
 import { heal } from "./heal.ts";
+import { examine } from "./patient.ts";
 import { createKeeper } from "./repairs/keeper.ts";
 import { newRecord, readRecords, saveRecord } from "./repairs/records.ts";
 import { statsOf } from "./repairs/stats.ts";
@@ -25,6 +26,7 @@ const set = (key, value, more) => ({
 });
 const ASK = { needsOwner: words("one of two readings") };
 
+vi.mock("./patient.ts", { spy: true });
 vi.mock("./config/probe.ts", () => ({
   probeConfig: async ({ config }) => {
     world.whileVerifying?.();
@@ -128,6 +130,13 @@ describe("heal", () => {
     const { mtimeMs } = statSync(ward.install.configFile);
     expect(await run()).toMatchObject({ status: "healthy", repairs: [] });
     expect([statSync(ward.install.configFile).mtimeMs, readdirSync(ward.home)]).toEqual([mtimeMs, ["repairs.lock"]]);
+  });
+
+  test("reads a healthy install once", async () => {
+    write({});
+    vi.mocked(examine).mockClear();
+    await run({ symptom: "it is slow" });
+    expect(examine).toHaveBeenCalledOnce();
   });
 
   test("repairs every fault, and only then starts the gateway", async () => {

@@ -6,13 +6,13 @@ import { escalate } from "./escalate.ts";
 import { languageFor } from "./escalation/language.ts";
 import { scrubberFor } from "./escalation/secrets.ts";
 import { type Finding, faultsAmong, isDoubt, nameOf, onlyRestarts } from "./finding.ts";
-import { examine, type Patient, type Ward } from "./patient.ts";
+import type { Patient, Ward } from "./patient.ts";
 import { openDesk } from "./repairs/desk.ts";
 import { lockRepairs } from "./repairs/lock.ts";
 import { isAboutProviders, type Mended, mend, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
 import { offersOf } from "./repairs/offers.ts";
 import { newId, pruneRecords } from "./repairs/records.ts";
-import type { HealResult, Offer } from "./result.ts";
+import type { Diagnosed, HealResult, Offer, UnderWay } from "./result.ts";
 
 const LONGEST_SYMPTOM = 20_000;
 const MOST_OFFERS_PER_FAULT = 3;
@@ -31,6 +31,10 @@ export interface HealOptions {
   onlyBlockers?: boolean;
   /** After this long, not counting the gateway's boot, it tries nothing more and escalates. */
   budgetMs?: number;
+  /** Told before each repair that counts against the budget, and with nothing after it. A repair may block this process. */
+  onRepair?(underWay?: UnderWay): Promise<void>;
+  /** What the last heal left. If this one changes nothing and leaves no other fault, it needs no new diagnosis. */
+  diagnosed?: Diagnosed;
   signal?: AbortSignal;
 }
 
@@ -38,12 +42,10 @@ export interface HealOptions {
 export async function heal(ward: Ward, options: HealOptions): Promise<HealResult> {
   const { trigger, dryRun, signal } = options;
   const [id, at] = [newId(), Date.now()];
-  const symptom = options.symptom?.trim()
-    ? scrubberFor(examine(ward))(options.symptom.trim().slice(-LONGEST_SYMPTOM))
-    : undefined;
+  const said = options.symptom?.trim().slice(-LONGEST_SYMPTOM) || undefined;
   const cases = loadCases(ward.home);
-  const match = symptom === undefined ? undefined : matchCase(cases, options.symptom ?? "");
-  const language = languageFor(ward, trigger === "owner" ? symptom : undefined);
+  const match = said === undefined ? undefined : matchCase(cases, options.symptom ?? "");
+  const language = languageFor(ward, trigger === "owner" ? said : undefined);
   await using desk = openDesk(ward);
   const visit: Visit = { id, ward, options, cases, suspect: match?.category, language, desk };
 
@@ -69,7 +71,7 @@ export async function heal(ward: Ward, options: HealOptions): Promise<HealResult
     at,
     elapsedMs: Date.now() - at,
     trigger,
-    symptom,
+    symptom: said && scrubberFor(patient)(said),
     suggestion,
     repairs,
     remaining,

@@ -32,10 +32,14 @@ export interface Survey {
 }
 
 /** Runs these probes side by side. The other findings of `earlier` stand. */
-export async function survey(ward: Ward, names: readonly ProbeName[], earlier?: Survey): Promise<Survey> {
-  const patient = examine(ward);
+export function survey(ward: Ward, names: readonly ProbeName[], earlier?: Survey): Promise<Survey> {
+  return extend({ patient: examine(ward), byProbe: earlier?.byProbe ?? {} }, names);
+}
+
+/** With more probes of an install that has not been changed since. */
+export async function extend({ patient, byProbe }: Survey, names: readonly ProbeName[]): Promise<Survey> {
   const found = await Promise.all(names.map(async (name) => [name, await runProbe(name, patient)] as const));
-  return { patient, byProbe: { ...earlier?.byProbe, ...Object.fromEntries(found) } };
+  return { patient, byProbe: { ...byProbe, ...Object.fromEntries(found) } };
 }
 
 export function findingsOf({ byProbe }: Survey): Finding[] {

@@ -28,6 +28,20 @@ export interface Offer {
   item?: number;
 }
 
+/** A repair that has begun, and the faults that there were before it. */
+export interface UnderWay {
+  /** Of the heal's budget. */
+  leftMs: number;
+  fix: Fix;
+  findings: Finding[];
+}
+
+export interface Diagnosed {
+  report: string;
+  /** By their names. */
+  faults: string[];
+}
+
 /** What one `heal` found and did. */
 export interface HealResult {
   id: string;

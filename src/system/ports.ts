@@ -7,6 +7,7 @@ import { linuxPids, readProc } from "./processes.ts";
 import { type Runner, runTool } from "./run-program.ts";
 
 const LISTENING = "0A";
+const PORT_STEP = 200;
 
 export interface PortOwner {
   pid: number;
@@ -43,6 +44,15 @@ export async function isPortFree(port: number): Promise<boolean> {
   } catch {
     return false;
   }
+}
+
+/** One that is clear of `avoided`, and of the ports that OpenClaw takes just above its own. */
+export async function freePortNear(taken: number, avoided: number = taken): Promise<number | undefined> {
+  for (let step = 1; step <= 10; step++) {
+    const port = taken + step * (taken > 60_000 ? -PORT_STEP : PORT_STEP);
+    if (Math.abs(port - avoided) >= PORT_STEP && (await isPortFree(port))) return port;
+  }
+  return undefined;
 }
 
 function linuxListener(port: number): number | undefined {

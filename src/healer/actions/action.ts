@@ -32,6 +32,9 @@ export const actionSchema = z.discriminatedUnion("do", [
   action("gateway.restart", "Starts the gateway through its own service, ending it first if it runs", {
     unlessAnswering: z.boolean().optional(),
   }),
+  action("relay.move", "Moves clawmend's relay, and the routes to it, to a free port", {
+    port: z.int().min(1024).max(65_535),
+  }),
   action("doctor", "Runs `openclaw doctor --fix`, as a last resort", {}),
 ]);
 

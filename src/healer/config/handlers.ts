@@ -107,7 +107,7 @@ async function assertNoWider(patient: Patient, before: Record<string, unknown>, 
   );
 }
 
-function assertMayWrite(patient: Patient): void {
+export function assertMayWrite(patient: Patient): void {
   if (isReadOnly(patient)) {
     throw new Refusal(
       "OpenClaw's config is marked read-only (OPENCLAW_CONFIG_READONLY or OPENCLAW_NIX_MODE). Nothing was changed.",

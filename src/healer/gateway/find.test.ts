@@ -85,6 +85,24 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     });
   });
 
+  test.each([
+    ["is frozen", "socket.resume()", "silent"],
+    ["is starting", "socket.destroy()", "silent"],
+    ["is another program", "socket.resume().end('SSH-2.0')", "port_taken"],
+  ])("behind Docker's proxy, what %s", async (_, behaviour, state) => {
+    const { find, port } = await fakeInstall();
+    const script = `process.title = "docker-proxy";
+      net.createServer((socket) => ${behaviour}.on("error", () => {})).listen(${port}, "127.0.0.1", () => console.log())`;
+    const proxy = spawn(process.execPath, ["-e", script]);
+    onTestFinished(() => void proxy.kill());
+    await once(proxy.stdout, "data");
+    expect(await find(state === "silent" ? 300 : 5000)).toEqual({
+      state,
+      port,
+      owner: state === "silent" ? undefined : expect.anything(),
+    });
+  });
+
   test("npm's swap of this package is an update", async () => {
     const { ward, write } = await fakeInstall();
     const { HOME } = ward.env;

@@ -9,7 +9,7 @@ import { addressOf } from "./address.ts";
 import { recentBoots } from "./history.ts";
 import { type Answer, knock } from "./knock.ts";
 import { lastLaunch, outputFile } from "./launch.ts";
-import { isAnotherInstalls, type Lock, readLock } from "./lock.ts";
+import { hasContainersLock, isAnotherInstalls, type Lock, readLock } from "./lock.ts";
 import { readLog } from "./log.ts";
 
 export { isUpdating } from "./updating.ts";
@@ -23,6 +23,9 @@ export const SLOWEST_STOP_MS = 340_000;
 const HANDOVER_MS = 3 * 60_000;
 /** With a channel failing it never says that it is ready. */
 const STARTED = /^gateway (ready$|startup outcomes: )/;
+
+/** Of Docker, Podman and their kin. One that runs as root cannot be seen at all. */
+const FORWARDER = /docker|vpnkit|rootless(?:port|kit)|slirp4netns|^pasta|gvproxy|conmon|wslrelay|orbstack|limactl/i;
 
 /** `process` is there only where it is provably this install's gateway. */
 interface Alive {
@@ -53,6 +56,8 @@ export type GatewayState =
 
 /** The lock of the last gateway that was seen to have finished its start. */
 let lastStarted: number | undefined;
+/** Where a gateway with no lock has last answered. */
+let unprovenPort: number | undefined;
 
 /** It changes nothing, and while the gateway answers it starts no program and opens no database. */
 export async function findGateway(ward: Ward, answerWithinMs: number = QUICK_ANSWER_MS): Promise<GatewayState> {
@@ -75,7 +80,14 @@ export async function findGateway(ward: Ward, answerWithinMs: number = QUICK_ANS
   const owner = await portOwner(port);
   if (owner && (await isAnotherInstalls(ward.install, owner.pid))) return { state: "port_taken", port, owner };
   // A gateway in a container, or of another version, leaves no lock that could be checked from here.
-  if (answer.is === "gateway") return asAnswered(answer, { port });
+  if (answer.is === "gateway") {
+    unprovenPort = port;
+    return asAnswered(answer, { port });
+  }
+  // What forwards a container's port takes the call while the gateway is frozen, and hangs up while it starts.
+  const isMute = answer.is === "silence" || (answer.is === "stranger" && answer.isHangUp);
+  const isContained = owner ? FORWARDER.test(owner.name) : unprovenPort === port || hasContainersLock(ward.install);
+  if (isMute && isContained) return { state: "silent", port };
   if (owner?.name.startsWith("openclaw")) return { state: answer.is === "silence" ? "silent" : "ready", port };
   // A killed gateway's port stays open, with no owner to be seen, until the last of its threads has gone.
   const isRemnant =

@@ -7,8 +7,8 @@ const TICK_MS = 50;
 
 export type Answer =
   | { is: "refused" | "silence" }
-  /** Not as a gateway would. */
-  | { is: "stranger" }
+  /** Not as a gateway would. With `isHangUp`, it closed the connection without a word. */
+  | { is: "stranger"; isHangUp?: boolean }
   | { is: "gateway"; phase: "starting" | "draining" | "started"; readiness: Readiness };
 
 export interface Readiness {
@@ -61,6 +61,7 @@ async function ask(port: number, isTls: boolean, signal: AbortSignal): Promise<A
   } catch (error) {
     if (signal.aborted) return { is: "silence" };
     const { syscall, code } = error as NodeJS.ErrnoException;
-    return { is: syscall === "connect" && code !== "ECONNRESET" ? "refused" : "stranger" };
+    const isHangUp = code === "ECONNRESET";
+    return syscall === "connect" && !isHangUp ? { is: "refused" } : { is: "stranger", isHangUp };
   }
 }

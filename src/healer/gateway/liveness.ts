@@ -1,6 +1,6 @@
 import type { Words } from "../../journal/causes.ts";
 import { findService } from "../../openclaw/service/find.ts";
-import { isPortFree } from "../../system/ports.ts";
+import { freePortNear } from "../../system/ports.ts";
 import type { Finding, Fix } from "../finding.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
@@ -11,8 +11,6 @@ import type { Witness } from "./witness.ts";
 
 type In<State> = Extract<GatewayState, { state: State }>;
 
-/** OpenClaw also uses ports a little above its own, for the browser. */
-const PORT_STEP = 200;
 const ABOUT = { category: "gateway", subject: "gateway" } as const;
 
 const HOW: Record<In<"not_running">["how"], Words> = {
@@ -65,9 +63,8 @@ async function startFailure(evidence: Evidence): Promise<Finding[]> {
   return [{ ...ABOUT, case: "gateway-start-failed", detail, advice, isWarning: true, fixes: [] }];
 }
 
-function frozen({ isHurried }: Evidence, { isSuspended, process }: In<"silent">): Finding {
+function frozen({ isHurried }: Evidence, { isSuspended, process, port }: In<"silent">): Finding {
   const finding = { ...ABOUT, case: "gateway-frozen" };
-  const pid = process?.pid ?? "?";
   if (isHurried && !isSuspended) {
     const detail = {
       en: "The gateway did not answer at once. It may only be busy.",
@@ -79,6 +76,18 @@ function frozen({ isHurried }: Evidence, { isSuspended, process }: In<"silent">)
     };
     return { ...finding, detail, advice, isWarning: true, fixes: [] };
   }
+  if (!process) {
+    const detail = {
+      en: `The gateway on port ${port} does not answer. It is out of clawmend's reach, as in a container.`,
+      zh: `端口 ${port} 上的网关没有响应。clawmend 无法控制它（例如它运行在容器中）。`,
+    };
+    const advice = {
+      en: "Unless it is still starting, restart it where it runs, as with `docker restart`.",
+      zh: "如果它不是仍在启动，请在其运行的地方重启它，例如使用 `docker restart`。",
+    };
+    return { ...finding, detail, advice, fixes: [] };
+  }
+  const { pid } = process;
   const detail = isSuspended
     ? { en: `The gateway (pid ${pid}) is suspended.`, zh: `网关（pid ${pid}）已被挂起。` }
     : { en: `The gateway (pid ${pid}) is alive, but does not answer.`, zh: `网关（pid ${pid}）仍在运行，但没有响应。` };
@@ -124,19 +133,16 @@ async function portTaken(evidence: Evidence, { port, owner }: In<"port_taken">):
 }
 
 async function anotherPort(taken: number): Promise<Fix[]> {
-  for (let step = 1; step <= 10; step++) {
-    const value = taken + step * (taken > 60_000 ? -PORT_STEP : PORT_STEP);
-    if (!(await isPortFree(value))) continue;
-    return [
-      {
-        summary: { en: `Move the gateway to port ${value}`, zh: `将网关改到端口 ${value}` },
-        actions: [{ do: "config.set", path: ["gateway", "port"], value }],
-        needsOwner: {
-          en: `Apps, webhooks and bookmarks that use port ${taken} would have to be changed too.`,
-          zh: `使用端口 ${taken} 的应用、Webhook 和书签也都需要随之修改。`,
-        },
+  const value = await freePortNear(taken);
+  if (!value) return [];
+  return [
+    {
+      summary: { en: `Move the gateway to port ${value}`, zh: `将网关改到端口 ${value}` },
+      actions: [{ do: "config.set", path: ["gateway", "port"], value }],
+      needsOwner: {
+        en: `Apps, webhooks and bookmarks that use port ${taken} would have to be changed too.`,
+        zh: `使用端口 ${taken} 的应用、Webhook 和书签也都需要随之修改。`,
       },
-    ];
-  }
-  return [];
+    },
+  ];
 }

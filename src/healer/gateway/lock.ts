@@ -44,6 +44,14 @@ export async function readLock(install: Install, isUrgent = false): Promise<Lock
   return locks.find(({ holder }) => holder) ?? locks[0];
 }
 
+/** A gateway in a container knows the mounted state folder by another path. */
+export function hasContainersLock(install: Install): boolean {
+  return lockFiles(install).some((file) => {
+    const stateDir = asString(asObject(attempt(() => JSON.parse(readFileSync(file, "utf8")))).stateDir);
+    return stateDir !== "" && !isSamePath(stateDir, install.stateDir);
+  });
+}
+
 /** Only another install's lock proves that: one of this user's profiles, or the one that its variables name. */
 export async function isAnotherInstalls({ userHome, stateDir }: Install, pid: number): Promise<boolean> {
   const profiles = (attempt(() => readdirSync(userHome)) ?? [])

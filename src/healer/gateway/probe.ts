@@ -4,6 +4,7 @@ import { findGateway } from "./find.ts";
 import { livenessFindings } from "./liveness.ts";
 import { ownPluginFindings, relayFindings } from "./own-parts.ts";
 import { pluginFindings } from "./plugins.ts";
+import { withRelayMove } from "./relay-port.ts";
 import { servingFindings } from "./serving.ts";
 
 /** A busy gateway answers within this. The restart waits much longer before it ends one. */
@@ -19,5 +20,6 @@ export const probeGateway: Probe = async (patient) => {
   // Without a config it cannot be told what is switched on.
   if (!patient.config) return liveness;
   const serving = isAnswering(gateway) ? servingFindings(evidence, gateway) : [];
-  return [...pluginFindings(evidence), ...liveness, ...serving, ...ownPluginFindings(evidence), ...relay];
+  const movable = await Promise.all(relay.map((finding) => withRelayMove(patient, finding)));
+  return [...pluginFindings(evidence), ...liveness, ...serving, ...ownPluginFindings(evidence), ...movable];
 };

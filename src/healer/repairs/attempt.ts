@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { configPath } from "../../config/load.ts";
 import type { Words } from "../../journal/causes.ts";
+import { receiptPath } from "../../openclaw/setup/receipt.ts";
 import { reasonOf } from "../../system/refusal.ts";
 import { applyActions } from "../actions/apply.ts";
 import { configDiff } from "../config/diff.ts";
@@ -57,7 +59,7 @@ export async function attempt(ward: Ward, heal: string, before: Survey, { findin
     after = await survey(ward, probes, before);
     const scrub = scrubberFor(after.patient);
     record.failure = { en: scrub(failure.en), zh: scrub(failure.zh) };
-  } else Object.assign(record, { state: "kept", diff: diffOf(ward.home, record) });
+  } else Object.assign(record, { state: "kept", diff: diffOf(ward, record) });
   saveIfRoom(ward.home, record);
   return { record, after };
 }
@@ -114,12 +116,13 @@ export async function closeInterrupted(ward: Ward): Promise<void> {
   }
 }
 
-function diffOf(home: string, { id, kept }: RepairRecord): string | undefined {
+function diffOf({ home, install }: Ward, { id, kept }: RepairRecord): string | undefined {
   const read = (name?: string): string => (name ? readFileSync(join(folderOf(home, id), name), "utf8") : "");
-  // OpenClaw's own backups follow the config, and would only repeat its diff.
+  // OpenClaw's own backups, and our own files, follow the config, and would only repeat its diff.
+  const ours = [configPath(home), receiptPath(home, install)];
   const texts = kept
     .filter((one) => one.is === "content")
-    .filter(({ after, file }) => after && !/\.(bak|last-good)$/.test(file));
+    .filter(({ after, file }) => after && !ours.includes(file) && !/\.(bak|last-good)$/.test(file));
   const [before, after] = (["copy", "after"] as const).map(
     (side) => new Map(texts.map((one) => [one.file, read(one[side])])),
   );

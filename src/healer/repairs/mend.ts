@@ -4,7 +4,7 @@ import { type Category, type Finding, type Fix, faultsAmong, nameOf } from "../f
 import { waitForReload } from "../gateway/reload.ts";
 import type { HealOptions } from "../heal.ts";
 import type { Ward } from "../patient.ts";
-import { ALL_PROBES, findingsOf, LOCAL_PROBES, type ProbeName, type Survey, survey } from "../probes.ts";
+import { ALL_PROBES, extend, findingsOf, LOCAL_PROBES, type ProbeName, type Survey, survey } from "../probes.ts";
 import { attempt, closeInterrupted, type Try } from "./attempt.ts";
 import type { Desk } from "./desk.ts";
 import type { StoredOffer } from "./offers.ts";
@@ -65,8 +65,11 @@ export async function mend(visit: Visit): Promise<Mended> {
   async function make(next: Try): Promise<RepairRecord> {
     const startedAt = performance.now();
     tried.add(keyOf(next));
+    if (!restarts(next))
+      await options.onRepair?.({ leftMs: deadline - startedAt, fix: next.fix, findings: findingsOf(seen) });
     const { record, after } = await attempt(ward, id, seen, next);
     if (restarts(next)) deadline += performance.now() - startedAt;
+    else await options.onRepair?.();
     seen = after;
     records.push(record);
     return record;
@@ -91,7 +94,7 @@ export async function mend(visit: Visit): Promise<Mended> {
       if (!onlyBlockers && !nextRestart(wanted)) await waitForReload(ward, beganAt);
       seen = await survey(ward, seen.byProbe.providers ? everyProbe : localProbes, seen);
       surveyedAt = records.length;
-    } else if (asksProviders && !seen.byProbe.providers) seen = await survey(ward, ["providers"], seen);
+    } else if (asksProviders && !seen.byProbe.providers) seen = await extend(seen, ["providers"]);
     else break;
   }
   return { records, findings: ranked(), last: seen };

@@ -1,7 +1,9 @@
 import type { Ward } from "../patient.ts";
+import type { Diagnosed, UnderWay } from "../result.ts";
 import { type Outcome, runJob, type Treatment } from "./job.ts";
 import type { Log } from "./log.ts";
 import type { Memory } from "./memory.ts";
+import { LIVENESS } from "./worth-healing.ts";
 
 /** A fault that is still there gets another diagnosis after this long. */
 const REMIND_AFTER_MS = 24 * 3_600_000;
@@ -18,10 +20,28 @@ export interface Clinic {
 export function createClinic(memory: Memory, log: Log, signal: AbortSignal): Clinic {
   let running: AbortController | undefined;
   let left: string[] = [];
+  let diagnosed: Diagnosed | undefined;
+
+  /** The clock is kept here, since a repair may block the process that makes it. */
+  function timeRepairs(ward: Ward, ended: AbortSignal): (underWay?: UnderWay) => void {
+    let timer: NodeJS.Timeout | undefined;
+    ended.addEventListener("abort", () => clearTimeout(timer));
+    const escalate = (underWay: UnderWay): Promise<unknown> =>
+      runJob("escalateOverdue", ward, ended, underWay).then(
+        (report) => log("overdue", `Still under way: ${underWay.fix.summary.en} | ${report ?? "no diagnosis"}`),
+        (error) => ended.aborted || log.problem("escalate", error),
+      );
+    return (underWay) => {
+      clearTimeout(timer);
+      if (underWay) timer = setTimeout(escalate, underWay.leftMs, underWay);
+    };
+  }
 
   function record({ status, repairs, faults, report }: Outcome, lately: Record<string, number>): void {
     if (status === "skipped") return;
     left = faults.map((fault) => fault.case);
+    const hasFailed = left.some((id) => LIVENESS.includes(id));
+    diagnosed = hasFailed && report ? { report, faults: faults.map(({ name }) => name) } : undefined;
     memory.escalatedAt = { ...lately, ...Object.fromEntries(faults.map(({ name }) => [name, Date.now()])) };
     if (status === "unrepaired") memory.report = report;
     const said = [...repairs, ...faults.map(({ detail }) => `Still there: ${detail}`), ...(report ? [report] : [])];
@@ -35,17 +55,25 @@ export function createClinic(memory: Memory, log: Log, signal: AbortSignal): Cli
       const own = new AbortController();
       running = own;
       const lately = Object.entries(memory.escalatedAt ?? {}).filter(([, at]) => Date.now() - at < REMIND_AFTER_MS);
-      const treatment = { ...visit, left, escalated: lately.map(([name]) => name) };
+      const isInRow = visit.reason === "start" || visit.reason === "escalate";
+      const treatment = {
+        ...visit,
+        left,
+        escalated: lately.map(([name]) => name),
+        diagnosed: isInRow ? diagnosed : undefined,
+      };
       const ended = AbortSignal.any([signal, own.signal]);
       try {
-        const outcome = await runJob("treat", ward, ended, treatment);
+        const outcome = await runJob("treat", ward, ended, treatment, timeRepairs(ward, ended));
         if (outcome.status === "skipped" && visit.reason === "complaint") log("checked", "No probe found a new fault.");
         record(outcome, Object.fromEntries(lately));
+        if (visit.isServing) diagnosed = undefined;
         return outcome;
       } catch (error) {
         if (!ended.aborted) log.problem("heal", error);
         return undefined;
       } finally {
+        own.abort();
         if (running === own) running = undefined;
       }
     },

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { extname, join } from "node:path";
 import type { Ward } from "../patient.ts";
-import type { HealResult } from "../result.ts";
+import type { Diagnosed, HealResult, UnderWay } from "../result.ts";
 import type { SnapshotResult } from "../storage/snapshots.ts";
 import type { Step } from "./policy.ts";
 
@@ -24,6 +24,8 @@ export interface Treatment {
   escalated: string[];
   /** The cases that the last heal left. */
   left: string[];
+  /** Of the last start, if that failed and no gateway has served since. */
+  diagnosed?: Diagnosed;
 }
 
 export interface Outcome {
@@ -34,8 +36,12 @@ export interface Outcome {
   report?: string;
 }
 
+export type Tell = (underWay?: UnderWay) => Promise<void>;
+
 export interface Jobs {
-  treat(ward: Ward, treatment: Treatment, signal: AbortSignal): Promise<Outcome>;
+  treat(ward: Ward, treatment: Treatment, signal: AbortSignal, tell: Tell): Promise<Outcome>;
+  /** Returns the diagnosis. */
+  escalateOverdue(ward: Ward, underWay: UnderWay, signal: AbortSignal): Promise<string | undefined>;
   saveDatabases(ward: Ward): Promise<SnapshotResult[]>;
   tend(ward: Ward): Promise<unknown>;
   healScratch(ward: Ward): Promise<void>;
@@ -48,6 +54,7 @@ export interface Request {
 }
 
 export type Reply = { result: unknown } | { error: string };
+export type Message = Reply | { underWay: UnderWay | null };
 
 /**
  * Each job has a process of its own. So a probe that reads a large database cannot blind the watchdog, a crash in a
@@ -58,6 +65,7 @@ export function runJob<Name extends keyof Jobs>(
   ward: Ward,
   signal: AbortSignal,
   input?: Parameters<Jobs[Name]>[1],
+  onRepair?: (underWay?: UnderWay) => void,
 ): ReturnType<Jobs[Name]> {
   return new Promise<unknown>((resolve, reject) => {
     const worker = fork(WORKER, { env: ward.env, execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
@@ -67,7 +75,8 @@ export function runJob<Name extends keyof Jobs>(
     };
     const limit = setTimeout(end, LONGEST_MS);
     signal.addEventListener("abort", end);
-    worker.on("message", (reply: Reply) => {
+    worker.on("message", (reply: Message) => {
+      if ("underWay" in reply) return onRepair?.(reply.underWay ?? undefined);
       if ("error" in reply) reject(new Error(reply.error));
       else resolve(reply.result);
       end();

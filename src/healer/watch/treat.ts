@@ -8,8 +8,9 @@ import { type HealOptions, heal } from "../heal.ts";
 import { examine, type Ward } from "../patient.ts";
 import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../probes.ts";
 import { openDesk } from "../repairs/desk.ts";
-import type { HealResult } from "../result.ts";
-import type { Outcome, Treatment } from "./job.ts";
+import { newId } from "../repairs/records.ts";
+import type { HealResult, UnderWay } from "../result.ts";
+import type { Outcome, Tell, Treatment } from "./job.ts";
 import { prepareStart } from "./prepare.ts";
 import { isWorthHealing, mayRestart } from "./worth-healing.ts";
 
@@ -30,8 +31,8 @@ const CRASH_LOOP: Finding = {
   fixes: [],
 };
 
-export async function treat(ward: Ward, treatment: Treatment, signal: AbortSignal): Promise<Outcome> {
-  const { reason, symptom, isServing } = treatment;
+export async function treat(ward: Ward, treatment: Treatment, signal: AbortSignal, onRepair: Tell): Promise<Outcome> {
+  const { reason, symptom, isServing, diagnosed } = treatment;
   if (reason === "prepare") return await prepareStart(ward, signal);
   const network = reason === "complaint";
   let faults: Finding[] = [];
@@ -45,7 +46,16 @@ export async function treat(ward: Ward, treatment: Treatment, signal: AbortSigna
     if (!isWorthHealing(faults, treatment)) return { status: "skipped", repairs: [], faults: faults.map(summary) };
   }
   const restart = reason !== "escalate" && mayRestart(faults, treatment);
-  const options: HealOptions = { trigger: "watch", symptom, restart, network, budgetMs: BUDGET_MS, signal };
+  const options: HealOptions = {
+    trigger: "watch",
+    symptom,
+    restart,
+    network,
+    budgetMs: BUDGET_MS,
+    signal,
+    onRepair,
+    diagnosed,
+  };
   const act = reason === "escalate" ? giveUp : ward.settings.auto_heal ? heal : diagnose;
   const { status, repairs, remaining, report } = await act(ward, options);
   const kept = repairs.filter(({ state }) => state === "kept").map(({ fix }) => fix.summary.en);
@@ -62,10 +72,43 @@ async function diagnose(ward: Ward, options: HealOptions): Promise<HealResult> {
 /** No probe can see a crash loop, since each start in it has worked. */
 async function giveUp(ward: Ward, options: HealOptions): Promise<HealResult> {
   const found = await heal(ward, { ...options, dryRun: true });
+  // A start that fails has said why.
+  if (options.diagnosed) return { ...found, status: "unrepaired", report: options.diagnosed.report };
   const remaining = [CRASH_LOOP, ...found.remaining.filter((finding) => finding.case !== CRASH_LOOP.case)];
+  return await handOver(ward, options, { ...found, remaining });
+}
+
+/** Runs beside the repair, which is left to finish: to cut it short could waste it, and would mend nothing. */
+export async function escalateOverdue(
+  ward: Ward,
+  { fix, findings }: UnderWay,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const seconds = BUDGET_MS / 1000;
+  const note = {
+    en: `After ${seconds} s a repair is still under way, and will leave a report of its own: ${fix.summary.en}`,
+    zh: `${seconds} 秒后仍有修复在进行，完成后会另留报告：${fix.summary.zh}`,
+  };
+  const found = {
+    id: newId(),
+    at: Date.now(),
+    elapsedMs: BUDGET_MS,
+    trigger: "watch" as const,
+    repairs: [],
+    remaining: findings,
+    notes: [note],
+  };
+  return (await handOver(ward, { trigger: "watch", restart: false, network: false, signal }, found)).report;
+}
+
+async function handOver(
+  ward: Ward,
+  options: HealOptions,
+  found: Omit<HealResult, "offers" | "status">,
+): Promise<HealResult> {
   await using desk = openDesk(ward);
   const visit = { id: found.id, ward, options, cases: [], language: languageFor(ward), desk };
-  return await escalate(visit, examine(ward), { ...found, remaining, offers: [], status: "unrepaired" });
+  return await escalate(visit, examine(ward), { ...found, offers: [], status: "unrepaired" });
 }
 
 function summary(finding: Finding): Outcome["faults"][number] {

@@ -3,12 +3,13 @@
 import { examine } from "../patient.ts";
 import { tend } from "../repairs/tend.ts";
 import { snapshotDatabases } from "../storage/snapshots.ts";
-import type { Jobs, Reply, Request, Treatment } from "./job.ts";
+import type { Jobs, Message, Reply, Request } from "./job.ts";
 import { healScratch } from "./scratch.ts";
-import { treat } from "./treat.ts";
+import { escalateOverdue, treat } from "./treat.ts";
 
 const JOBS: Jobs = {
   treat,
+  escalateOverdue,
   tend,
   healScratch,
   saveDatabases: async (ward) => snapshotDatabases(examine(ward)),
@@ -19,13 +20,16 @@ const END_WITHIN_MS = 4000;
 const hungUp = new AbortController();
 let work: Promise<unknown> = Promise.resolve();
 
+function send(message: Message): Promise<void> {
+  return new Promise((resolve) => (process.connected ? process.send?.(message, () => resolve()) : resolve()));
+}
+
 process.once("message", async ({ name, ward, input }: Request) => {
-  work = JOBS[name](ward, input as Treatment, hungUp.signal).then(
+  work = JOBS[name](ward, input as never, hungUp.signal, (underWay) => send({ underWay: underWay ?? null })).then(
     (result): Reply => ({ result: result ?? null }),
     (error): Reply => ({ error: error instanceof Error ? error.message : String(error) }),
   );
-  const reply = await work;
-  if (process.connected) process.send?.(reply, () => {});
+  await send((await work) as Reply);
 });
 // Ctrl+C reaches the whole process group.
 process.on("SIGINT", () => {});

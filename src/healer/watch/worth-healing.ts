@@ -3,7 +3,7 @@ import type { Outcome, Treatment } from "./job.ts";
 import type { Observation } from "./policy.ts";
 
 /** The policy sees to these, and knows whether someone else is about to. */
-const LIVENESS = ["gateway-down", "gateway-frozen"];
+export const LIVENESS = ["gateway-down", "gateway-frozen"];
 
 /** A gateway that serves is restarted only if its turns or spawns fail, or it has started without its channels. */
 export function mayRestart(faults: Finding[], { reason }: Treatment): boolean {

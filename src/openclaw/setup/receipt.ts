@@ -31,6 +31,6 @@ export function writeReceipt(home: string, install: Install, edits: Edit[]): voi
   writeFileAtomic.sync(file, `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600 });
 }
 
-function receiptPath(home: string, { configFile }: Install): string {
+export function receiptPath(home: string, { configFile }: Install): string {
   return join(home, "installs", `${createHash("sha256").update(configFile).digest("hex").slice(0, 16)}.json`);
 }

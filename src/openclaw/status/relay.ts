@@ -7,7 +7,7 @@ export type RelayState = { url: string } & (
   | ({ state: "running" } & Omit<RelayHealth, "service">)
   | { state: "stopped" }
   /** Something listens on the port, and it is not a working relay. */
-  | { state: "port_taken" }
+  | { state: "port_taken"; isSilent?: true }
 );
 
 const PROBE_MS = 2000;
@@ -22,6 +22,8 @@ export async function probeRelay(port: number): Promise<RelayState> {
     const { service, ...health } = (await json(response)) as RelayHealth;
     return service === "clawmend" ? { url, state: "running", ...health } : { url, state: "port_taken" };
   } catch (error) {
-    return { url, state: (error as NodeJS.ErrnoException).code === "ECONNREFUSED" ? "stopped" : "port_taken" };
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ECONNREFUSED") return { url, state: "stopped" };
+    return { url, state: "port_taken", ...(code === "ABORT_ERR" && { isSilent: true }) };
   }
 }
