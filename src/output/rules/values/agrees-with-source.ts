@@ -1,0 +1,172 @@
+import { z } from "zod";
+import type { Words } from "../../../journal/causes.ts";
+import { clockText, dateText, dayOf } from "../../values/calendar.ts";
+import { decimal } from "../../values/decimal.ts";
+import type { Mention } from "../../values/mention.ts";
+import { mentionsIn } from "../../values/mentions.ts";
+import { numberMention } from "../../values/scan-number.ts";
+import { isFall, type StatedValues, statedValues, withSignTurned } from "../../values/stated-values.ts";
+import { about, ambiguity, quoted } from "../../values/wording.ts";
+import type { Objection, PlainRule, Scene } from "../rule.ts";
+
+const KINDS = ["number", "date", "time"] as const;
+const MOST_NAMED = 8;
+const MOST_NEAREST = 3;
+
+const kind = z.preprocess((name) => (typeof name === "string" ? name.replace(/s$/, "") : name), z.enum(KINDS));
+
+export const agreesWithSource = z
+  .strictObject({
+    type: z.literal("agrees_with_source"),
+    kinds: z.preprocess((names) => (typeof names === "string" ? [names] : names), z.array(kind).min(1)).optional(),
+  })
+  .transform(
+    ({ type, kinds = KINDS }): PlainRule => ({
+      type,
+      needsSource: true,
+      check: (value, scene) => check(value, new Set(kinds), scene),
+    }),
+  );
+
+interface Source {
+  text: string;
+  mentions: Mention[];
+  values: StatedValues;
+  /** Built on the first miss. */
+  falls?: StatedValues;
+  faulty?: Set<string>;
+}
+
+/** All the rules on one output share a source, which is let go once they have run. */
+let lastRead: { key: string; source: Source } | undefined;
+
+function sourceOf({ source: text = "", notation, now }: Scene): Source {
+  const key = `${now} ${notation.timeZone} ${notation.dateOrder} ${notation.decimalMark}`;
+  if (lastRead?.key === key && lastRead.source.text === text) return lastRead.source;
+  if (!lastRead) {
+    queueMicrotask(() => {
+      lastRead = undefined;
+    });
+  }
+  const mentions = mentionsIn(text, notation, now);
+  lastRead = { key, source: { text, mentions, values: statedValues(mentions, notation, now) } };
+  return lastRead.source;
+}
+
+/** The strings and numbers in a value. Read as text, JSON's [1,200] would be one number. */
+function* leavesOf(value: unknown): Generator<string | number> {
+  const pending = [typeof value === "string" && /^\s{0,99}[[{]/.test(value) ? asJson(value) : value];
+  for (const each of pending) {
+    if (typeof each === "string" || (typeof each === "number" && Number.isFinite(each))) yield each;
+    else if (typeof each === "object" && each !== null) for (const inner of Object.values(each)) pending.push(inner);
+  }
+}
+
+function asJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function check(value: unknown, kinds: Set<string>, scene: Scene): Objection {
+  const source = sourceOf(scene);
+  const objections = new Map<string, Words>();
+  for (const leaf of leavesOf(value)) {
+    const text = String(leaf);
+    const mentions =
+      typeof leaf === "number"
+        ? [{ ...numberMention(0, text.length, [decimal(leaf)]), text }]
+        : mentionsIn(text, scene.notation, scene.now);
+    for (const [at, mention] of mentions.entries()) {
+      if (!kinds.has(mention.kind) || (mention.incidental && mention.text !== text)) continue;
+      if (objections.has(mention.text) || isBorneOut(mentions, at, text, source, scene)) continue;
+      objections.set(mention.text, objectionTo(mention, source));
+      if (objections.size === MOST_NAMED) return joined(objections);
+    }
+  }
+  return objections.size > 0 ? joined(objections) : undefined;
+}
+
+function joined(objections: Map<string, Words>): Words {
+  const all = [...objections.values()];
+  return { en: all.map(({ en }) => en).join("; "), zh: all.map(({ zh }) => zh).join("；") };
+}
+
+function isBorneOut(mentions: Mention[], at: number, text: string, source: Source, { notation, now }: Scene): boolean {
+  const mention = mentions[at] as Mention;
+  const isStated = (each: Mention): boolean => source.values.supportFor(each) === "all";
+  const isFaulty = mention.kind !== "number" && mention.fault !== undefined;
+  if ((!isFaulty && isStated(mention)) || mention.otherwise?.every(isStated)) return true;
+
+  if (isFaulty) {
+    // The source's own mistake, copied, agrees with it.
+    source.faulty ??= new Set(source.mentions.flatMap((each) => ("fault" in each && each.fault ? each.text : [])));
+    return source.faulty.has(mention.text);
+  }
+  if (mention.kind === "date") {
+    const beside = [mentions[at - 1], mentions[at + 1]];
+    return beside.some((time) => time?.kind === "time" && time.date === mention && source.values.hasInstant(time));
+  }
+  if (mention.kind === "time" || !isStated(withSignTurned(mention))) return false;
+  if (mention.readings[0]?.[0] !== "-") return isFall(text, mention);
+  source.falls ??= statedValues(
+    source.mentions.filter((each) => each.kind === "number" && isFall(source.text, each)),
+    notation,
+    now,
+  );
+  return source.falls.supportFor(withSignTurned(mention)) === "all";
+}
+
+function objectionTo(mention: Mention, source: Source): Words {
+  if (mention.kind !== "number" && mention.fault) return about(mention.text, mention.fault);
+  const nearest = nearestTo(mention, source.mentions).map(quoted);
+  const hint: Words =
+    nearest.length > 0
+      ? { en: `nearest there: ${nearest.join(", ")}`, zh: `原文中最接近的是 ${nearest.join("、")}` }
+      : {
+          en: `it has no ${mention.kind}`,
+          zh: `原文没有${{ number: "数字", date: "日期", time: "时间" }[mention.kind]}`,
+        };
+  const wrong =
+    source.values.supportFor(mention) === "some"
+      ? ambiguity(readingTexts(mention))
+      : { en: "is not in the source", zh: "在原文中找不到" };
+  return about(mention.text, { en: `${wrong.en} (${hint.en})`, zh: `${wrong.zh}（${hint.zh}）` });
+}
+
+function readingTexts(mention: Mention): string[] {
+  if (mention.kind === "number") return mention.readings;
+  return mention.kind === "date" ? mention.readings.map(dateText) : mention.readings.map(clockText);
+}
+
+function nearestTo(mention: Mention, stated: Mention[]): string[] {
+  const nearest: { text: string; away: number }[] = [];
+  for (const other of stated) {
+    if (other.kind !== mention.kind || other.incidental) continue;
+    const away = distance(mention, other);
+    if (away >= (nearest[MOST_NEAREST - 1]?.away ?? Number.NaN) || nearest.some(({ text }) => text === other.text))
+      continue;
+    nearest.push({ text: other.text, away });
+    nearest.sort((a, b) => a.away - b.away).splice(MOST_NEAREST);
+  }
+  return nearest.map(({ text }) => text);
+}
+
+const FAR = 1e9;
+
+function distance(a: Mention, b: Mention): number {
+  if (a.kind === "number" && b.kind === "number") {
+    const [x = "0", y = "0"] = [a.readings[0], b.readings[0]];
+    // The same digits with a slipped point are the likeliest to be meant.
+    const digits = (value: string): string => value.replace(/[-.]/g, "").replace(/^0+|0+$/g, "");
+    if (digits(x) === digits(y)) return 0;
+    return Math.abs(Number(x) - Number(y)) / (Math.abs(Number(x)) + Math.abs(Number(y)));
+  }
+  if (a.kind === "time" && b.kind === "time") return Math.abs((a.readings[0] ?? FAR) - (b.readings[0] ?? FAR));
+  const [x, y] = [a, b].map((each) => (each.kind === "date" ? each.readings[0] : undefined));
+  if (!x || !y) return FAR;
+  const year = x.year ?? y.year ?? 2000;
+  return Math.abs(dayOf(year, x.month ?? 1, x.day ?? 1) - dayOf(y.year ?? year, y.month ?? 1, y.day ?? 1));
+}

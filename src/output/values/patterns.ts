@@ -1,0 +1,24 @@
+/** `pattern` is sticky. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+export function isAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+/** A pattern's source for any of these words, the longest first. */
+export function anyOf(words: Iterable<string>): string {
+  const escaped = [...words].sort((a, b) => b.length - a.length).map((word) => word.replace(/[$.]/g, "\\$&"));
+  return `(?:${escaped.join("|")})`;
+}
+
+/** Each of the words in a row's first cell, which commas divide, gives the row's second. */
+export function byWord<Value>(rows: [string, Value][]): Map<string, Value> {
+  return new Map(rows.flatMap(([words, value]) => words.split(",").map((word) => [word, value] as const)));
+}
+
+/** What joins the two ends of a range. */
+export const THROUGH = " ?(?:[-~]{1,2}|to|through|until|till|至|到) ?";
