@@ -1,9 +1,10 @@
 import { CATEGORIES, type Category } from "../finding.ts";
-import { NOT_OURS } from "./built-in/scope.ts";
+import { NOT_OURS, OURS } from "./built-in/scope.ts";
 import { NOISE, SHAPES, VOCABULARY } from "./built-in/vocabulary.ts";
 import { type Case, phrasesOf } from "./case.ts";
 import { termFinder, termsIn } from "./terms.ts";
-import { featuresOf, splitCompounds, wordsOf } from "./words.ts";
+import { hasForeignTopic } from "./topic.ts";
+import { featuresOf, SHORTEST_PART, splitCompounds, wordsOf } from "./words.ts";
 
 const WEIGHTS = { origin: 12, error: 7, cause: 5, part: 2.5, hint: 1, wording: 1.5 };
 /** Each further term of a category counts this much of the one before, so many hints do not outweigh a cause. */
@@ -19,6 +20,8 @@ export interface Evidence {
   scores: Record<Category, number>;
   /** It quotes an error text that only a fault produces. */
   quotesError: boolean;
+  /** It begins by naming some other program or thing. */
+  hasForeignTopic: boolean;
 }
 
 /** Builds the index. A category's evidence is its terms in the text, plus the wording that its cases share with it. */
@@ -37,11 +40,25 @@ export function evidenceReader(cases: readonly Case[]): (text: string) => Eviden
     ...termsIn(NOISE).map((term) => [term, { weight: 0 }] as const),
   ]);
   const uses = usesOfFeatures(cases);
-  const known = new Set([...uses.keys(), ...wordsOf([...terms.map(([term]) => term), NOT_OURS.subject].join(" "))]);
+  const known = new Set([
+    ...uses.keys(),
+    ...wordsOf([...terms.map(([term]) => term), NOT_OURS.subject, NOT_OURS.homonym, ...Object.values(OURS)].join(" ")),
+  ]);
+  const termWords = new Set(
+    wordsOf([...terms.map(([term]) => term), ...cases.flatMap(({ errors }) => errors), NOISE].join(" ")),
+  );
+  const causes = terms
+    .filter(([term, { weight }]) => weight === WEIGHTS.cause && /^[a-zäöü]{5,}$/i.test(term))
+    .flatMap(([term]) => wordsOf(term))
+    .filter((stem) => stem.length >= SHORTEST_PART);
+  const isKnown = (word: string): boolean => known.has(word);
 
   return (text) => {
-    const words = splitCompounds(wordsOf(plainOf(text)), (word) => known.has(word));
-    const cues = findCues(words).sort((a, b) => b.weight - a.weight);
+    const words = splitCompounds(wordsOf(plainOf(text)), isKnown);
+    // A compound that a case has taught us stays whole, and still names the cause that it ends in: Firmenproxy.
+    const cues = findCues(
+      words.flatMap((word) => (termWords.has(word) ? word : (causes.find((cause) => word.endsWith(cause)) ?? word))),
+    ).sort((a, b) => b.weight - a.weight);
     const shared = [...featuresOf(words)].map((feature) => uses.get(feature) ?? []);
     const scores = Object.fromEntries(
       CATEGORIES.map((category) => [category, scoreOfCues(category, cues) + scoreOfWording(category, shared)]),
@@ -50,6 +67,7 @@ export function evidenceReader(cases: readonly Case[]): (text: string) => Eviden
       words,
       scores: scores as Evidence["scores"],
       quotesError: cues.some(({ weight }) => weight >= WEIGHTS.error),
+      hasForeignTopic: hasForeignTopic(text, (word) => splitCompounds([word], isKnown).some(isKnown)),
     };
   };
 }

@@ -32,6 +32,9 @@ describe("a description", () => {
     ["node-gyp cannot compile anything for OpenClaw", "install-native-module"],
     ["升级到一半失败了", "install-update-failed"],
     ["Dem Plugin fehlt ein Paket, eine Abhaengigkeit", "install-damaged"],
+    ["Mit Firmenproxy erreicht OpenClaw den Anbieter nicht", "proxy-failed"],
+    ["Everything freezes after an hour", "gateway-frozen"],
+    ["My Chromebook runs OpenClaw, and the gateway keeps crashing", "gateway-crashes"],
     ["ＥＡＤＤＲＩＮＵＳＥ", "gateway-port-taken"],
   ])("%s", (text, id) => {
     expect(match(text)?.case.id).toBe(id);
@@ -60,6 +63,14 @@ describe("a description", () => {
     "打印机驱动安装失败",
     "Wie kann ich das Modell wechseln?",
     "Auf der Vereinswebseite ist das Zertifikat abgelaufen",
+    "Darktable keeps crashing and its index is corrupt",
+    "my toaster runs out of memory",
+    "Scrivener 一启动就崩溃",
+    "Mein Rasenmäher ist eingefroren",
+    "手机内存快满了",
+    "the payment gateway crashes at night",
+    "Der Versicherungsagent antwortet nicht",
+    "my father keeps forgetting things",
   ])("is no fault of OpenClaw's: %s", (text) => {
     expect(match(text)).toBeUndefined();
   });

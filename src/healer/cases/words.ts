@@ -40,7 +40,7 @@ export function featuresOf(words: readonly string[]): Set<string> {
   return new Set([...telling.filter((word) => !HAN.test(word)), ...pairs]);
 }
 
-const SHORTEST_PART = 5;
+export const SHORTEST_PART = 5;
 
 /** Takes a word that is not known apart into those that are: Konfigurationsdatei, Firmenproxy, sessionstore. */
 export function splitCompounds(words: readonly string[], isKnown: (word: string) => boolean): string[] {

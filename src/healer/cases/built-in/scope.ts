@@ -36,6 +36,20 @@ export const NOT_OURS = {
     wie kann ich, wie richte, wie installiere, wie geht, wie viel, wie wird, was ist, was kostet, welches Modell,
     gibt es, kann man, kannst du, wünsche, Vorschlag, empfehlen, Unterschied, Witz, schreib mir, wie verbinde,
     wie nutze, lohnt sich, unterstützt, kann OpenClaw`,
+  /** One of our words, in another sense. Each hides the word that lies within it. */
+  homonym: `payment gateway, default gateway, api gateway, nat gateway, vpn gateway, sms gateway, mail gateway,
+    zigbee gateway, travel agent, estate agent, insurance agent, support agent, booking agent, ssh agent, gpg agent,
+    google assistant, voice assistant, shop assistant, robot vacuum, internet provider, phone provider, tv channel,
+    model train, memory card, memory stick, memory foam, credit card, prepaid,
+    支付网关, 默认网关, 智能网关, 微信支付, 微信转账, 微信红包, 房产代理, 保险代理, 招商代理, 代理商, 代理律师,
+    扫地机器人, 语音助手, 手机助手, 内存卡,
+    Zahlungsgateway, Standardgateway, Versicherungsagent, Reisebüro, Makler, Sprachassistent, Stromanbieter,
+    Mobilfunkanbieter, Internetanbieter, Speicherkarte, Prepaidkarte, Kreditkarte`,
+  /** People forget, fall silent and run out of money too. */
+  person: `i forget, i keep forgetting, i always forget, my mother, my father, my mum, my mom, my dad, my brother,
+    my sister, my wife, my husband, my son, my daughter, my boss, my landlord, grandpa, neighbour, neighbor,
+    爷爷, 奶奶, 外公, 外婆, 爸爸, 妈妈, 我爸, 我妈, 孩子, 老人, 房东, 邻居, 我老忘, 我记性, 我记忆力, 我的记忆力,
+    ich vergesse, mein Vater, meine Mutter, meine Oma, mein Opa, meine Frau, mein Mann, Nachbar, Vermieter`,
   /** Other programs and things, which are to blame unless the text names ours too. */
   subject: `website, web site, site, web page, homepage, forum, blog, wiki page, discussion board, shop, cart,
     checkout, customer, invoice, payment page, bank, spreadsheet, excel, word document, powerpoint, outlook, zoom,
@@ -55,15 +69,34 @@ export const NOT_OURS = {
     emulator, torrent, qbittorrent, kodi, vlc, obs, ffmpeg, libreoffice, dropbox, google drive, icloud, instagram,
     tiktok, facebook, gnome, kde, virtualbox, vmware, openclash, conda, jupyter, matlab, latex, a comment,
     comments section, Seite, react project, react app, session cookie, my phone has, ssh: connect to host,
-    chrome uses, my nginx,
+    my nginx, siri, alexa,
     网站, 官网, 论坛, 博客, 评论, 商城, 购物车, 订单, 支付, 银行, 表格, 打印机, 显示器, 键盘, 鼠标, 电池, 蓝牙, 耳机,
     电视, 相机, 汽车, 洗衣机, 冰箱, 空调, 游戏, 播放, 小程序, 淘宝, 抖音, 网盘, 按钮, 样式, 天气, 外卖, 快递, 机票,
     酒店, 晚饭, 菜谱, 蓝屏, 后台管理, 管理后台, 管理系统, 应用程序, 软件, 登录页, 注册, 验证码, 首页, 相册, 音乐,
     视频网站, 编辑器, 邮箱, 教务, 考勤, 报销, 宝塔, 固件, 驱动, 前端页面, 国服, 外服, 网游, 手游, 联机, 原神,
     英雄联盟, 王者荣耀, 战网, 模拟器, 哔哩哔哩, 爱奇艺, 网易云, 京东, 支付宝, 微博, 知乎, 显卡, 投屏, 机顶盒, 直播,
+    信用卡, 银行卡, 公交卡, 饭卡, 话费, 电费, 水费, 房租, 合同, 门锁, 门铃, 音箱, 手表, 热水器, 微波炉, 电饭煲, 电梯,
     Webseite, Kommentar, Warenkorb, Bestellung, Rechnung, Tabelle, Drucker, Bildschirm, Tastatur, Maus, Akku,
     Kopfhörer, Fernseher, Kamera, mein Auto, Waschmaschine, Kühlschrank, Heizung, Spiel, die App, Wetter, Rezept,
     Zug, Bahn, Urlaub, Anwendung, Foren, Formular, Kalender-App, Onlinebanking, Steuer, Vorlesung, Treiber`,
+};
+
+/** Any web server says these, so they name no gateway of ours. */
+export const NEUTRAL = "bad gateway, 504 gateway";
+
+/** How a sentence begins that says what is at fault: "my kettle", "the oven keeps", "Lightroom crashes". */
+export const TOPIC = {
+  owners: "my, our, mein, meine, unser, unsere",
+  articles: "the, der, die, das",
+  verbs: `is, isn't, has, keeps, says, shows, fails, crashes, freezes, hangs, stops, stopped, won't, doesn't, can't,
+    cannot, uses, eats, asks, refuses, returns, runs, gives, throws, loses, lost,
+    ist, hat, zeigt, meldet, stürzt, startet, hängt, fragt, bleibt, verweigert, verliert, friert, lässt`,
+  /** These stand for no other thing. */
+  blanks: `it, this, that, he, she, everything, nothing, something, anything, each, every, which, what, who, there, now,
+    still, sometimes, suddenly, always, then, thing, setup, instance, box, vps, es, er, sie, alles, nichts, etwas, jetzt`,
+  /** OpenClaw may run on or be reached from these, so they are to blame only as the topic. */
+  hosts: `phone, laptop, tablet, router, browser, chrome, safari, edge, teams, docker desktop,
+    手机, 平板, 路由器, 浏览器, 电脑开机, Handy, Fritzbox`,
 };
 
 /** What says that something is wrong, so that "how do I fix this error?" is no mere question. */

@@ -259,6 +259,6 @@ export const SHAPES: [RegExp, string][] = [
   [/\$\{\w+\}/g, " env var "],
   [/(?<=\d) ?(?:[GM]i?B|G)\b/gi, " gb "],
   // These stand in the middle of a complaint: 网关一直连不上 is 网关连不上.
-  [/一直|总是|老是|经常|突然|完全(?!磁盘)|根本|始终/g, ""],
+  [/一直|最近(?!的|一)|总是|老是|经常|突然|完全(?!磁盘)|根本|始终/g, ""],
   [/\bHTTP[ /](?=[45]\d\d\b)/gi, " api "],
 ];
