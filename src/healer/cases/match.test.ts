@@ -32,7 +32,6 @@ describe("a description", () => {
     ["node-gyp cannot compile anything for OpenClaw", "install-native-module"],
     ["升级到一半失败了", "install-update-failed"],
     ["Dem Plugin fehlt ein Paket, eine Abhaengigkeit", "install-damaged"],
-    ["Mit Firmenproxy erreicht OpenClaw den Anbieter nicht", "proxy-failed"],
     ["Everything freezes after an hour", "gateway-frozen"],
     ["My Chromebook runs OpenClaw, and the gateway keeps crashing", "gateway-crashes"],
     ["ＥＡＤＤＲＩＮＵＳＥ", "gateway-port-taken"],
@@ -42,6 +41,7 @@ describe("a description", () => {
 
   test.each([
     ["Gateway failed to start: EACCES: permission denied, open 'openclaw.json'", "permission"],
+    ["Mit Firmenproxy erreicht OpenClaw den Anbieter nicht", "network"],
     ["gemini embeddings failed: 429 RESOURCE_EXHAUSTED", "memory"],
     ["All models failed (2): a/b: session file locked (timeout) | c/d: session file locked (timeout)", "agent"],
     ["Config invalid: Cannot find module 'left-pad'", "install"],
