@@ -1,12 +1,13 @@
 import { Argument, type Command, Option } from "commander";
 import { STATES } from "../effects/states.ts";
-import { integerOption, itemArgument } from "./options.ts";
+import { integerOption } from "./options.ts";
+import { addReviewCommands } from "./review-commands.ts";
 
 const OPERATION = "an operation's id, as `effects list` shows it, or the key given to `clawmend run`";
 
 export function addLedgerCommands(program: Command): void {
   addEffects(program.command("effects").description("the ledger of writes to the outside world"));
-  addReview(program.command("review").description("the questions that wait for the owner"));
+  addReviewCommands(program);
 }
 
 function addEffects(effects: Command): void {
@@ -26,22 +27,6 @@ function addEffects(effects: Command): void {
     .addArgument(new Argument("<finding>", "whether it took effect").choices(["confirmed", "absent"]))
     .option("--receipt <text>", "what shows that it did, such as the object's id")
     .action(async (name, finding, options) => (await load()).resolveEffect(name, finding, options));
-}
-
-function addReview(review: Command): void {
-  const load = () => import("./review.ts");
-  const onItem = (name: string, description: string): Command =>
-    reporting(review, name, description).argument("<item>", "the item's number", itemArgument);
-  reporting(review, "list", "list the open items, oldest first")
-    .option("--all", "also those that are closed")
-    .action(async (options) => (await load()).listReview(options));
-  onItem("show", "show an item with its evidence").action(async (id, options) => (await load()).showItem(id, options));
-  onItem("approve", "allow this one operation, once").action(async (id, options) =>
-    (await load()).decide(id, "approved", options),
-  );
-  onItem("reject", "allow no further try").action(async (id, options) =>
-    (await load()).decide(id, "rejected", options),
-  );
 }
 
 function reporting(parent: Command, name: string, description: string): Command {

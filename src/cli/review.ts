@@ -1,17 +1,20 @@
+import { answer } from "../answers.ts";
 import { findHome } from "../config/home.ts";
-import { answerItem } from "../effects/answer.ts";
 import { type Operation, shortId } from "../effects/operation.ts";
 import { viewOf } from "../effects/view.ts";
 import type { Words } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
+import { withoutControls } from "../output/held/describe.ts";
+import { readHeld } from "../output/held/held.ts";
 import { requireOwner } from "../review/decider.ts";
-import { itemLines } from "../review/format.ts";
-import { isAboutRepair, type ReviewItem, type Verdict } from "../review/item.ts";
-import { decideItem, findItem, listItems } from "../review/queue.ts";
+import { gistOf, itemLines } from "../review/format.ts";
+import { kindOf, type ReviewItem, type Verdict } from "../review/item.ts";
+import { findItem, listItems } from "../review/queue.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
 import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
 
 const LONGEST_IN_LIST = 160;
+const DEFAULT_WIDTH = 120;
 
 const WORDS = {
   none: { en: "Nothing waits for review.", zh: "没有待审核的事项。" },
@@ -35,28 +38,35 @@ export async function listReview(options: JsonOption & { all?: boolean }): Promi
 export async function showItem(id: number, options: JsonOption): Promise<void> {
   await using ledger = await ledgerToShow();
   const item = await findItem(ledger.store, id);
-  const more = `clawmend effects show ${shortId(item.subject)} → ${WORDS.more[localeLanguage()]}`;
-  print(options, item, () => [...linesOf(item), ...indented(isAboutRepair(item) ? [] : [more])]);
+  const language = localeLanguage();
+  if (kindOf(item) === "output") {
+    const { candidateLines } = await import("./review-output.ts");
+    const held = await readHeld(ledger.store, id);
+    const { contract, candidates, picked = null } = held;
+    const width = process.stdout.columns || Number(process.env.COLUMNS) || DEFAULT_WIDTH;
+    const whole = { ...item, contract, candidates, picked };
+    return print(options, whole, () => [...linesOf(item, LONGEST_IN_LIST), ...candidateLines(held, language, width)]);
+  }
+  const more = `clawmend effects show ${shortId(item.subject)} → ${WORDS.more[language]}`;
+  print(options, item, () => [...linesOf(item), ...indented(kindOf(item) === "effect" ? [more] : [])]);
 }
 
-export async function decide(id: number, verdict: Verdict, options: JsonOption): Promise<void> {
+export async function decide(id: number, verdict: Verdict, options: JsonOption & { pick?: number }): Promise<void> {
   const by = requireOwner();
   await using ledger = await ledgerToChange();
-  if (isAboutRepair(await findItem(ledger.store, id))) {
-    const { actOnRepair } = await import("./review-repair.ts");
-    return actOnRepair(findHome(), await decideItem(ledger.store, id, verdict, by), options);
-  }
-  const { item, operation, next } = await answerItem(ledger, id, verdict, by);
+  const { item, operation, accepted, next } = await answer(ledger, { id, verdict, by, pick: options.pick });
+  if (kindOf(item) === "repair") return (await import("./review-repair.ts")).actOnRepair(findHome(), item, options);
   const language = localeLanguage();
-  const answered = { ...item, operation: operation ? viewOf(operation) : null, next: next[language] };
+  const answered = { ...item, operation: operation ? viewOf(operation) : null, accepted, next: next[language] };
   print(options, answered, () => [
     `#${id} ${WORDS[verdict][language]}: ${oneLine(nameOf(item, operation), LONGEST_IN_LIST)}`,
     next[language],
+    ...(accepted ? ["", withoutControls(accepted.text)] : []),
   ]);
 }
 
-function nameOf({ evidence }: ReviewItem, operation: Operation | undefined): string {
-  return operation?.callerKey ? `${operation.callerKey}: ${operation.summary}` : (evidence.effect ?? "");
+function nameOf(item: ReviewItem, operation: Operation | undefined): string {
+  return operation?.callerKey ? `${operation.callerKey}: ${operation.summary}` : gistOf(item);
 }
 
 function linesOf(item: ReviewItem, longest?: number): string[] {

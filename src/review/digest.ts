@@ -1,11 +1,11 @@
 import { oneLine } from "../journal/one-line.ts";
-import { itemLines, titleOf } from "./format.ts";
+import { gistOf, itemLines, titleOf } from "./format.ts";
 import type { ReviewItem } from "./item.ts";
 
 const MOST_IN_FULL = 3;
 const MOST_BY_TITLE = 15;
 const LONGEST_EVIDENCE = 200;
-const LONGEST_EFFECT = 80;
+const LONGEST_GIST = 80;
 
 const HEADING = {
   en: (count: number) => `clawmend: ${count} ${count === 1 ? "item needs" : "items need"} your decision.`,
@@ -28,15 +28,12 @@ export function digestOf(items: readonly ReviewItem[], command: string): string 
   if (items.length <= MOST_IN_FULL) return [heading, ...items.map((item) => chatText(item, command))].join("\n\n");
   const lines = items
     .slice(-MOST_BY_TITLE)
-    .map(
-      (item) =>
-        `${titleOf(item, language)}: ${asCode(oneLine(item.evidence.effect ?? item.evidence.repair ?? "", LONGEST_EFFECT))}`,
-    );
+    .map((item) => `${titleOf(item, language)}: ${asCode(oneLine(gistOf(item), LONGEST_GIST))}`);
   const more = items.length > MOST_BY_TITLE ? [MORE[language](items.length - MOST_BY_TITLE)] : [];
   return [heading, ...lines, ...more, `${command} show N | approve N | reject N`].join("\n");
 }
 
 /** A model wrote it, so it must not become a link, a mention, or a directive such as `[[reply_to:1]]` or `MEDIA:`. */
-function asCode(line: string): string {
+export function asCode(line: string): string {
   return `\`${line.replaceAll("`", "ˋ").replaceAll("[[", "[ [")}\``;
 }

@@ -1,11 +1,11 @@
 import type { Language } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import type { EvidenceName, ReviewItem } from "./item.ts";
-import { EVIDENCE_LABELS, QUESTIONS } from "./words.ts";
+import { EVIDENCE_LABELS, PICK, QUESTIONS } from "./words.ts";
 
 /** Where evidence is shortened. */
 const MOST_LINES = 12;
-const OF_MANY_LINES: readonly EvidenceName[] = ["diff", "files"];
+const OF_MANY_LINES: readonly EvidenceName[] = ["diff", "files", "candidates"];
 
 export interface ItemStyle {
   language: Language;
@@ -19,6 +19,12 @@ export interface ItemStyle {
 
 export function titleOf({ id, question }: ReviewItem, language: Language): string {
   return `#${id} ${QUESTIONS[question].title[language]}`;
+}
+
+/** What the item is about, for one line. */
+export function gistOf({ evidence }: ReviewItem): string {
+  const { effect, repair, contract, call, task } = evidence;
+  return effect ?? repair ?? contract ?? call ?? task ?? "";
 }
 
 /** The item with its evidence and, while it is open, what each answer does. */
@@ -37,7 +43,13 @@ export function itemLines(item: ReviewItem, { language, command, longest, quote 
   ];
 }
 
-export function answerLines({ id, question, status }: ReviewItem, { language, command }: ItemStyle): string[] {
+export function answerLines(
+  { id, question, status, evidence }: ReviewItem,
+  { language, command }: ItemStyle,
+): string[] {
   const answers = status === "open" ? (["approve", "reject"] as const) : [];
-  return answers.map((answer) => `${command} ${answer} ${id} → ${QUESTIONS[question][answer][language]}`);
+  const lines = answers.map((answer) => `${command} ${answer} ${id} → ${QUESTIONS[question][answer][language]}`);
+  if (status !== "open" || !evidence.candidates?.includes("\n")) return lines;
+  const pick = command.startsWith("/") ? "K" : "--pick K";
+  return lines.toSpliced(1, 0, `${command} approve ${id} ${pick} → ${PICK[language]}`);
 }

@@ -8,7 +8,11 @@ export type Question =
   | "action_delete"
   | "action_send"
   | "repair_offered"
-  | "repair_plan";
+  | "repair_plan"
+  | "output_invalid"
+  | "output_doubtful";
+
+export type ItemKind = "effect" | "action" | "repair" | "output";
 
 export type EvidenceName =
   | "task"
@@ -24,7 +28,9 @@ export type EvidenceName =
   | "actions"
   | "diff"
   | "size"
-  | "files";
+  | "files"
+  | "contract"
+  | "candidates";
 
 /** Redacted by the part that asks. */
 export type Evidence = Partial<Record<EvidenceName, string>>;
@@ -47,6 +53,6 @@ export interface ReviewItem {
   closedBy?: string;
 }
 
-export function isAboutRepair({ question }: ReviewItem): boolean {
-  return question.startsWith("repair_");
+export function kindOf({ question }: ReviewItem): ItemKind {
+  return question.split("_")[0] as ItemKind;
 }

@@ -40,8 +40,17 @@ export async function withdrawItem(store: Store, id: number, now: number): Promi
   await item.set({ acted_at: now }).execute();
 }
 
-/** Of two people who decide at once, the second is told what the first decided. */
-export function decideItem(store: Store, id: number, verdict: Verdict, by: string): Promise<ReviewItem> {
+/**
+ * Of two people who decide at once, the second is told what the first decided. `act` runs in the same transaction, so
+ * if it throws, nothing is decided.
+ */
+export function decideItem(
+  store: Store,
+  id: number,
+  verdict: Verdict,
+  by: string,
+  act?: (db: Store) => Promise<void>,
+): Promise<ReviewItem> {
   const decide = async (db: Store): Promise<ReviewItem> => {
     const item = await findItem(db, id);
     if (item.status === "withdrawn") throw new Error(`Item ${id} has settled itself, so nothing was changed.`);
@@ -50,6 +59,7 @@ export function decideItem(store: Store, id: number, verdict: Verdict, by: strin
     const decided = { status: verdict, closed_at: at, closed_by: by };
     await db.updateTable("review_items").set(decided).where("id", "=", id).execute();
     await writeEvent(db, { at, part: "review", run: item.subject, action: verdict, detail: { item: id, by } });
+    await act?.(db);
     return { ...item, status: verdict, closedAt: at, closedBy: by };
   };
   return inTransaction(store, decide, LOCK_PATIENCE_MS);

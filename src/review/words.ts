@@ -13,6 +13,13 @@ const REPAIR_ANSWERS = {
   reject: { en: "leave things as they are", zh: "保持现状" },
 };
 
+const OUTPUT_ANSWERS = {
+  approve: { en: "accept the candidate marked *, and show me its text", zh: "采纳标有 * 的候选，并显示其内容" },
+  reject: { en: "drop it", zh: "丢弃" },
+};
+
+export const PICK: Words = { en: "accept candidate K instead", zh: "改为采纳候选 K" };
+
 export const REPAIR_NEXT: Record<Verdict, Words> = {
   approved: {
     en: "`clawmend watch` makes the repair within seconds. Without it, run `clawmend heal`.",
@@ -58,6 +65,14 @@ export const QUESTIONS: Record<Question, QuestionWords> = {
     title: { en: "The coding agent proposes this repair", zh: "编程助手提出了此修复方案" },
     ...REPAIR_ANSWERS,
   },
+  output_invalid: {
+    title: { en: "This output was held, since it breaks its contract", zh: "此输出不符合约定，已被拦下" },
+    ...OUTPUT_ANSWERS,
+  },
+  output_doubtful: {
+    title: { en: "This output was held, since it could not be confirmed", zh: "此输出无法确认是否正确，已被拦下" },
+    ...OUTPUT_ANSWERS,
+  },
 };
 
 export const EVIDENCE_LABELS: Record<EvidenceName, Words> = {
@@ -75,4 +90,6 @@ export const EVIDENCE_LABELS: Record<EvidenceName, Words> = {
   diff: { en: "Diff", zh: "差异" },
   size: { en: "Size", zh: "大小" },
   files: { en: "Files", zh: "文件" },
+  contract: { en: "Contract", zh: "约定" },
+  candidates: { en: "Candidates", zh: "候选" },
 };

@@ -77,6 +77,25 @@ const MIGRATIONS: Migration[] = [
     // `status` reads the relay's events from among the ledger's, whose commits do not pay for a partial index.
     await db.schema.createIndex("journal_of_relay").on("journal").column("part").where("part", "=", "relay").execute();
   },
+  async (db) => {
+    await db.schema
+      .createTable("held_outputs")
+      .addColumn("item", "integer", (column) => column.primaryKey().references("review_items.id").onDelete("cascade"))
+      .addColumn("run", "text", (column) => column.notNull())
+      .addColumn("contract", "text", (column) => column.notNull())
+      .addColumn("picked", "integer")
+      .addColumn("candidates", "text", (column) => column.notNull())
+      .execute();
+    await db.schema.createIndex("held_by_run").on("held_outputs").column("run").execute();
+    await db.schema
+      .createTable("track_records")
+      .addColumn("contract", "text", (column) => column.notNull())
+      .addColumn("model", "text", (column) => column.notNull())
+      .addColumn("times_right", "integer", (column) => column.notNull())
+      .addColumn("times_wrong", "integer", (column) => column.notNull())
+      .addPrimaryKeyConstraint("track_records_key", ["contract", "model"])
+      .execute();
+  },
 ];
 
 export async function migrate(db: Kysely<Tables>, steps: Migration[] = MIGRATIONS): Promise<void> {

@@ -51,4 +51,8 @@ export interface Tables {
     closed_by: string | null;
     acted_at: number | null;
   };
+  /** `candidates` is JSON, whole and unredacted. `picked` counts from 1. A row is deleted with its review item. */
+  held_outputs: { item: number; run: string; contract: string; picked: number | null; candidates: string };
+  /** The owner's verdicts on held outputs. They outlast the items. */
+  track_records: { contract: string; model: string; times_right: number; times_wrong: number };
 }

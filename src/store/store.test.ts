@@ -63,6 +63,44 @@ test("a store of format 1 opens with all that it held", async () => {
   expect(await store.selectFrom("operations").selectAll().execute()).toEqual([]);
 });
 
+test("a store of format 2 opens with all that it held", async () => {
+  const home = temporaryHome();
+  const TABLES = [
+    "journal",
+    "run_notes",
+    "model_habits",
+    "operations",
+    "occurrences",
+    "review_items",
+    "sqlite_sequence",
+  ];
+  const contents = (database) => TABLES.map((table) => database.prepare(`select * from ${table}`).all());
+  using database = new DatabaseSync(storePath(home));
+  database.exec(`create table schema_version (version integer); insert into schema_version values (2);
+    create table journal (id integer primary key, at bigint not null, part text not null, run text, model text,
+      class text, action text not null, attempt integer, delay_ms integer, detail text);
+    create table run_notes (key text primary key, updated_at bigint not null, note text not null);
+    create table model_habits (key text primary key, updated_at bigint not null, habits text not null);
+    create table operations (seq integer primary key, id text not null unique, scope text not null, task text not null,
+      intent text not null, target text not null, payload_hash text not null, state text not null, host text not null,
+      due_at bigint, detail text not null, result text);
+    create table occurrences (id text primary key, job text not null, run_wanted_at bigint, wanted_for text);
+    create table review_items (id integer primary key autoincrement, question text not null, subject text not null,
+      evidence text not null, language text not null, status text not null, opened_at bigint not null, tell_at bigint,
+      closed_at bigint, closed_by text, acted_at bigint);
+    insert into journal values (1, 1, 'effects', 'o1', null, 'unknown', 'lost', 1, null, '{}');
+    insert into run_notes values ('trace:a1', 1, '{}');
+    insert into model_habits values ('深度/r1', 1, '{}');
+    insert into operations values (1, 'o1', 's', '日报', 'POST', 'example.test', 'h', 'unknown', 'a', 5, '{}', null);
+    insert into occurrences values ('c1', 'sealed', 7, '["o1"]');
+    insert into review_items values (9, 'effect_unknown', 'o1', '{}', 'zh', 'open', 1, 2, null, null, null)`);
+  const before = contents(database);
+  await using store = await openStore(home);
+  expect(contents(database)).toEqual(before);
+  expect(await store.selectFrom("held_outputs").selectAll().execute()).toEqual([]);
+  expect(await store.selectFrom("track_records").selectAll().execute()).toEqual([]);
+});
+
 test("a migration runs whole or not at all, and an older release refuses its result", async () => {
   const home = temporaryHome();
   await using store = await openStore(home);

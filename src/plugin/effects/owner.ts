@@ -1,18 +1,21 @@
-import { answerItem } from "../../effects/answer.ts";
+import { answer } from "../../answers.ts";
 import type { LazyLedger, Ledger } from "../../effects/ledger.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { oneLine } from "../../journal/one-line.ts";
 import { ownerChats } from "../../openclaw/owner-chats.ts";
+import { candidatesInChat, textInChat } from "../../output/held/chat.ts";
+import { readHeld } from "../../output/held/held.ts";
 import { chatText, digestOf } from "../../review/digest.ts";
-import { isAboutRepair } from "../../review/item.ts";
-import { decideItem, findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
-import { REPAIR_NEXT } from "../../review/words.ts";
+import { kindOf } from "../../review/item.ts";
+import { findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
 import type { CommandContext, HostConfig, PluginApi } from "../host.ts";
 
 const COMMAND = "/clawmend";
 const MOST_LISTED = 1000;
 const LONGEST_EVIDENCE = 600;
-const USAGE = `${COMMAND} list | show N | approve N | reject N`;
+const USAGE = `${COMMAND} list | show N | approve N [K] | reject N`;
+/** A phone turns `--` into a dash. */
+const TYPED = /^(\p{L}*)\s*(?:#?(\d{1,15})(?:\s+(?:(?:--|[–—])?pick[\s=]+)?(\d{1,6}))?)?\s*$/u;
 const VERDICTS = { approve: "approved", reject: "rejected", 批准: "approved", 拒绝: "rejected" } as const;
 
 /** One message for all that has come up, if anything has. Until an owner has got it, the items stay due. */
@@ -48,7 +51,7 @@ export function registerReviewCommand(api: PluginApi, ledger: LazyLedger): void 
 async function reply(lazy: LazyLedger, { args = "", channel, senderId }: CommandContext): Promise<string> {
   // A channel may join a quick second message to the command.
   const [typed = ""] = args.normalize("NFKC").trim().toLowerCase().split("\n");
-  const [, action = "", number] = /^(\p{L}*)\s*(?:#?(\d{1,15}))?\s*$/u.exec(typed) ?? [undefined, "?"];
+  const [, action = "", number, pick] = TYPED.exec(typed) ?? [undefined, "?"];
   const ledger = await lazy.get();
   await sweepWithoutLooking(ledger);
   if (number === undefined) {
@@ -56,14 +59,19 @@ async function reply(lazy: LazyLedger, { args = "", channel, senderId }: Command
     const items = await listItems(ledger.store, "open", MOST_LISTED);
     return items.length > 0 ? digestOf(items, COMMAND) : "Nothing waits for review.";
   }
-  if (action === "show") {
-    return chatText(await findItem(ledger.store, Number(number)), COMMAND, LONGEST_EVIDENCE);
-  }
-  if (!Object.hasOwn(VERDICTS, action)) return USAGE;
-  const verdict = VERDICTS[action as keyof typeof VERDICTS];
-  const [item, by] = [await findItem(ledger.store, Number(number)), oneLine(`${channel}:${senderId}`)];
-  const next = isAboutRepair(item)
-    ? await decideItem(ledger.store, item.id, verdict, by).then(() => REPAIR_NEXT[verdict])
-    : (await answerItem(ledger, item.id, verdict, by)).next;
-  return `#${item.id} ✓ ${next[item.language]}`;
+  const id = Number(number);
+  const verdict = Object.hasOwn(VERDICTS, action) ? VERDICTS[action as keyof typeof VERDICTS] : undefined;
+  if (pick !== undefined && verdict !== "approved") return USAGE;
+  if (action === "show") return show(ledger, id);
+  if (!verdict) return USAGE;
+  const decision = { id, verdict, by: oneLine(`${channel}:${senderId}`), pick: pick ? Number(pick) : undefined };
+  const { item, next, accepted } = await answer(ledger, decision);
+  const done = `#${id} ✓ ${next[item.language]}`;
+  return accepted ? `${done}\n${textInChat(accepted.text, id, item.language)}` : done;
+}
+
+async function show({ store }: Ledger, id: number): Promise<string> {
+  const item = await findItem(store, id);
+  const text = chatText(item, COMMAND, LONGEST_EVIDENCE);
+  return kindOf(item) === "output" ? `${text}\n\n${candidatesInChat(item, await readHeld(store, id))}` : text;
 }
