@@ -1,26 +1,39 @@
-import { AFTER_TOOL_NAME, CALL_BODIES, CALL_OPENERS, OPENER_THAT_OPENCLAW_READS } from "./markup-dialects.ts";
+import { MARKED_START, OPENER, PLAIN_START } from "./repairs/call-starts.ts";
+import { matchAt, type StreamPattern } from "./repairs/patterns.ts";
+import { endOfQuotation, LINE_END, LINE_QUOTATION, QUOTATION } from "./repairs/quotations.ts";
 
-const WORTH_A_LOOK = /[<[`~\n]/g;
-/** A call's body follows its opener within this much white space. */
-const MAX_GAP = 64;
-const FENCE_LENGTH = 3;
+const LINE_START = /(?<=\n {0,3})/y;
+const INDENTED = /(?<=\n(?: {4}| {0,3}\t))/y;
+/** A full stop with no space after it is more often part of a name, unless a bracket follows. */
+const SENTENCE_START = /(?<=\n {0,3}|[.!?:] |[。！？：])|(?<=[.!?:])(?=[{[])/y;
+/** A backtick inside a word is an apostrophe. */
+const WORTH_A_LOOK = new RegExp(
+  `[<[\\]✿]|(?<![a-zA-Z])\`|(?:${SENTENCE_START.source})[!-~]|${INDENTED.source}[^\\n]`,
+  "g",
+);
+/** As far as those patterns look back. */
+const CONTEXT_CHARS = 5;
 
-/** Finds a tool call written as text, however the text is split. Markup inside a code span or fence is only quoted. */
+/** Finds where a tool call written as text begins, however the text is split. Quoted markup begins none. */
 export class LeakedCallScanner {
   readonly #toolNames: readonly string[];
-  /** The end of the text, while more text could change what it means. */
-  #undecided = "";
-  /** The character before that. */
-  #previous = "\n";
+  /** A little of the decided text, then the text whose meaning depends on what comes next. */
+  #text = "\n";
+  #at = 1;
+  /** Where `#text` stands in the reply. */
+  #offset = -1;
+  #quotationEnd: StreamPattern | undefined;
   #suspicious = false;
-  /** The backticks or tildes that opened the code span or fence that the text is in. */
-  #quote = "";
-  #sawText = false;
-  #done = false;
-  found = false;
+  /** Where the markup begins. */
+  start: number | undefined;
 
   constructor(toolNames: readonly string[]) {
     this.#toolNames = toolNames;
+  }
+
+  /** Something begins as a call does. Whether it is one depends on the whole reply, which `repairReply` reads. */
+  get found(): boolean {
+    return this.start !== undefined;
   }
 
   /** The text so far must not be shown: it holds a call, or may end with the start of one. */
@@ -29,83 +42,71 @@ export class LeakedCallScanner {
   }
 
   push(piece: string): void {
-    if (this.#done) return;
-    const text = this.#undecided + piece;
-    this.#undecided = "";
-    this.#suspicious = false;
-    WORTH_A_LOOK.lastIndex = 0;
-    while (!this.#done && this.#undecided === "" && WORTH_A_LOOK.test(text)) {
-      WORTH_A_LOOK.lastIndex = this.#look(text, WORTH_A_LOOK.lastIndex - 1);
-    }
-    const decided = text.length - this.#undecided.length;
-    this.#sawText ||= text.slice(0, decided).trim() !== "";
-    this.#previous = text[decided - 1] ?? this.#previous;
+    if (this.found) return;
+    const dropped = Math.max(0, this.#at - CONTEXT_CHARS);
+    this.#text = this.#text.slice(dropped) + piece;
+    this.#at -= dropped;
+    this.#offset += dropped;
+    this.#scan("begun");
   }
 
-  /** An opener alone on the last line is a call whose body the server swallowed. */
   end(): void {
-    const last = this.#undecided;
-    this.found ||= this.#suspicious && last.includes("\n") && CALL_OPENERS.includes(last.trimEnd());
+    if (this.found) return;
+    // An opener that ends the reply, and no sentence, is a call whose body was cut or swallowed.
+    if (this.#suspicious && this.#isAt(SENTENCE_START) && this.#isAt(OPENER)) this.start = this.#offset + this.#at;
+    else this.#scan("whole");
   }
 
-  /** Returns where to go on from. */
-  #look(text: string, at: number): number {
-    if (text[at] === "`" || text[at] === "~") return this.#readQuote(text, at);
-    if (text[at] === "\n") {
-      // A stray backtick must not quote the rest of the reply.
-      if (this.#quote.length < FENCE_LENGTH) this.#quote = "";
-    } else if (this.#quote === "") {
-      this.#readMarkup(text, at);
+  #isAt(sticky: RegExp): boolean {
+    return matchAt(sticky, this.#text, this.#at) !== null;
+  }
+
+  #scan(mode: keyof StreamPattern): void {
+    this.#suspicious = false;
+    for (;;) {
+      const next = matchAt(this.#quotationEnd?.[mode] ?? WORTH_A_LOOK, this.#text, this.#at);
+      this.#at = next?.index ?? this.#text.length;
+      if (next === null) return;
+      if (this.#quotationEnd === undefined) {
+        if (!this.#look(mode)) return;
+      } else {
+        if (this.#mayGoOn(next, mode)) return;
+        // The last character of a closer is the one that shows it to be complete, and may itself begin something.
+        this.#at += next[0].length - 1;
+        this.#quotationEnd = undefined;
+      }
     }
-    return at + 1;
   }
 
-  #readQuote(text: string, at: number): number {
-    let end = at;
-    while (text[end] === text[at]) end++;
-    const run = text.slice(at, Math.min(end, at + MAX_GAP));
-    // Tildes also end a cheerful sentence, so only those at the start of a line are a fence.
-    const counts = run.startsWith("`") || (run.length >= FENCE_LENGTH && (text[at - 1] ?? this.#previous) === "\n");
-    const closes = this.#quote.length >= FENCE_LENGTH ? run.startsWith(this.#quote) : run === this.#quote;
-    if (end === text.length) this.#undecided = run;
-    else if (counts && this.#quote === "") this.#quote = run;
-    else if (counts && closes) this.#quote = "";
-    this.#sawText = true;
-    return end;
+  #mayGoOn(match: RegExpExecArray, mode: keyof StreamPattern): boolean {
+    return mode === "begun" && match.index + match[0].length === this.#text.length;
   }
 
-  #bodies(): string[] {
-    return [...CALL_BODIES, ...this.#toolNames.flatMap((name) => AFTER_TOOL_NAME.map((next) => name + next))];
-  }
-
-  #readMarkup(text: string, at: number): void {
-    const opener = matchAt(text, at, CALL_OPENERS);
-    if (opener === undefined) return;
-    let body = opener;
-    if (opener !== CUT_SHORT) {
-      let start = at + opener.length;
-      const limit = start + MAX_GAP;
-      while (start < limit && text[start]?.trim() === "") start++;
-      const match = matchAt(text, start, this.#bodies());
-      if (match === undefined) return;
-      body = match;
+  /** Returns whether to scan on. */
+  #look(mode: keyof StreamPattern): boolean {
+    if (this.#isAt(INDENTED)) {
+      this.#quotationEnd = LINE_END;
+      return true;
     }
-    if (body === CUT_SHORT) {
-      this.#undecided = text.slice(at);
-      this.#suspicious = true;
-      return;
+    const call = matchAt(MARKED_START[mode], this.#text, this.#at) ?? this.#plainCall(mode);
+    if (call !== null) {
+      if (this.#mayGoOn(call, mode)) this.#suspicious = true;
+      else this.start = this.#offset + this.#at;
+      return false;
     }
-    this.#done = true;
-    this.found = opener !== OPENER_THAT_OPENCLAW_READS || this.#sawText || text.slice(0, at).trim() !== "";
+    const opening = matchAt((this.#isAt(LINE_START) ? LINE_QUOTATION : QUOTATION)[mode], this.#text, this.#at);
+    if (opening !== null && this.#mayGoOn(opening, mode)) return false;
+    if (opening !== null) this.#quotationEnd = endOfQuotation(opening);
+    // A fence's closer begins with a line break, which an empty fence shares with its opener.
+    this.#at += opening?.[0].trimEnd().length ?? 1;
+    return true;
   }
-}
 
-const CUT_SHORT = "";
-
-/** The option that stands at `at`, or `CUT_SHORT` if the text ends inside one. */
-function matchAt(text: string, at: number, options: readonly string[]): string | undefined {
-  const whole = options.find((option) => text.startsWith(option, at));
-  if (whole !== undefined) return whole;
-  const left = text.length - at;
-  return options.some((option) => option.length > left && option.startsWith(text.slice(at))) ? CUT_SHORT : undefined;
+  #plainCall(mode: keyof StreamPattern): RegExpExecArray | null {
+    const call = this.#isAt(SENTENCE_START) ? matchAt(PLAIN_START[mode], this.#text, this.#at) : null;
+    const name = call?.groups?.name;
+    if (call === null || name === undefined) return call;
+    const unfinished = this.#mayGoOn(call, mode) && call[0].endsWith(name);
+    return this.#toolNames.some((offered) => (unfinished ? offered.startsWith(name) : offered === name)) ? call : null;
+  }
 }

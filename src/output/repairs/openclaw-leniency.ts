@@ -1,0 +1,30 @@
+// What OpenClaw 2026.9.6 runs although the request's tools do not describe it. Asking again for these would only cost.
+
+import type { OfferedTool } from "../../protocols/request.ts";
+
+const ALIASES = new Map([
+  ["bash", "exec"],
+  ["cron", "automations"],
+]);
+
+/** These rearrange their arguments before they check them. */
+export const TOOLS_WITH_OTHER_SHAPES: ReadonlySet<string> = new Set([
+  "edit",
+  "sessions_send",
+  "tool_call",
+  "tool_describe",
+]);
+
+export function openClawMayResolve(written: string, tools: readonly OfferedTool[]): boolean {
+  const offers = (wanted: string | undefined): boolean => tools.some(({ name }) => name.toLowerCase() === wanted);
+  // In its directory mode, tool search runs a tool that the request leaves out.
+  if (offers("tool_search") && /^[\w.-]{1,128}$/.test(written)) return true;
+  const [head = ""] = written
+    .slice(0, 256)
+    .trim()
+    .toLowerCase()
+    .split(/["'<:]/);
+  const last = head.split(/[./]/).at(-1) ?? "";
+  const uncounted = last.replace(/^(?:functions?|tools?)[_-]?/, "").replace(/[_-]?\d+$/, "");
+  return [last, uncounted].some((name) => offers(name) || offers(ALIASES.get(name)));
+}
