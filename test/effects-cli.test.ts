@@ -208,7 +208,7 @@ describe.concurrent("status", () => {
       openClawWith(home, { commands: { ownerAllowFrom: owners } }, "create table cron_jobs (other)");
       await record(home);
       const { stdout, exitCode } = await clawmend(home, ["status"]);
-      expect(stdout).toMatch(/Effects +guard off.* 1 unknown, 0 in flight, 1 in review[\s\S]*jobs cannot be read/);
+      expect(stdout).toMatch(/Effects +guard off.* 1 unknown, 0 in flight[\s\S]*Review +1 waiting[\s\S]*jobs cannot be read/);
       expect([exitCode, stdout.split("ownerAllowFrom").length - 1]).toEqual([0, problems]);
     },
   );

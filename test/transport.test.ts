@@ -39,7 +39,7 @@ function splice(socket, port) {
 }
 
 async function relayTo(upstream) {
-  const { relay: config } = configSchema.parse({});
+  const config = configSchema.parse({});
   const options = { home: temporaryHome(), port: 0, config: () => config, upstream: new URL(upstream), warn() {} };
   const relay = await startRelay(options);
   onTestFinished(() => relay.close());

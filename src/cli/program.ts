@@ -5,6 +5,7 @@ import { addHealerCommands } from "./healer-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
 import { durationOption, integerOption, upstreamOption } from "./options.ts";
 import { addRunCommand } from "./run-command.ts";
+import { addVerifyCommand } from "./verify-command.ts";
 
 /** Each command's file is loaded on demand, so that none pays for another's imports. */
 function createProgram(): Command {
@@ -45,6 +46,7 @@ function createProgram(): Command {
     .option("--no-gateway", "do not check a set-up OpenClaw's own traffic")
     .action(async (options) => (await import("./drill.ts")).drill(options));
 
+  addVerifyCommand(program);
   addRunCommand(program);
   addLedgerCommands(program);
   addHealerCommands(program);

@@ -3,8 +3,10 @@ import { findHome } from "../config/home.ts";
 import { configPath, loadConfig } from "../config/load.ts";
 import { readRoutes, relayOrigin } from "../config/routes.ts";
 import { type Config, configSchema, type Delivery } from "../config/schema.ts";
+import { UsageError } from "../config/usage-error.ts";
 import { keepReconciling } from "../effects/background.ts";
 import { createLazyLedger } from "../effects/ledger.ts";
+import { readContracts } from "../output/contracts/book.ts";
 import { startRelay } from "../relay/server.ts";
 
 export interface ServeOptions {
@@ -40,6 +42,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   // Under OpenClaw every turn depends on the relay, so a typo in our own file must not keep it from starting.
   const first = options.managed ? configSchema.parse({}) : loadConfig(home);
   const routes = options.managed ? [] : readRoutes(home).filter((route) => !route.retired);
+  const [badContract] = options.managed ? [] : readContracts(home).errors;
+  if (badContract) throw new UsageError(badContract);
   const config = followFile(configPath(home), () => withFlags(loadConfig(home)), withFlags(first), console.error);
 
   const port = options.port ?? config.now().relay.port;
@@ -47,7 +51,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const relay = await startRelay({
     home,
     port,
-    config: () => config.recent().relay,
+    config: config.recent,
     upstream,
     warn: console.error,
   }).catch((error) => {

@@ -5,6 +5,7 @@ import { type WatchStatus, watchStatus } from "../healer/watch/status.ts";
 import type { Target } from "../openclaw/setup/plan.ts";
 import { type InstallStatus, installStatus } from "../openclaw/status/install.ts";
 import { probeRelay, type RelayState } from "../openclaw/status/relay.ts";
+import { type ContractStatus, contractStatus } from "./status-contracts.ts";
 import { type EffectCounts, storeStatus, type Traffic } from "./status-store.ts";
 import { type UnguardedJob, unguardedJobs } from "./unguarded-jobs.ts";
 
@@ -27,6 +28,7 @@ export interface StatusReport {
   watch: WatchStatus;
   traffic?: Traffic;
   effects: EffectsStatus;
+  contracts: ContractStatus[];
   problems: string[];
   /** Whether a config file is at fault. */
   badConfig: boolean;
@@ -75,9 +77,12 @@ export async function statusReport(target: Target): Promise<StatusReport> {
     writable: writeError === undefined,
     unguardedJobs: unguardedJobs(target),
   };
+  const { contracts, errors } = contractStatus(target.home, openclaw.plugin.setUp && traffic?.pluginSeen !== false);
+  problems.push(...errors);
+  badConfig ||= errors.length > 0;
   const watch = watchStatus(target);
   problems.push(...watchProblems(watch));
-  return { openclaw, relay, watch, traffic, effects, problems: [...new Set(problems)], badConfig };
+  return { openclaw, relay, watch, traffic, effects, contracts, problems: [...new Set(problems)], badConfig };
 }
 
 function whyUnguarded(hasPlugin: boolean, guard: boolean): string | undefined {

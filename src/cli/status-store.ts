@@ -1,6 +1,7 @@
 import { atomically } from "../effects/ledger.ts";
+import { DAY_MS } from "../effects/prune.ts";
 import { countOperations } from "../effects/rows.ts";
-import type { JournalEvent } from "../journal/event.ts";
+import { type JournalEvent, type RelayAction, tokensOf } from "../journal/event.ts";
 import { readJournal } from "../journal/read.ts";
 import { countOpenItems } from "../review/queue.ts";
 import { saveRunNote } from "../store/runs.ts";
@@ -12,6 +13,12 @@ export interface Traffic {
   /** Answered after a failed attempt. */
   saved: number;
   givenUp: number;
+  /** Replies that were repaired in place, outputs that broke a contract, and those of them that went to review. */
+  repaired: number;
+  rejected: number;
+  held: number;
+  /** What all attempts cost but those that were delivered. */
+  extraTokens: number;
   lastAt?: number;
   /** Whether the plugin had described any of OpenClaw's latest requests. Absent if there are none. */
   pluginSeen?: boolean;
@@ -30,7 +37,6 @@ export interface StoreStatus {
   writeError?: string;
 }
 
-const DAY_MS = 86_400_000;
 const MOST_EVENTS = 200_000;
 const LATEST_REQUESTS = 10;
 
@@ -61,11 +67,19 @@ function tryWriting(ledger: SweptLedger): Promise<string | undefined> {
 
 function summarize(events: JournalEvent[]): Traffic {
   const answers = events.filter(({ action }) => action === "answer");
+  const count = (wanted: RelayAction): number => events.filter(({ action }) => action === wanted).length;
   const latest = events.flatMap(({ detail }) => detail?.runKnown ?? []).slice(-LATEST_REQUESTS);
   return {
     answered: answers.length,
     saved: answers.filter(({ attempt }) => attempt > 1).length,
-    givenUp: events.filter(({ action }) => action === "give_up").length,
+    givenUp: count("give_up"),
+    repaired: count("repair"),
+    rejected: count("reject"),
+    held: count("review"),
+    extraTokens: events.reduce(
+      (sum, event) => sum + (["answer", "pass"].includes(event.action) ? 0 : tokensOf(event.detail)),
+      0,
+    ),
     lastAt: events.at(-1)?.at,
     pluginSeen: latest.length > 0 ? latest.includes(true) : undefined,
   };

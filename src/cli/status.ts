@@ -1,10 +1,12 @@
 import { formatDuration } from "../config/duration.ts";
 import type { WatchStatus } from "../healer/watch/status.ts";
+import { oneLine } from "../journal/one-line.ts";
 import type { RelayState } from "../openclaw/status/relay.ts";
 import { findTarget } from "./confirm-plan.ts";
 import { jobLines } from "./job-lines.ts";
 import { print } from "./print.ts";
 import { providerLines } from "./provider-lines.ts";
+import type { ContractStatus } from "./status-contracts.ts";
 import { type EffectsStatus, type StatusReport, statusReport } from "./status-report.ts";
 import type { Traffic } from "./status-store.ts";
 
@@ -22,7 +24,7 @@ export async function status(options: { profile?: string; json?: boolean }): Pro
   if (report.badConfig) process.exitCode = 2;
 }
 
-function reportLines({ openclaw, relay, watch, traffic, effects, problems }: StatusReport): string[] {
+function reportLines({ openclaw, relay, watch, traffic, effects, contracts, problems }: StatusReport): string[] {
   const { configFile, state, plugin, providers } = openclaw;
   const isRead = state !== "missing" && state !== "unreadable";
   const isRouted = providers.some((provider) => provider.protected);
@@ -33,6 +35,9 @@ function reportLines({ openclaw, relay, watch, traffic, effects, problems }: Sta
     `Watch     ${watchLine(watch)}`,
     `Traffic   ${traffic ? trafficLine(traffic) : "unknown"}`,
     `Effects   ${effectsLine(effects)}`,
+    ...(traffic ? [`Outputs   ${outputsLine(traffic)}`] : []),
+    ...(effects.inReview ? [`Review    ${effects.inReview} waiting. See clawmend review list`] : []),
+    ...(contracts.length > 0 ? ["", "Contracts", ...contracts.map(contractLine)] : []),
     ...(isRead ? ["", "Providers", ...providerLines(providers)] : []),
     ...(effects.unguardedJobs?.length === 0 ? [] : ["", "Unguarded jobs", ...jobLines(effects.unguardedJobs)]),
     ...(problems.length > 0 ? ["", "Problems", ...problems.map((problem) => problem.replace(/^/gm, "  "))] : []),
@@ -51,14 +56,21 @@ function watchLine({ running, pid, service, gateway }: WatchStatus): string {
   return `running${how}${pid ? `, pid ${pid}` : ""}. ${gateway ?? ""}`.trim();
 }
 
-function effectsLine({ reason, unknown, inFlight, inReview, lookupsRunning }: EffectsStatus): string {
+function effectsLine({ reason, unknown, inFlight, lookupsRunning }: EffectsStatus): string {
   return [
     reason ? `guard off, except in clawmend run: ${reason}` : "guard on",
-    unknown === undefined
-      ? "The ledger cannot be read"
-      : `${unknown} unknown, ${inFlight} in flight, ${inReview} in review`,
+    unknown === undefined ? "The ledger cannot be read" : `${unknown} unknown, ${inFlight} in flight`,
     lookupsRunning ? "Look-ups are running" : "Look-ups wait for the relay",
   ].join(". ");
+}
+
+function outputsLine({ repaired, rejected, held, extraTokens }: Traffic): string {
+  const counts = `${repaired} repaired, ${rejected} rejected by a contract, ${held} held for review`;
+  return `last 24 hours: ${counts}. Retries and checks cost ${extraTokens} tokens`;
+}
+
+function contractLine({ name, reason }: ContractStatus): string {
+  return `  ${oneLine(name)}: ${reason ? `not in force: ${reason}` : "in force on protected providers"}`;
 }
 
 function trafficLine({ answered, saved, givenUp, lastAt }: Traffic): string {

@@ -28,6 +28,7 @@ const CAUSES: Record<FailureClass, Words> = {
   tool_call_as_text: { en: "the model wrote a tool call as text", zh: "模型把工具调用写成了普通文本" },
   missing_tool_call: { en: "the provider dropped the model's tool call", zh: "服务商丢失了模型的工具调用" },
   repeated_text: { en: "the model kept repeating the same text", zh: "模型不断重复同一段文字" },
+  invalid_output: { en: "the output did not meet its contract", zh: "输出不符合约定" },
   tool_loop: {
     en: "the model kept repeating the same tool call with the same result",
     zh: "模型反复发起同一个工具调用，结果始终相同",

@@ -110,6 +110,10 @@ export interface EventDetail {
   item?: number;
 }
 
+export function tokensOf({ tokens, estimatedTokens = 0 }: EventDetail = {}): number {
+  return tokens ? tokens.input + tokens.output : estimatedTokens;
+}
+
 /** One step in an operation's history. */
 export interface EffectEvent {
   at: number;

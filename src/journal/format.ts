@@ -50,13 +50,13 @@ function relayFields({ run, model, class: cause, action, attempt, delayMs, detai
     confidence: detail.confidence?.toFixed(2),
     to: detail.to,
     item: detail.item,
-    tokens: tokensOf(detail),
+    tokens: tokensShown(detail),
     total: detail.totalTokens,
     prompt: detail.prompt && JSON.stringify(detail.prompt),
   };
 }
 
-function tokensOf({ tokens, estimatedTokens }: EventDetail): string | undefined {
+function tokensShown({ tokens, estimatedTokens }: EventDetail): string | undefined {
   if (tokens) return `${tokens.estimated ? "~" : ""}${tokens.input}+${tokens.output}`;
   return estimatedTokens ? `~${estimatedTokens}` : undefined;
 }

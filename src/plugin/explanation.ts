@@ -1,7 +1,7 @@
 import { describeCause, type Language } from "../journal/causes.ts";
 import type { JournalEvent, RelayAction } from "../journal/event.ts";
 
-const ENDINGS: RelayAction[] = ["give_up", "stop", "hand_over", "break"];
+const ENDINGS: RelayAction[] = ["give_up", "stop", "hand_over", "break", "switch", "review"];
 
 interface Ending {
   model: string;
@@ -16,6 +16,7 @@ interface Wording {
   line(ending: Ending): string;
   afterStop: string;
   afterFault: string;
+  inReview(command: string): string;
   details(command: string): string;
 }
 
@@ -27,6 +28,7 @@ const WORDING: Record<Language, Wording> = {
       (stopped ? "It was stopped." : `Tried ${attempts === 1 ? "once" : `${attempts} times`}.`),
     afterStop: "Reword the request, or choose another model.",
     afterFault: "Send the message again later, or choose another model.",
+    inReview: (command) => `The output waits for your review: \`${command}\``,
     details: (command) => `Details: \`${command}\``,
   },
   zh: {
@@ -35,6 +37,7 @@ const WORDING: Record<Language, Wording> = {
       `${model}：${cause}${status ? `（HTTP ${status}）` : ""}。${stopped ? "已将其终止。" : `共尝试 ${attempts} 次。`}`,
     afterStop: "请换一种说法，或改用其他模型。",
     afterFault: "请稍后重新发送，或改用其他模型。",
+    inReview: (command) => `输出已提交审核：\`${command}\``,
     details: (command) => `详情：\`${command}\``,
   },
 };
@@ -53,10 +56,12 @@ export function explain(events: JournalEvent[], language: Language): string | un
   if (endings.length === 0) return undefined;
 
   const wording = WORDING[language];
+  const item = decisions.findLast(({ action }) => action === "review")?.detail?.item;
+  const advice = endings.at(-1)?.stopped ? wording.afterStop : wording.afterFault;
   return [
     wording.heading,
     ...endings.map(wording.line),
-    endings.at(-1)?.stopped ? wording.afterStop : wording.afterFault,
+    item === undefined ? advice : wording.inReview(`clawmend review show ${item}`),
     wording.details(`clawmend log --run ${events[0]?.run.slice(0, 8)}`),
   ].join("\n");
 }

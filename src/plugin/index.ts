@@ -33,8 +33,8 @@ function register(api: PluginApi): void {
 
   api.on("cron_changed", (event) => {
     const { action, jobId, job } = event;
-    const payload = job?.payload;
-    if (action === "started" && payload) void background.withStore(describe, (store) => noteJob(store, jobId, payload));
+    const note = job?.payload && { ...job.payload, name: job.name };
+    if (action === "started" && note) void background.withStore(describe, (store) => noteJob(store, jobId, note));
     jobs.onEvent(event);
   });
   api.on("before_model_resolve", ({ prompt }, run) => {

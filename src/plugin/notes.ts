@@ -3,8 +3,8 @@ import { languageOf } from "../journal/language.ts";
 import { type RunFacts, readRunNote, saveRunFacts, saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { Origin } from "./chat-to-tell.ts";
-import type { CronPayload, RunContext, Runtime } from "./host.ts";
-import { describeRun } from "./run-facts.ts";
+import type { RunContext, Runtime } from "./host.ts";
+import { describeRun, type JobNote } from "./run-facts.ts";
 
 // OpenClaw sends a run's hooks to one copy of the plugin and the scheduler's to another, so they meet in the store.
 
@@ -23,13 +23,14 @@ export function readRun(store: Store, runId: string): Promise<RunNote | undefine
 }
 
 /** Takes only these keys, since the payload also holds the job's prompt. */
-export function noteJob(store: Store, jobId: string, { model, fallbacks, timeoutSeconds }: CronPayload): Promise<void> {
-  return saveRunNote(store, `job:${jobId}`, { model, fallbacks, timeoutSeconds });
+export function noteJob(store: Store, jobId: string, job: JobNote): Promise<void> {
+  const { name, model, fallbacks, timeoutSeconds } = job;
+  return saveRunNote(store, `job:${jobId}`, { name, model, fallbacks, timeoutSeconds });
 }
 
 /** Called before each candidate model. */
 export async function noteRun(store: Store, runtime: Runtime, run: RunContext, prompt: string): Promise<void> {
-  const job = run.jobId ? await readRunNote<CronPayload>(store, `job:${run.jobId}`) : undefined;
+  const job = run.jobId ? await readRunNote<JobNote>(store, `job:${run.jobId}`) : undefined;
   const facts = describeRun(runtime, run, job, Date.now());
   const earlier = await readRun(store, run.runId);
   if (earlier) {

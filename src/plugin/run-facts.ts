@@ -5,9 +5,12 @@ import type { CronPayload, HostConfig, RunContext, Runtime } from "./host.ts";
 const DEFAULT_RUN_SECONDS = 48 * 3600;
 const DEFAULT_JOB_SECONDS = 3600;
 const UNATTENDED_TRIGGERS = ["cron", "heartbeat"];
+const CHORE_TRIGGERS = ["heartbeat", "memory"];
+
+export type JobNote = CronPayload & { name?: string };
 
 /** Describes a run that is about to try its first model. */
-export function describeRun(runtime: Runtime, run: RunContext, job: CronPayload | undefined, now: number): RunFacts {
+export function describeRun(runtime: Runtime, run: RunContext, job: JobNote | undefined, now: number): RunFacts {
   const cfg = runtime.config.current();
   const { agentId, sessionKey } = run;
   const session = runtime.agent.session.getSessionEntry({ agentId, sessionKey });
@@ -29,6 +32,9 @@ export function describeRun(runtime: Runtime, run: RunContext, job: CronPayload 
 
   return {
     runId: run.runId,
+    agent: agentId,
+    job: run.jobId === undefined ? undefined : { id: run.jobId, name: job?.name },
+    isChore: CHORE_TRIGGERS.includes(run.trigger ?? ""),
     deadlineAt: seconds > 0 ? now + seconds * 1000 : undefined,
     unattended: UNATTENDED_TRIGGERS.includes(run.trigger ?? ""),
     draftsAreFinal: streamsBlocks(cfg, run),

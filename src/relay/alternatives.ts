@@ -26,5 +26,9 @@ export function alternativeTo(failure: Failure, turn: Turn): Alternative | undef
   const elsewhere = (candidate: string): boolean => !target.providersOnHost.includes(candidate.split("/")[0] ?? "");
   if (!later.some((candidate) => !hostIsDown || elsewhere(candidate))) return undefined;
   if (facts.fallbacksInDoubt) return "its-own";
+  return wayToFallback(turn);
+}
+
+export function wayToFallback(turn: Turn): Exclude<Alternative, "its-own"> {
   return turn.request.recentHistory().some(({ type }) => type === "result") ? "fallback-after-restart" : "fallback";
 }

@@ -1,26 +1,29 @@
-import { alternativeTo } from "./alternatives.ts";
-import { breakStream, giveUp, handOver, pass, stop, toNextCandidate } from "./endings.ts";
+import type { Attempt } from "./attempt.ts";
 import type { Failure } from "./failure.ts";
 import { settleMissingFinish } from "./missing-finish.ts";
-import { nextStep } from "./next-step.ts";
+import { nextStep, type Situation, type Step } from "./next-step.ts";
 import { runRound } from "./round.ts";
 import type { Turn } from "./turn.ts";
 
-/** Tries a model request until it is answered or the policy in `nextStep` ends it. Serves every protocol. */
-export async function runTurn(turn: Turn): Promise<void> {
-  const { client, relay } = turn;
-  // Beside the first attempt, not before it.
-  if (!turn.facts) void turn.refreshFacts();
-  // OpenClaw rewrites the prompt when it asks again. Another client's next request may be a new question.
-  const runaway = turn.fromOpenClaw && turn.earlier?.endedBy === "stop" ? turn.earlier.failures.at(-1) : undefined;
-  if (runaway) {
-    turn.record("stop", turn.attempts, runaway);
-    return stop(turn, runaway);
-  }
-  if (turn.earlier?.endedBy === "restart") {
-    turn.leaveBudget("hand_over");
-    return toNextCandidate(turn);
-  }
+export interface Setback {
+  attempt: Attempt;
+  failure: Failure;
+  action: Exclude<Step["action"], "retry">;
+}
+
+export type Decision = { attempt: Attempt; action: "answer" } | Setback;
+
+/** What else could be tried after this failure. */
+export type LookAround = (failure: Failure) => Pick<Situation, "hasAlternative" | "fallback">;
+
+/**
+ * Tries one model until it answers or the policy in `nextStep` ends the tries. Serves every protocol. The last
+ * decision is the caller's to record and carry out. Resolves to nothing if the client hangs up.
+ */
+export async function tryModel(turn: Turn, lookAround: LookAround): Promise<Decision | undefined> {
+  const { client, failures, lastFollowUp } = turn;
+  const [last, restMs] = [failures.at(-1), turn.dueAt - performance.now()];
+  if (last && restMs > 0 && restMs < turn.timeLeftMs()) await waitToRetry(turn, last, restMs);
 
   while (!client.gone) {
     let outcome = await runRound(turn);
@@ -28,45 +31,33 @@ export async function runTurn(turn: Turn): Promise<void> {
     if (!outcome) break;
     const { attempt, failure } = outcome;
     if (!failure) {
-      client.deliver(attempt, attempt.refused ? turn.target.relocate(attempt.headers) : undefined);
       turn.providerTook(attempt);
       turn.learnFrom(attempt);
-      return turn.record(attempt.refused ? "pass" : "answer", attempt.number);
+      return { attempt, action: "answer" };
     }
 
-    turn.failures.push(failure);
+    failures.push(failure);
     await turn.refreshFacts();
-    const alternative = alternativeTo(failure, turn);
     const step = nextStep(failure, {
-      failures: turn.failures,
-      released: client.source !== undefined,
+      ...lookAround(failure),
+      failures,
+      released: client.source === attempt,
       repeatable: !(turn.request.writesRemotely && attempt.sent),
-      hasAlternative: alternative !== undefined,
       timeLeftMs: turn.timeLeftMs(),
       schedule: turn.config.retry.schedule,
       random: Math.random(),
     });
-    turn.record(step.action, attempt.number, failure, step.action === "retry" ? { delayMs: step.delayMs } : {});
-    if (step.action === "retry") {
-      turn.lastRefusalMs = performance.now() - attempt.startedAt;
-      await waitToRetry(turn, failure, step.delayMs);
-      continue;
+    turn.dueAt = performance.now() + (failure.waitMs ?? 0);
+    if (step.action !== "retry") return { attempt, failure, action: step.action };
+    turn.record("retry", attempt, failure, { delayMs: step.delayMs });
+    turn.lastRefusalMs = performance.now() - attempt.startedAt;
+    // A slip goes away by itself. One that comes twice needs words.
+    if (failure.hint && failures.at(-2)?.hint) {
+      turn.followUp({ ...lastFollowUp, ask: [lastFollowUp?.ask, failure.hint].filter(Boolean).join("\n\n") });
     }
-    if (step.action === "pass") {
-      turn.learnFromPass(failure);
-      return pass(turn, attempt, failure);
-    }
-
-    const restarts = step.action === "hand_over" && alternative === "fallback-after-restart";
-    turn.leaveBudget(restarts ? "restart" : step.action);
-    // The plugin reads the cause from the journal as soon as OpenClaw sees the error.
-    await relay.journal.flush();
-    if (step.action === "break") return breakStream(turn, failure);
-    if (step.action === "stop") return stop(turn, failure);
-    if (step.action === "hand_over") return handOver(turn, attempt, failure, alternative);
-    return giveUp(turn, attempt, failure);
+    await waitToRetry(turn, failure, step.delayMs);
   }
-  turn.record("cancel", turn.attempts);
+  return undefined;
 }
 
 /** Waits out the delay, and then, in an outage, for this turn's go at the shared probe. */

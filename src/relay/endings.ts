@@ -2,8 +2,10 @@ import { formatDuration } from "../config/duration.ts";
 import { describeCause } from "../journal/causes.ts";
 import type { FailureClass } from "../journal/event.ts";
 import type { WireError } from "../protocols/protocol.ts";
-import type { Alternative } from "./alternatives.ts";
+import { type Alternative, alternativeTo } from "./alternatives.ts";
 import type { Attempt } from "./attempt.ts";
+import type { Setback } from "./attempt-loop.ts";
+import type { Client } from "./client.ts";
 import type { Failure } from "./failure.ts";
 import type { Turn } from "./turn.ts";
 
@@ -31,37 +33,57 @@ const RESTART_ATTEMPT: WireError = {
 const FINAL = { headers: { ...NO_RETRY, "retry-after": "120" }, words: " Retry after 120 seconds." };
 const NOT_FINAL = { headers: NO_RETRY, words: "" };
 
-export function pass({ client, request }: Turn, attempt: Attempt, failure: Failure): void {
-  if (request.streamed && failure.billed && !failure.mendable) client.deliverBroken(attempt);
+/** Ends a request that no model has answered. */
+export async function endInFailure(client: Client, turn: Turn, setback: Setback): Promise<void> {
+  const { attempt, failure, action } = setback;
+  turn.record(action, attempt, failure);
+  if (action === "pass") {
+    turn.learnFromPass(failure);
+    return pass(client, turn, attempt, failure);
+  }
+  const alternative = action === "hand_over" ? alternativeTo(failure, turn) : undefined;
+  turn.first.leaveBudget(alternative === "fallback-after-restart" ? "restart" : action);
+  // The plugin reads the cause from the journal as soon as OpenClaw sees the error.
+  await turn.relay.journal.flush();
+  if (action === "break") breakStream(client, failure);
+  else if (action === "stop") stop(client, turn, failure);
+  else if (action !== "hand_over") giveUp(client, turn, attempt, failure);
+  else if (alternative === "fallback" || alternative === "fallback-after-restart") handOver(client, alternative);
+  else reportFailure(client, turn, attempt, failure, NOT_FINAL);
+}
+
+function pass(client: Client, turn: Turn, attempt: Attempt, failure: Failure): void {
+  const isOtherShown = client.source !== undefined && client.source !== attempt;
+  // The text before a provider's error has not met its contract.
+  if (isOtherShown || (turn.first.holdsBack && failure.billed))
+    reportFailure(client, turn, attempt, failure, NOT_FINAL);
+  else if (turn.request.streamed && failure.billed) client.deliverBroken(attempt);
   else client.deliver(attempt);
 }
 
-export function breakStream({ client }: Turn, failure: Failure): void {
+function breakStream(client: Client, failure: Pick<Failure, "class">): void {
   const message = `clawmend: the stream was interrupted by a server error: ${describeCause(failure.class, "en")}. Please try again.`;
   client.fail({ status: 502, code: "server_error", message });
 }
 
-export function handOver(turn: Turn, attempt: Attempt, failure: Failure, alternative: Alternative | undefined): void {
-  if (alternative === "fallback") toNextCandidate(turn);
-  else if (alternative === "fallback-after-restart") turn.client.fail(RESTART_ATTEMPT, NO_RETRY);
-  else reportFailure(turn, attempt, failure, NOT_FINAL);
+export function handOver(client: Client, alternative: Exclude<Alternative, "its-own">): void {
+  if (alternative === "fallback") client.fail(NEXT_CANDIDATE);
+  else client.fail(RESTART_ATTEMPT, NO_RETRY);
 }
 
-export function toNextCandidate({ client }: Turn): void {
-  client.fail(NEXT_CANDIDATE);
-}
-
-export function giveUp(turn: Turn, attempt: Attempt, failure: Failure): void {
+function giveUp(client: Client, turn: Turn, attempt: Attempt, failure: Failure): void {
   // On a throttle OpenClaw would sleep through the wait, nine times over. A certificate has had only a few seconds.
   const final = turn.fromOpenClaw && failure.class !== "rate_limit" && failure.class !== "certificate";
-  reportFailure(turn, attempt, failure, final ? FINAL : NOT_FINAL);
+  reportFailure(client, turn, attempt, failure, final ? FINAL : NOT_FINAL);
 }
 
-function reportFailure({ client, attempts }: Turn, attempt: Attempt, failure: Failure, ending: typeof NOT_FINAL): void {
-  if (attempt.refused) {
+function reportFailure(client: Client, turn: Turn, attempt: Attempt, failure: Failure, ending: typeof NOT_FINAL): void {
+  // OpenClaw would hold another model's refusal against its own key.
+  if (attempt.refused && turn === turn.first && client.source === undefined) {
     client.deliver(attempt, ending.headers);
     return;
   }
+  const attempts = turn.attempts + turn.attemptsElsewhere;
   const cause = describeCause(failure.class, "en") + (failure.code ? ` (${failure.code})` : "");
   const wait = failure.waitMs ? ` It asks for a wait of ${formatDuration(failure.waitMs)}.` : "";
   const message = `clawmend gave up after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${cause}.${wait}${ending.words}`;
@@ -69,7 +91,7 @@ function reportFailure({ client, attempts }: Turn, attempt: Attempt, failure: Fa
 }
 
 /** A 400 ends a turn at once, but it would also disable a one-shot job for good. */
-export function stop({ client, facts }: Turn, failure: Failure): void {
+export function stop(client: Client, { facts }: Turn, failure: Failure): void {
   const { headers, words } = facts?.unattended ? FINAL : NOT_FINAL;
   const message = `clawmend stopped a runaway: ${describeCause(failure.class, "en")}.${words}`;
   client.fail({ status: facts?.unattended ? 502 : 400, code: `clawmend_${failure.class}`, message }, headers);

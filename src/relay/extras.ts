@@ -1,6 +1,9 @@
 import type { Route } from "../config/routes.ts";
+import type { JsonObject } from "../protocols/json.ts";
 import { restoreOpenAi } from "./extras/openai.ts";
 import { restoreOpenRouter } from "./extras/openrouter.ts";
+import type { Target } from "./targets.ts";
+import type { UpstreamRequest } from "./upstream.ts";
 
 /** A model request on its way to the provider. Header names are in lower case. */
 export interface OutgoingRequest {
@@ -28,6 +31,11 @@ export function restoreExtras(request: OutgoingRequest, { route, path, json }: E
   }
   const restored = extras?.vendor === "openrouter" ? restoreOpenRouter(json, extras) : undefined;
   return restored ? withBody(request.headers, restored) : request;
+}
+
+export function withExtras(request: UpstreamRequest, { route }: Target, json: JsonObject): UpstreamRequest {
+  const { headers, body, path } = request;
+  return route?.extras && body ? { ...request, ...restoreExtras({ headers, body }, { route, path, json }) } : request;
 }
 
 function withBody(headers: OutgoingRequest["headers"], json: object): OutgoingRequest {

@@ -17,6 +17,8 @@ export interface Failure {
   billed?: boolean;
   /** The client may be able to use this reply after all, so it gets it if a second try is no better. */
   mendable?: boolean;
+  /** Tells the model what was wrong with its reply. */
+  hint?: string;
   /** For `no_finish_reason`: the reply ends as a whole one would. */
   looksWhole?: boolean;
 }

@@ -2,10 +2,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { isObject, parseJson } from "../protocols/json.ts";
 import { protocolOf } from "../protocols/protocols.ts";
 import { readRequest } from "../protocols/request.ts";
-import { runTurn } from "./attempt-loop.ts";
+import { answerRequest } from "./answer-request.ts";
 import { Client } from "./client.ts";
 import { type Diversion, divert } from "./diversion.ts";
-import { restoreExtras } from "./extras.ts";
 import { endToEnd } from "./headers.ts";
 import { passThrough } from "./pass-through.ts";
 import type { Relay } from "./relay.ts";
@@ -24,7 +23,7 @@ export async function forward(relay: Relay, incoming: Incoming, response: Server
   const { message, target, path, body, diversion } = incoming;
   const { "content-length": _, ...headers } = endToEnd(message.headers);
   const { method = "GET" } = message;
-  let outgoing: UpstreamRequest = { origin: target.origin, host: target.host, path, method, headers, body };
+  const outgoing: UpstreamRequest = { origin: target.origin, host: target.host, path, method, headers, body };
 
   const protocol = method === "POST" ? protocolOf(path.split("?", 1)[0] ?? "") : undefined;
   const json = protocol && parseJson(body.toString());
@@ -34,17 +33,8 @@ export async function forward(relay: Relay, incoming: Incoming, response: Server
   }
 
   headers["accept-encoding"] = "identity";
-  const { route } = target;
-  if (route) outgoing = { ...outgoing, ...restoreExtras({ headers, body }, { route, path, json }) };
-  const request = readRequest(protocol, json);
+  const errand = { target, outgoing, request: readRequest(protocol, json) };
   const diverted = diversion && divert(diversion, target, outgoing);
-  await runTurn(
-    new Turn(
-      relay,
-      diverted?.target ?? target,
-      request,
-      diverted?.outgoing ?? outgoing,
-      new Client(response, protocol),
-    ),
-  );
+  const client = new Client(response, protocol);
+  await answerRequest(client, new Turn(relay, { ...errand, ...diverted }, client));
 }

@@ -25,10 +25,14 @@ export function endToEnd(headers: IncomingHeaders): Headers {
   return kept;
 }
 
-const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"] as const;
+const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
 
 export function credentialOf(headers: IncomingHeaders): string {
   return CREDENTIAL_HEADERS.map((name) => headers[name] ?? "").join("");
+}
+
+export function withoutCredential(headers: Headers): Headers {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !CREDENTIAL_HEADERS.includes(name)));
 }
 
 /** The trace id of a W3C `traceparent`. It holds across a run's retries and tool rounds. */

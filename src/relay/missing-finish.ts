@@ -20,12 +20,13 @@ export async function settleMissingFinish(turn: Turn, first: Outcome): Promise<O
   }
   if (habits.finishes === false) return accepted(first);
 
-  let kept = first;
+  let [kept, last] = [first, first];
   for (let witnesses = looksWhole ? 1 : 2; witnesses > 0; witnesses--) {
     if (turn.request.writesRemotely || !turn.maySendAgain()) return looksWhole ? accepted(kept) : kept;
-    turn.record("retry", kept.attempt.number, kept.failure, { delayMs: 0 });
+    turn.record("retry", last.attempt, last.failure, { delayMs: 0 });
     const witness = await runRound(turn);
     if (!witness) return undefined;
+    last = witness;
     if (witness.attempt.check.complete) habits.finishes = true;
     const keptIsShown = client.source === kept.attempt;
     if (!keptIsShown) kept = witness;

@@ -2,7 +2,13 @@ import type { FailureClass } from "../journal/event.ts";
 import type { Failure } from "./failure.ts";
 
 export type Step =
-  { action: "retry"; delayMs: number } | { action: "pass" | "hand_over" | "break" | "give_up" | "stop" };
+  { action: "retry"; delayMs: number } | { action: "pass" | "switch" | "hand_over" | "break" | "give_up" | "stop" };
+
+/**
+ * A fallback of our own is `due` once its condition holds, and `awaited` while only more retries would make it hold.
+ * One without a condition is `ready`: it is used when this model is spent.
+ */
+export type Readiness = "due" | "ready" | "awaited";
 
 export interface Situation {
   /** This model's failed attempts in this run, the present one included. */
@@ -13,6 +19,7 @@ export interface Situation {
   repeatable: boolean;
   /** OpenClaw has another key or model that could work. */
   hasAlternative: boolean;
+  fallback: Readiness | undefined;
   /** Until the hold ends or the run's deadline nears. */
   timeLeftMs: number;
   /** The user's fixed delays, which are then also the limit. */
@@ -47,8 +54,12 @@ export function nextStep(failure: Failure, situation: Situation): Step {
   const { failures, schedule } = situation;
   const alike = failures.filter((earlier) => earlier.class === failure.class).length;
   const hopeless = alike >= (MOST_TRIES[failure.class] ?? Infinity);
+  const fallback = situation.released || !situation.repeatable ? undefined : situation.fallback;
 
-  if (failure.verdict !== "retry" || (failure.mendable && alike > 1)) return { action: "pass" };
+  if (fallback === "due" || (fallback === "ready" && failure.verdict === "switch")) return { action: "switch" };
+  // The client's own word on a call that does not fit costs less than a broken stream.
+  const isLeftToClient = failure.mendable && (alike > 1 || (situation.released && failure.hint !== undefined));
+  if (failure.verdict !== "retry" || isLeftToClient) return { action: "pass" };
   if (isRunaway(failure) && hopeless) return { action: "stop" };
   if (situation.released) return { action: "break" };
   // A refusal is the client's to act on, as it would be without the relay.
@@ -62,8 +73,10 @@ export function nextStep(failure: Failure, situation: Situation): Step {
       ? failures.length > schedule.length
       : failures.filter((earlier) => earlier.billed).length >= MOST_BILLED_TRIES);
   const noLongerQuick = failures.length >= QUICK_TRIES || failure.class === "stall" || delayMs > LONGEST_QUICK_DELAY_MS;
+  const moveOn = spent || (noLongerQuick && !schedule);
 
-  if (situation.hasAlternative && (spent || (noLongerQuick && !schedule))) return { action: "hand_over" };
+  if (fallback === "ready" ? moveOn : fallback === "awaited" && spent) return { action: "switch" };
+  if (situation.hasAlternative && moveOn && !fallback) return { action: "hand_over" };
   if (spent) return { action: isRunaway(failure) ? "stop" : "give_up" };
   return { action: "retry", delayMs };
 }
@@ -74,6 +87,8 @@ function isRunaway(failure: Failure): boolean {
 
 function ownDelayMs(failure: Failure, { failures, schedule, random }: Situation): number {
   if (schedule) return schedule[failures.length - 1] ?? 0;
+  // The provider is well, so waiting cannot help.
+  if (failure.hint) return 0;
   if (failure.code === "short_window") return backoffMs(failures.length, random, LONGEST_THROTTLE_DELAY_MS);
   // A provider that never answered has had its rest already.
   const restedMs = failure.class === "stall" || failure.class === "unreachable" ? (failure.silentMs ?? 0) : 0;

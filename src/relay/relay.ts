@@ -1,5 +1,8 @@
-import type { RelayConfig } from "../config/schema.ts";
+import type { Route } from "../config/routes.ts";
+import type { Config } from "../config/schema.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { Contract } from "../output/contracts/contract.ts";
+import type { LazyStore } from "../store/lazy-store.ts";
 import type { HabitBook } from "./habits.ts";
 import type { Outages } from "./outages.ts";
 import type { Runs } from "./runs.ts";
@@ -7,7 +10,10 @@ import type { Send } from "./upstream.ts";
 
 /** What all of a relay's requests share. */
 export interface Relay {
-  config(): RelayConfig;
+  config(): Config;
+  contracts(): readonly Contract[];
+  routes(): readonly Route[];
+  store: LazyStore;
   send: Send;
   journal: Journal;
   habits: HabitBook;

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { LazyStore } from "../store/lazy-store.ts";
 import { type RunFacts, readRunFacts } from "../store/runs.ts";
+import type { Course } from "./course.ts";
 import type { Failure } from "./failure.ts";
 import type { Step } from "./next-step.ts";
 
@@ -14,6 +15,8 @@ export interface Budget {
 }
 
 const RUNS_KEPT = 5000;
+/** Each holds whole outputs. */
+const COURSES_KEPT = 200;
 const UNUSABLE_LIFE_MS = 3_600_000;
 /** Far longer than OpenClaw waits between two tries. */
 const BUDGET_LIFE_MS = 5 * 60_000;
@@ -25,6 +28,8 @@ export class Runs {
   readonly broken = new LRUCache<string, true>({ max: RUNS_KEPT });
   /** Models whose last answer was that the key, the credit or the model is gone. They are no fallback to count on. */
   readonly unusable = new LRUCache<string, true>({ max: RUNS_KEPT, ttl: UNUSABLE_LIFE_MS });
+  /** Runs in which an output was rejected, or that were handed to a fallback of ours. */
+  readonly courses = new LRUCache<string, Course>({ max: COURSES_KEPT, ttl: UNUSABLE_LIFE_MS });
   readonly #facts = new LRUCache<string, RunFacts>({ max: RUNS_KEPT });
   readonly #store: LazyStore;
 

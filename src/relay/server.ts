@@ -3,9 +3,10 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { followFile } from "../config/follow-file.ts";
 import { HEALTH_PATH, type RelayHealth, readRoutes, routesPath } from "../config/routes.ts";
-import type { RelayConfig } from "../config/schema.ts";
+import type { Config } from "../config/schema.ts";
 import { VERSION } from "../config/version.ts";
 import { createJournal } from "../journal/journal.ts";
+import { followContracts } from "../output/contracts/book.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { sendJson } from "./client.ts";
 import { diversionPath, readDiversion } from "./diversion.ts";
@@ -22,7 +23,7 @@ export interface RelayOptions {
   home: string;
   port: number;
   /** Asked on each request, so that settings can change while the relay runs. */
-  config(): RelayConfig;
+  config(): Config;
   /** Served beside the routes that `setup` wrote. */
   upstream?: URL;
   warn(message: string): void;
@@ -43,9 +44,9 @@ const KEEP_ALIVE_MS = 120_000;
 export async function startRelay({ home, port, config, upstream, warn }: RelayOptions): Promise<RunningRelay> {
   const loadRoutes = () => {
     const list = readRoutes(home);
-    return { ids: list.map((route) => route.id), find: routerForRoutes(list) };
+    return { list, find: routerForRoutes(list) };
   };
-  const routes = followFile(routesPath(home), loadRoutes, { ids: [], find: routerForRoutes([]) }, warn);
+  const routes = followFile(routesPath(home), loadRoutes, { list: [], find: routerForRoutes([]) }, warn);
   const diversion = followFile(diversionPath(home), () => readDiversion(home), undefined, warn);
   const findUpstream = upstream && routerForUpstream(upstream);
 
@@ -53,11 +54,21 @@ export async function startRelay({ home, port, config, upstream, warn }: RelayOp
   const { send, close: closeUpstream } = createUpstream();
   const journal = createJournal(store, warn);
   const habits = new HabitBook(store);
-  const relay: Relay = { config, send, journal, habits, outages: new Outages(), runs: new Runs(store) };
+  const relay: Relay = {
+    config,
+    contracts: followContracts(home, warn).recent,
+    routes: () => routes.recent().list,
+    store,
+    send,
+    journal,
+    habits,
+    outages: new Outages(),
+    runs: new Runs(store),
+  };
   await habits.load();
 
   function health(): RelayHealth {
-    const { ids } = routes.now();
+    const ids = routes.now().list.map((route) => route.id);
     return { service: "clawmend", version: VERSION, pid: process.pid, routes: ids, journalError: journal.error() };
   }
 

@@ -59,6 +59,11 @@ export function routerForUpstream(upstream: URL): Router {
   };
 }
 
+/** A model that the user named by its address. */
+export function targetAt(upstream: URL): Target {
+  return targetOf(upstream, "", "");
+}
+
 function targetOf(upstream: URL, remotePrefix: string, ownPrefix: string): Target {
   const { origin, hostname } = upstream;
   return {

@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { RelayConfig } from "../config/schema.ts";
-import type { EventDetail, RelayAction } from "../journal/event.ts";
+import { type EventDetail, type RelayAction, tokensOf } from "../journal/event.ts";
+import { type FollowUp, withFollowUp } from "../protocols/asking.ts";
 import type { ModelRequest } from "../protocols/request.ts";
 import type { RunFacts } from "../store/runs.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Client } from "./client.ts";
+import { costOf } from "./cost.ts";
+import { withExtras } from "./extras.ts";
 import type { Failure } from "./failure.ts";
 import { addSample, earnRace, type Habits } from "./habits.ts";
 import { credentialOf, traceIdOf } from "./headers.ts";
@@ -19,14 +22,29 @@ const CLOUD_MODEL = /[:-]cloud$/;
 const BEFORE_DEADLINE_MS = 3000;
 const LONGEST_MODEL_NAME = 200;
 
-/** One model request, and all that is known about it across its attempts. */
+/** What a turn needs of whoever waits for it. */
+export type Caller = Pick<Client, "gone" | "onHangUp" | "congested" | "source" | "release">;
+
+/** A request and where it goes. */
+export interface Errand {
+  target: Target;
+  request: ModelRequest;
+  /** Before a vendor's extras are put back. */
+  outgoing: UpstreamRequest;
+}
+
+/** One request to one model, and all that is known about it across its attempts. */
 export class Turn {
   readonly relay: Relay;
   readonly config: RelayConfig;
+  readonly repairs: boolean;
+  readonly errand: Errand;
   readonly target: Target;
   readonly request: ModelRequest;
-  readonly outgoing: UpstreamRequest;
-  readonly client: Client;
+  outgoing: UpstreamRequest;
+  readonly client: Caller;
+  /** The turn that the client asked for. Any other is the relay's own doing. */
+  readonly first: Turn;
   /** `provider/model`. */
   readonly model: string;
   readonly local: boolean;
@@ -34,54 +52,79 @@ export class Turn {
   /** How the client's previous try at this request ended, if there was one. */
   readonly earlier: Budget | undefined;
   readonly failures: Failure[];
+  readonly traceId: string | undefined;
+  /** The id under which it is journalled. */
+  readonly run: string;
+  /** Of all the turns that serve one request. */
+  readonly spent: { tokens: number };
   attempts: number;
+  /** Those on other models, so that the journal counts on. */
+  attemptsElsewhere = 0;
   /** How long the provider last took to refuse. */
   lastRefusalMs = Infinity;
+  /** The provider asked not to be tried before this time. */
+  dueAt = 0;
+  /** A contract may have to see the reply first. */
+  holdsBack = false;
+  lastFollowUp: FollowUp | undefined;
 
-  readonly #arrivedAt = performance.now();
+  readonly #arrivedAt: number;
   readonly #startedAt: number;
-  readonly #traceId: string | undefined;
-  readonly #run: string;
   readonly #habitsKey: string;
   readonly #configuredLive: boolean;
   #taken: Attempt | undefined;
 
-  constructor(relay: Relay, target: Target, request: ModelRequest, outgoing: UpstreamRequest, client: Client) {
+  constructor(relay: Relay, errand: Errand, client: Caller, first?: Turn) {
+    const { target, request, outgoing } = errand;
+    const { relay: config, output } = relay.config();
     this.relay = relay;
-    this.config = relay.config();
+    this.config = config;
+    this.repairs = output.repair;
+    this.errand = errand;
     this.target = target;
     this.request = request;
-    this.outgoing = outgoing;
+    this.outgoing = withExtras(outgoing, target, request.body);
     this.client = client;
+    this.first = first ?? this;
     this.model = `${target.provider}/${request.model.slice(0, LONGEST_MODEL_NAME)}`;
-    const own = this.config.models[this.model] ?? this.config.models[request.model];
+    const own = config.models[this.model] ?? config.models[request.model];
     this.local = own?.local ?? (target.local && !CLOUD_MODEL.test(request.model));
-    this.#configuredLive = request.streamed && (own?.deliver ?? this.config.deliver) === "live";
+    this.#configuredLive = request.streamed && (own?.deliver ?? config.deliver) === "live";
 
     const setting = `${request.protocol.name} ${request.streamed} ${request.reasoning?.slice(0, 20)}`;
     this.#habitsKey = `${target.origin} ${this.model} ${setting}`;
     this.habits = relay.habits.of(this.#habitsKey);
     earnRace(this.habits);
 
-    this.#traceId = traceIdOf(outgoing.headers);
-    this.#run = this.#traceId ?? randomUUID().replaceAll("-", "");
-    this.earlier = this.#traceId === undefined ? undefined : relay.runs.budgets.get(this.#budgetKey);
+    this.traceId = first ? first.traceId : traceIdOf(outgoing.headers);
+    this.run = first?.run ?? this.traceId ?? randomUUID().replaceAll("-", "");
+    this.spent = first?.spent ?? { tokens: 0 };
+    this.earlier = first || this.traceId === undefined ? undefined : relay.runs.budgets.get(this.#budgetKey);
     // Another key starts afresh, but within the same hold.
     this.failures = this.earlier && !this.keyWasRotated ? [...this.earlier.failures] : [];
     this.attempts = this.failures.length;
-    this.#startedAt = this.earlier?.startedAt ?? this.#arrivedAt;
+    this.#arrivedAt = first ? first.#arrivedAt : performance.now();
+    this.#startedAt = first ? first.#startedAt : (this.earlier?.startedAt ?? this.#arrivedAt);
+  }
+
+  /** From now on the request ends with these words of ours. */
+  followUp(followUp: FollowUp): void {
+    const { request, outgoing, target } = this.errand;
+    const json = withFollowUp(request.protocol, request.body, followUp);
+    this.lastFollowUp = followUp;
+    this.outgoing = withExtras({ ...outgoing, body: Buffer.from(JSON.stringify(json)) }, target, json);
   }
 
   get fromOpenClaw(): boolean {
-    return this.target.route !== undefined;
+    return this.first.target.route !== undefined;
   }
 
   get facts(): RunFacts | undefined {
-    return this.#traceId === undefined ? undefined : this.relay.runs.knownFacts(this.#traceId);
+    return this.traceId === undefined ? undefined : this.relay.runs.knownFacts(this.traceId);
   }
 
   async refreshFacts(): Promise<void> {
-    if (this.fromOpenClaw && this.#traceId !== undefined) await this.relay.runs.readFacts(this.#traceId);
+    if (this.fromOpenClaw && this.traceId !== undefined) await this.relay.runs.readFacts(this.traceId);
   }
 
   get keyWasRotated(): boolean {
@@ -90,10 +133,11 @@ export class Turn {
 
   /** Once a run has had a stream broken, its replies are not shown until they are whole. */
   get deliversLive(): boolean {
+    if (this.holdsBack || this.first.holdsBack || this.habits.leaksReasoning) return false;
     if (this.client.source !== undefined) return true;
     const { facts } = this;
     return (
-      this.#configuredLive && !this.relay.runs.broken.has(this.#run) && !facts?.unattended && !facts?.draftsAreFinal
+      this.#configuredLive && !this.relay.runs.broken.has(this.run) && !facts?.unattended && !facts?.draftsAreFinal
     );
   }
 
@@ -142,8 +186,8 @@ export class Turn {
   }
 
   leaveBudget(endedBy: Budget["endedBy"]): void {
-    if (this.#traceId === undefined) return;
-    if (endedBy === "break") this.relay.runs.broken.set(this.#traceId, true);
+    if (this.traceId === undefined) return;
+    if (endedBy === "break") this.relay.runs.broken.set(this.traceId, true);
     const credential = credentialOf(this.outgoing.headers);
     this.relay.runs.budgets.set(this.#budgetKey, {
       failures: this.failures,
@@ -155,7 +199,8 @@ export class Turn {
 
   record(
     action: RelayAction,
-    attempt: number,
+    /** An attempt that has ended, whose cost is then counted, or the number of any other. */
+    attempt: Attempt | number,
     failure?: Pick<Failure, "class" | "status" | "code">,
     { delayMs, ...more }: { delayMs?: number } & EventDetail = {},
   ): void {
@@ -164,14 +209,27 @@ export class Turn {
       code: failure?.code,
       elapsedMs: Math.round(performance.now() - this.#arrivedAt),
       runKnown: this.fromOpenClaw ? this.facts !== undefined : undefined,
+      tokens: typeof attempt === "number" ? undefined : costOf(attempt, this.outgoing),
       ...more,
     };
-    const { model } = this;
-    const event = { at: Date.now(), run: this.#run, model, class: failure?.class, action, attempt, delayMs, detail };
-    this.relay.journal.record({ part: this.target.simulated ? "drill" : "relay", ...event });
+    const cost = tokensOf(detail);
+    this.spent.tokens += cost;
+    if ((action === "answer" || action === "review") && this.spent.tokens > cost)
+      detail.totalTokens = this.spent.tokens;
+    this.relay.journal.record({
+      part: this.target.simulated ? "drill" : "relay",
+      at: Date.now(),
+      run: this.run,
+      model: this.model,
+      class: failure?.class,
+      action,
+      attempt: this.attemptsElsewhere + (typeof attempt === "number" ? attempt : attempt.number),
+      delayMs,
+      detail,
+    });
   }
 
   get #budgetKey(): string {
-    return `${this.#traceId} ${this.model}`;
+    return `${this.traceId} ${this.model}`;
   }
 }

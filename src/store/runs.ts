@@ -3,6 +3,10 @@ import type { Store } from "./store.ts";
 /** What the plugin knows about a run and the wire does not show. */
 export interface RunFacts {
   runId: string;
+  agent?: string;
+  job?: { id: string; name?: string };
+  /** OpenClaw's own chore, such as a heartbeat, whose answer is no task's output. */
+  isChore?: boolean;
   /** When OpenClaw will abort the run, if it has a deadline. */
   deadlineAt?: number;
   /** Nobody is watching: a cron job or a heartbeat. */

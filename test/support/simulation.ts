@@ -78,17 +78,24 @@ function fakeResponse(startedAt, resolve) {
 }
 
 /** Set `behaviour` to say what the provider does with each call from then on; `next` queues exceptions to it. */
-export function simulate({ settings = {}, upstream = "https://api.provider.example/v1", route = {}, facts } = {}) {
+export function simulate({
+  settings = {},
+  upstream = "https://api.provider.example/v1",
+  route = {},
+  facts,
+  others,
+} = {}) {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date", "performance"] });
   onTestFinished(() => vi.useRealTimers());
-  const { relay: config } = configSchema.parse({ relay: settings });
+  const config = configSchema.parse({ relay: settings, ...others });
   const noStore = { get: () => Promise.reject(new Error("no store")) };
   const runs = new Runs(noStore);
   runs.knownFacts = () => facts && { unattended: false, candidates: [], providersWithSpareKey: [], ...facts };
-  const find = routerForRoutes([
+  const routes = [
     { id: "p", provider: "p", upstream, ...route },
     { id: "sibling", provider: "sibling", upstream },
-  ]);
+  ];
+  const find = routerForRoutes(routes);
 
   function send(request, listener) {
     const unlessAborted =
@@ -116,7 +123,8 @@ export function simulate({ settings = {}, upstream = "https://api.provider.examp
   }
 
   const journal = { record: (event) => world.events.push(event), flush: async () => {} };
-  const relay = { config: () => config, send, journal, habits: new HabitBook(noStore), outages: new Outages(), runs };
+  const given = { config: () => config, contracts: () => [], routes: () => routes };
+  const relay = { ...given, send, journal, habits: new HabitBook(noStore), outages: new Outages(), runs };
 
   const world = {
     calls: [],

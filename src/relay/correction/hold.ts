@@ -1,0 +1,66 @@
+import type { Language, Words } from "../../journal/causes.ts";
+import { redact } from "../../journal/redact.ts";
+import { taskOf } from "../../output/current-turn.ts";
+import { holdOutput } from "../../output/held/hold.ts";
+import { writeReply } from "../../protocols/writing.ts";
+import type { Client } from "../client.ts";
+import { type Course, keepCourse } from "../course.ts";
+import { isRouted } from "../fallbacks/chain.ts";
+import type { Turn } from "../turn.ts";
+import { languageOfTurn } from "./correct.ts";
+import type { Rejection } from "./inspect.ts";
+import { problemLine } from "./prompt.ts";
+
+const MOST_CANDIDATES = 4;
+
+const NOTICES = {
+  en: (contract: string, item: number | undefined) =>
+    `clawmend held back this output: it could not be confirmed against the contract "${contract}". ` +
+    (item
+      ? `It waits for review: \`clawmend review show ${item}\`.`
+      : "It could not be stored for review, so ask again."),
+  zh: (contract: string, item: number | undefined) =>
+    `clawmend 已拦下本次输出：它未能通过约定“${contract}”的检查。` +
+    (item ? `已提交审核：\`clawmend review show ${item}\`。` : "未能保存以供审核，请重新发起请求。"),
+};
+
+/** Puts the rejected outputs to the owner, and tells the client so. */
+export async function holdForReview(client: Client, turn: Turn, course: Course, last: Rejection): Promise<void> {
+  const { contract } = last;
+  const language = languageOfTurn(turn);
+  const item = await store(turn, course, last, language).catch(() => undefined);
+  turn.record("review", turn.attempts, { class: "invalid_output" }, { contract: contract.name, item });
+  course.held = NOTICES[language](contract.name, item);
+  keepCourse(turn, course);
+  await turn.relay.journal.flush();
+  tellHeld(client, turn.first, course.held);
+}
+
+async function store(turn: Turn, { rejections }: Course, last: Rejection, language: Language): Promise<number> {
+  const { contract, candidate, doubt } = last;
+  const earlier = rejections.filter((one) => one.contract === contract && one.output).map((one) => one.candidate);
+  const candidates = doubt ? [candidate, ...(doubt.rival ? [doubt.rival] : [])] : earlier.slice(-MOST_CANDIDATES);
+  const problems = (of: Language): string => redact(candidate.problems.map((one) => problemLine(one, of)).join("; "));
+  const reason: Words = doubt?.reason ?? { en: problems("en"), zh: problems("zh") };
+  const task = turn.facts?.job?.name ?? taskOf(turn.request.recentHistory()).prompt;
+  const hold = { contract: contract.name, run: turn.run, task, language, reason, candidates };
+  return holdOutput(await turn.relay.store.get(), hold);
+}
+
+/**
+ * A program gets an error, and so does a job, which must not end well. OpenClaw would show a person its own words in
+ * place of our error, and would go on to a fallback that we cannot check, so then the notice is the reply.
+ */
+export function tellHeld(client: Client, { fromOpenClaw, facts, request, relay }: Turn, notice: string): void {
+  const mayGoUnchecked = facts?.candidates.some((ref) => !isRouted(ref, relay.routes())) ?? true;
+  const { source } = client;
+  if (!fromOpenClaw || (facts?.unattended && !mayGoUnchecked)) {
+    const status = fromOpenClaw ? 400 : 422;
+    client.fail({ status, code: "clawmend_output_held", message: notice }, { "x-should-retry": "false" });
+  } else if (source) {
+    source.amend({ text: `${source.reply().text}\n\n⚠️ ${notice}`, calls: [] });
+    client.deliver(source);
+  } else {
+    client.sendOwn(writeReply(request.protocol, { text: `⚠️ ${notice}`, calls: [] }, request));
+  }
+}

@@ -1,0 +1,91 @@
+import type { Words } from "../../journal/causes.ts";
+import { isOnAnswer, type Output, outputsIn } from "../../output/contracts/binding.ts";
+import type { Contract } from "../../output/contracts/contract.ts";
+import { taskOf } from "../../output/current-turn.ts";
+import { trackRecordOf } from "../../output/held/record.ts";
+import { judgeOutput } from "../../output/judge.ts";
+import type { Candidate, Judgement, Problem, TrackRecord } from "../../output/judgement.ts";
+import type { Reply } from "../../protocols/reply.ts";
+import type { Course } from "../course.ts";
+import type { Turn } from "../turn.ts";
+import { modelsOf } from "./models.ts";
+
+/** How OpenClaw's agents say that there is nothing to report. */
+const SILENCE = /^\s*(?:NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)\s*$/;
+
+const NO_OUTPUT: Problem = {
+  rule: "missing",
+  kind: "form",
+  message: { en: "the corrected output is missing from the reply", zh: "回复中没有给出修正后的输出" },
+};
+
+export interface Rejection {
+  contract: Contract;
+  reply: Reply;
+  /** Absent if the reply had none. */
+  output: Output | undefined;
+  candidate: Candidate;
+  /** It breaks no rule, but only a person can confirm it. */
+  doubt?: { reason: Words; rival: Candidate | undefined };
+}
+
+export interface Inspection {
+  rejection?: Rejection;
+  /** The contracts that had an output in the reply, and found it valid. */
+  met: string[];
+  confidence?: number;
+}
+
+/** Judges each output in a reply by each contract, up to the first that is not valid. */
+export async function inspect(turn: Turn, { contracts, open }: Course, reply: Reply): Promise<Inspection> {
+  const { model, fromOpenClaw } = turn;
+  const inspection: Inspection = { met: [] };
+  for (const contract of contracts) {
+    const isSilent = fromOpenClaw && isOnAnswer(contract) && SILENCE.test(reply.text);
+    const outputs = isSilent ? [] : outputsIn(contract, reply);
+    // A model may use a tool on its way to a correction, but it may not drop the matter.
+    if (outputs.length === 0 && reply.calls.length === 0 && open?.contract === contract) {
+      const candidate = { model, text: reply.text, problems: [NO_OUTPUT] };
+      return { ...inspection, rejection: { contract, reply, output: undefined, candidate } };
+    }
+    for (const output of outputs) {
+      const { status, problems, doubt, rival, confidence } = await judge(turn, contract, output.text);
+      inspection.confidence = confidence?.score ?? inspection.confidence;
+      if (status === "valid") continue;
+      const rejection = { contract, reply, output, candidate: { model, text: output.text, problems } };
+      return { ...inspection, rejection: { ...rejection, doubt: doubt && { reason: doubt, rival } } };
+    }
+    if (outputs.length > 0) inspection.met.push(contract.name);
+  }
+  return inspection;
+}
+
+async function judge(turn: Turn, contract: Contract, text: string): Promise<Judgement> {
+  const { request, fromOpenClaw } = turn.first;
+  const { prompt, source } = taskOf(request.recentHistory());
+  const judgement = await judgeOutput(contract, text, {
+    prompt,
+    // OpenClaw's system prompt is full of numbers that are not the task's.
+    source: fromOpenClaw ? source : `${request.systemText()}\n\n${source}`.trim(),
+    now: Date.now(),
+    models: modelsOf(turn, contract),
+    record: contract.confidence && (await recordOf(turn, contract)),
+  });
+  for (const { field = "", rule, agrees } of judgement.crossChecks) {
+    turn.record("cross_check", turn.attempts, undefined, {
+      contract: contract.name,
+      rules: [`${field}:${rule}`],
+      agrees,
+    });
+  }
+  return judgement;
+}
+
+/** A broken store only means that there is no record. */
+async function recordOf({ relay, model }: Turn, { name }: Contract): Promise<TrackRecord | undefined> {
+  try {
+    return await trackRecordOf(await relay.store.get(), name, model);
+  } catch {
+    return undefined;
+  }
+}

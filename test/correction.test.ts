@@ -1,0 +1,236 @@
+import { describe, expect, test } from "vitest";
+import { inOrder } from "../src/drill/provider.ts";
+import { checkedRelay } from "./support/checked-relay.ts";
+
+const RULES = `
+validations:
+  - field: deployment
+    rules: [{ type: allowed_values, values: [Docker Compose] }]
+  - field: budget
+    rules: [{ type: numeric_range, max: 5000 }]
+`;
+const PLAN = `when: { model: m }${RULES}`;
+const planOf = (deployment, more = {}) => JSON.stringify({ title: "Wiki", deployment, budget: 1200, ...more });
+const [RIGHT, WRONG] = [{ text: planOf("Docker Compose") }, { text: planOf("K8s") }];
+const writes = ({ text }) => ({
+  call: { name: "write", argumentsText: JSON.stringify({ path: "plan.json", content: text }) },
+});
+const ON_WRITE = `when: { tool: write }\nargument: content${RULES}`;
+const always = (behaviour) => () => behaviour;
+const lastWords = ({ body }) => JSON.stringify((body.messages ?? body.input).at(-1));
+
+describe.for(["chat", "responses", "messages", "ollama"])("%s", (protocol) => {
+  test.for([true, false])("a wrong answer is corrected unseen, stream: %s", async (stream) => {
+    const relay = await checkedRelay(inOrder(WRONG, RIGHT), { contracts: { plan: PLAN } });
+    const heard = await relay.ask({ protocol, stream });
+    const [, second] = relay.provider.exchanges;
+    expect([heard.text, heard.reply.text]).toEqual([second.answered, RIGHT.text]);
+    expect(lastWords(second)).toMatch(/deployment: .*K8s.*Docker Compose.*keep everything else/);
+    expect(await relay.actions()).toEqual(["reject", "correct", "answer"]);
+  });
+
+  test("a wrong call is corrected after its prose has been shown", async () => {
+    const relay = await checkedRelay(
+      inOrder({ text: "Writing it now.", ...writes(WRONG) }, { text: "Sorry.", ...writes(RIGHT) }),
+      {
+        contracts: { plan: ON_WRITE },
+      },
+    );
+    const heard = await relay.ask({ protocol });
+    expect([heard.broken, heard.reply.calls]).toEqual([false, [{ path: "plan.json", content: RIGHT.text }]]);
+    expect(heard.text).not.toContain("K8s");
+  });
+
+  test("a person in OpenClaw's chat is told that the output is held", async () => {
+    const relay = await checkedRelay(always(WRONG), { contracts: { plan: PLAN } });
+    const heard = await relay.openClawRun()("p/m", { protocol, prompt: "请写一份技术方案" });
+    expect(heard.reply.text).toMatch(/^⚠️ clawmend 已拦下.*review show 1/);
+    expect(heard.text).not.toContain("K8s");
+    expect(lastWords(relay.provider.exchanges[1])).toContain("其余内容保持原样");
+  });
+});
+
+test("a right answer costs one request and keeps its bytes, and other models are left alone", async () => {
+  const relay = await checkedRelay(({ model }) => (model === "m" ? RIGHT : WRONG), { contracts: { plan: PLAN } });
+  const heard = [await relay.ask(), await relay.ask({ model: "free" })];
+  expect(heard.map(({ text }) => text)).toEqual(relay.provider.exchanges.map(({ answered }) => answered));
+});
+
+test("when the tries run out, a program gets an error and the owner the outputs", async () => {
+  const relay = await checkedRelay(always(WRONG), { contracts: { plan: PLAN } });
+  const heard = await relay.ask();
+  expect([heard.status, JSON.parse(heard.text).error.code]).toEqual([422, "clawmend_output_held"]);
+  expect(heard.text).not.toContain("K8s");
+  expect(await relay.inReview()).toMatchObject([{ question: "output_invalid", evidence: { contract: "plan" } }]);
+  const events = await relay.events();
+  expect(events.filter(({ action }) => action === "reject").map(({ detail }) => detail.tokens)).toEqual(
+    Array(3).fill({ input: 12, output: 9 }),
+  );
+  expect(events.at(-1)).toMatchObject({ action: "review", detail: { item: 1, totalTokens: 63 } });
+});
+
+test("a job gets more tries, then an error that no fallback gets around", async () => {
+  const relay = await checkedRelay(always(WRONG), { contracts: { plan: `when: { job: nightly }${RULES}` } });
+  const job = {
+    unattended: true,
+    job: { id: "7", name: "nightly" },
+    candidates: ["p/m", "p/next"],
+    fallbacksInDoubt: true,
+  };
+  const send = relay.openClawRun(job);
+  expect([(await send()).status, (await send("p/next")).status]).toEqual([400, 400]);
+  expect([relay.models(), (await relay.inReview()).length]).toEqual([Array(5).fill("m"), 1]);
+});
+
+test("a job with a fallback that bypasses the relay gets the notice, so that OpenClaw does not go on", async () => {
+  const relay = await checkedRelay(always(WRONG), { contracts: { plan: PLAN } });
+  const heard = await relay.openClawRun({ unattended: true, candidates: ["p/m", "direct/x"] })();
+  expect(heard.reply.text).toContain("held back");
+});
+
+test("the token budget ends the tries", async () => {
+  const relay = await checkedRelay(always(WRONG), {
+    contracts: { plan: PLAN },
+    config: "output: { token_budget: 50 }",
+  });
+  expect([(await relay.ask()).status, relay.models()]).toEqual([422, ["m", "m"]]);
+});
+
+test("a request that may write at the provider is not sent twice", async () => {
+  const relay = await checkedRelay(always(WRONG), { contracts: { plan: PLAN } });
+  const heard = await relay.ask({ protocol: "responses", body: { tools: [{ type: "mcp" }] } });
+  expect([heard.status, relay.models()]).toEqual([422, ["m"]]);
+});
+
+test.for([
+  ["says that it is done", { text: "I have written the file." }],
+  ["falls silent", { text: "NO_REPLY" }],
+])("a model that %s in place of correcting its call has not got past the contract", async ([, evasion]) => {
+  const relay = await checkedRelay(inOrder(writes(WRONG), evasion), { contracts: { plan: ON_WRITE } });
+  const heard = await relay.openClawRun()();
+  expect(heard.reply).toEqual({ text: expect.stringContaining("held back"), calls: [] });
+});
+
+test("a correction that the provider refuses goes to review, and is not blamed on the client's request", async () => {
+  const overflow = (exchange) => exchange.refuse(400, "invalid_request_error", "maximum context length exceeded");
+  const relay = await checkedRelay(inOrder(WRONG, overflow), { contracts: { plan: PLAN } });
+  expect([(await relay.ask()).status, (await relay.inReview()).length]).toEqual([422, 1]);
+});
+
+test("text before a content filter's error is not passed on", async () => {
+  const filtered = async (exchange) => {
+    await exchange.answerPartly(WRONG);
+    exchange.response.end(exchange.wire.errorFrame("content_filter", "Output blocked by content filtering policy"));
+  };
+  const heard = await (await checkedRelay(always(filtered), { contracts: { plan: PLAN } })).ask();
+  expect([heard.status, heard.text.includes("Wiki")]).toEqual([502, false]);
+});
+
+describe("binding", () => {
+  const contracts = { plan: `when: { agent: planner }${RULES}` };
+
+  test("a run that is described late still meets its contract, and shows nothing before", async () => {
+    const relay = await checkedRelay(inOrder(WRONG, RIGHT), { contracts });
+    const heard = await relay.openClawRun({ agent: "planner" })("p/m", { describedAfterMs: 300 });
+    expect(heard.reply.text).toBe(RIGHT.text);
+  });
+
+  test.for([
+    ["another agent", { agent: "main" }, WRONG, {}],
+    ["a heartbeat", { agent: "planner", isChore: true }, WRONG, {}],
+    ["nothing to report", { agent: "planner" }, { text: "NO_REPLY" }, {}],
+    ["a step on the way", { agent: "planner" }, { text: "First a note.", ...writes(WRONG) }, {}],
+    [
+      "a compaction",
+      { agent: "planner" },
+      WRONG,
+      { messages: [{ role: "system", content: "You are a context summarization assistant. Read this." }] },
+    ],
+  ])("%s is left alone", async ([, facts, reply, body]) => {
+    const relay = await checkedRelay(always(reply), { contracts });
+    const heard = await relay.openClawRun(facts)("p/m", { body });
+    expect([heard.text]).toEqual(relay.provider.exchanges.map(({ answered }) => answered));
+  });
+});
+
+describe("the next model", () => {
+  const config = `
+model_strategy:
+  primary: qwen-32b
+  fallbacks:
+    - { model: qwen-14b, condition: "retries >= 3 || status == 429" }
+    - { model: gpt-3.5-turbo, condition: "retries >= 5" }
+`;
+  const contracts = { plan: `when: { model: qwen-32b }${RULES}` };
+
+  test("is reached by its condition, and meets the same contract", async () => {
+    const relay = await checkedRelay(({ model }) => (model.startsWith("gpt") ? RIGHT : WRONG), { contracts, config });
+    expect((await relay.ask({ model: "qwen-32b" })).reply.text).toBe(RIGHT.text);
+    expect(relay.models()).toEqual([...Array(3).fill("qwen-32b"), "qwen-14b", "qwen-14b", "gpt-3.5-turbo"]);
+    expect((await relay.events()).at(-1)).toMatchObject({ action: "answer", attempt: 6, detail: { totalTokens: 126 } });
+  });
+
+  test.for([
+    ["only the field", '{"deployment": "Docker Compose"}'],
+    ["the whole plan, with other changes", planOf("Docker Compose", { title: "Blog", budget: 1 })],
+  ])("may fill in the failing fields alone, when it gives %s", async ([, text]) => {
+    const contract = `${PLAN}model_strategy: { fallbacks: [{ model: small, fields_only: true }] }`;
+    const relay = await checkedRelay(({ model }) => (model === "m" ? WRONG : { text }), {
+      contracts: { plan: contract },
+    });
+    expect((await relay.ask()).reply.text).toBe(RIGHT.text);
+    expect(lastWords(relay.provider.exchanges[3])).toContain("exactly these keys");
+  });
+
+  test("that refuses its key leaves the outputs to review", async () => {
+    const relay = await checkedRelay(
+      ({ model }) => (model === "qwen-32b" ? WRONG : (exchange) => exchange.refuse(401, "auth", "Invalid API key")),
+      { contracts, config },
+    );
+    expect([(await relay.ask({ model: "qwen-32b" })).status, (await relay.inReview()).length]).toEqual([422, 1]);
+  });
+
+  test("may be OpenClaw's, in another protocol, and is told what was wrong", async () => {
+    const relay = await checkedRelay(({ model }, earlier) => (model === "n" && earlier > 0 ? RIGHT : WRONG), {
+      contracts: { plan: PLAN },
+    });
+    const send = relay.openClawRun({ candidates: ["p/m", "other/n"] });
+    expect(JSON.parse((await send()).text).error.code).toBe("clawmend_next_candidate");
+    expect((await send("other/n", { protocol: "messages" })).reply.text).toBe(RIGHT.text);
+    expect([relay.models().length, lastWords(relay.other.exchanges[0])]).toEqual([3, expect.stringContaining("K8s")]);
+  });
+
+  test("is not OpenClaw's if its replies would bypass the relay", async () => {
+    const relay = await checkedRelay(always(WRONG), { contracts: { plan: PLAN } });
+    const heard = await relay.openClawRun({ candidates: ["p/m", "direct/n", "other/n"] })();
+    expect(heard.reply.text).toContain("held back");
+  });
+});
+
+describe("a second opinion", () => {
+  const CHECKED = `when: { model: m }
+validations:
+  - field: budget
+    rules: [{ type: cross_check, prompt: "Work out the budget again.", model: { model: judge, base_url: OTHER } }]`;
+
+  test("that differs has the output corrected, and gets no key of the client's", async () => {
+    const script = ({ model }, earlier) =>
+      model === "judge" ? { text: "It is ¥1,200." } : earlier === 0 ? { text: planOf("x", { budget: 12000 }) } : RIGHT;
+    const relay = await checkedRelay(script, { contracts: { plan: CHECKED } });
+    expect((await relay.ask({ prompt: "Plan for 12 months at 100 each." })).reply.text).toBe(RIGHT.text);
+    expect(await relay.actions()).toEqual(["ask", "cross_check", "reject", "correct", "ask", "cross_check", "answer"]);
+    const [question] = relay.other.exchanges;
+    expect([question.headers.authorization, question.text]).toEqual([undefined, expect.stringContaining("100 each")]);
+  });
+
+  test("that cannot be had sends the output to review", async () => {
+    const refused = (exchange) => exchange.refuse(401, "auth", "Invalid API key");
+    const relay = await checkedRelay(({ model }) => (model === "judge" ? refused : RIGHT), {
+      contracts: { plan: CHECKED },
+    });
+    expect([(await relay.ask()).status, await relay.inReview()]).toMatchObject([
+      422,
+      [{ question: "output_doubtful" }],
+    ]);
+  });
+});
