@@ -94,6 +94,6 @@ function totalOf(tokens: string[]): Decimal | undefined {
 /** A year, month, day, hour or minute, in digits or characters. */
 export function smallNumber(written: string): number {
   if (written.charCodeAt(0) < 128) return Number.parseInt(written, 10);
-  const digits = [...written.replace("廿", "二十").replace("卅", "三十")].map((each) => DIGITS.get(each) ?? each);
+  const digits = [...written].map((each) => DIGITS.get(each) ?? each);
   return Number(digits.includes("十") ? totalOf(digits) : digits.join(""));
 }

@@ -35,7 +35,7 @@ const CASES = {
     ["SQLite", "MongoDB"],
     ["PostgreSQL 16", "MySQL 16"],
     ["1.2.3", "1.2.4"],
-    ["C++", "C#x"],
+    ["C++", "Rust"],
     [["a", "b"], "a, b, c"],
   ],
   unclear: [
@@ -45,6 +45,7 @@ const CASES = {
     [5, ""],
     ["2027-03-04", "03/04/2027"],
     ["2027-01-04", "January 2027"],
+    ["2027-01-04", "Monday"],
     ["Docker", "Docker Compose"],
     ["Beijing", "北京"],
     ["SQLite", "It is not SQLite"],

@@ -147,6 +147,8 @@ function compareMentions(a: string, b: string, notation: Notation, now: number):
     const [ours, theirs] = [x.filter((each) => each.kind === kind), y.filter((each) => each.kind === kind)];
     if (ours.length === 0) return [];
     if (theirs.length === 0 || [...ours, ...theirs].some((each) => "fault" in each && each.fault)) return ["unclear"];
+    const isWeekdayOnly = ({ readings }: Mention): boolean => readings.length === 0;
+    if (ours.every(isWeekdayOnly) !== theirs.every(isWeekdayOnly)) return ["unclear"];
     const support = [...ours.map(inY.supportFor), ...theirs.map(inX.supportFor)];
     if (support.every((each) => each === "all")) return ["same"];
     const isOneOfMany = ours.length !== theirs.length && support.includes("all");

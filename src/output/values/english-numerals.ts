@@ -1,6 +1,6 @@
 import type { Numeral } from "./chinese-numerals.ts";
 import { decimal, shifted } from "./decimal.ts";
-import { anyOf, byWord, matchAt } from "./patterns.ts";
+import { anyOf, byWord, isAt, matchAt } from "./patterns.ts";
 
 const ONES =
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
@@ -33,6 +33,7 @@ export const HOUR_WORD = anyOf(ONES.slice(1, 13));
 export const MINUTE_WORD = `(?:${anyOf(TENS.slice(0, 4))}(?:[- ]${anyOf(ONES.slice(1, 10))})?|${anyOf(ONES.slice(10))}|five)`;
 export const DAY_WORD = `(?:(?:twenty|thirty)[- ])?${anyOf(RANK_WORDS)}`;
 
+const ARTICLE = /an?\b/iy;
 const DIGIT_WORD = anyOf(ONES.slice(0, 10));
 const WORD = new RegExp(
   `(?:,? and |, |[- ])?(?:(a half|half(?: an?)?)|point((?: ${DIGIT_WORD}\\b){1,12})|(${anyOf(NUMBER_WORDS)}))\\b`,
@@ -46,6 +47,7 @@ export function smallWords(written: string): number {
 }
 
 export function englishNumeralAt(text: string, at: number): Numeral {
+  if (isAt(ARTICLE, text, at)) return { readings: ["1"], end: ARTICLE.lastIndex, scale: 0 };
   let [total, group, end, scale, largest] = [0, 0, at, 0, Number.POSITIVE_INFINITY];
   /** The next small word must be below this: "twenty five" is one number, "five twenty" is two. */
   let room = 100;

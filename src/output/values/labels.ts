@@ -35,16 +35,32 @@ const REFERENCE = new RegExp(
 const UNMARKED_HEADING = new RegExp(`(?<=^|\\n)\\d\\.\\d{1,2} (?![${CLASSIFIERS}])[A-Z\\u4e00-\\u9fff]`, "y");
 const FIRST_CELL = /(?<=(?:^|\n)\| {0,8})\d{1,3} {0,8}\|/y;
 
+const LEADS_LIST = /[^\n\d]{0,60}: {0,2}\n/y;
+const ITEM = /\n{0,2}(?:[-+•]|\d\d?[.)、]| (?=\S))[^\n]{1,500}(?:\n{1,2} {2}[^\n]{1,500}){0,10}/y;
+const LONGEST_COUNTED_LIST = 12;
+
+/** In "three points:" before three bullets, the number is the writer's own count. */
+function countsItsList(text: string, end: number, count: number): boolean {
+  if (count > LONGEST_COUNTED_LIST || !isAt(LEADS_LIST, text, end)) return false;
+  let items = 0;
+  for (let at = LEADS_LIST.lastIndex; items <= count && isAt(ITEM, text, at); at = ITEM.lastIndex) items++;
+  return items === count;
+}
+
 /** Tells the numbers that point to a part of a document, such as "Step 2" or a table's running number. */
 export function referenceFinder(text: string): (mention: NumberMention) => boolean {
   let row = 0;
-  return ({ start, unit, scale, readings }) => {
+  return ({ start, end, unit, scale, readings }) => {
     if (scale > 1) return false;
     if (unit) return text[start - 1] === "第";
     if (matchAt(FIRST_CELL, text, start) && (readings[0] === "1" || readings[0] === String(row + 1))) {
       row = Number(readings[0]);
       return true;
     }
-    return isAt(REFERENCE, text, start) || isAt(UNMARKED_HEADING, text, start);
+    return (
+      countsItsList(text, end, Number(readings[0])) ||
+      isAt(REFERENCE, text, start) ||
+      isAt(UNMARKED_HEADING, text, start)
+    );
   };
 }

@@ -7,7 +7,7 @@ import { bracketed, joinNeighbours } from "./neighbours.ts";
 import { anyOf, isAt } from "./patterns.ts";
 import { plainText } from "./plain-text.ts";
 import { DATE_WORDS, dateInNumber, datesAt, scriptAt } from "./scan-date.ts";
-import { chineseNumberAt, digitsAt, englishNumberAt } from "./scan-number.ts";
+import { chineseNumberAt, digitsAt, englishNumberAt, tenthsAt } from "./scan-number.ts";
 import { bareHourAt, timeAt } from "./scan-time.ts";
 
 export type { Mention };
@@ -16,8 +16,8 @@ const WORDS = [...NUMBER_WORDS, ...RANK_WORDS, ...DATE_WORDS, "noon", "midday", 
 /** Where a mention may begin. Signs, currencies and the like are found by looking back from there. */
 const START = new RegExp(
   [
-    `[\\d${CHINESE_DIGITS}${CHINESE_POWERS}廿]`,
-    `\\b(?:${anyOf(WORDS)}(?![a-z])|(?:next|last|this) (?=[mtwfs][ouehra][neduit])|day (?:after|before) |https?:)`,
+    `[\\d${CHINESE_DIGITS}${CHINESE_POWERS}]`,
+    `\\b(?:${anyOf(WORDS)}(?![a-z])|(?:next|last|this) (?=[mtwfs][ouehra][neduit])|day (?:after|before) |an?(?= (?:minute|hour|day|week|month|year)\\b)|https?:)`,
     "[今明昨前后去][天日晚早夜年]|大[前后]天|(?:上上|下下|[上下本这])个?(?:[周月]|星期|礼拜)|周|星期|礼拜|元月|[正中]午|午夜|半(?=个?(?:小时|[天年月]))",
   ].join("|"),
   "gi",
@@ -50,7 +50,7 @@ export function mentionsIn(original: string, notation: Notation, now: number = D
       else add(moments);
       end = scan.floor;
     } else if (end === undefined) {
-      const numbers = NUMBERS[script](scan, at);
+      const numbers = tenthsAt(scan, at) ?? NUMBERS[script](scan, at);
       for (const number of numbers.mentions) {
         number.incidental ||= isReference(number);
         add(withOtherReadings(scan, number));

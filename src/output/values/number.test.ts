@@ -30,6 +30,7 @@ test.each(
   twelve thousand => 12000 ;; One hundred and five => 105 ;; twenty-one => 21 ;; a million => 1000000 ;; half a million => 500000
   two and a half million => 2500000 ;; one point five => 1.5 ;; two dozen => 24 ;; twelve hundred => 1200 ;; zero => 0
   one million, two hundred thousand => 1200000 ;; ten dollars and fifty cents => 10.5 ;; 3/4 => 0.75 ;; 8/10 => 8 ;; 1 1/2 => 1.5
+  廿五 => 25 ;; 七五折 => 75 ;; 4/5 stars => 4 ;; - 5 => -5 | 5 ;; 4/13/27 => ;; 2-4 PM =>
   about 5 => 5 ;; ¥1,200 (incl. 13% VAT) => 1200 ;; $1,200 for 3 nights => 1200 ;; 壹万贰仟元整（¥12,000） => 12000
   500 in Q3 => 500 ;; 500 as of 2027-01-04 => 500 ;; 12345678901234567890.01 => 12345678901234567890.01
   about 5 or 6 => 5 | 6 ;; 5-6万 => 50000 | 60000 ;; $5-6 million => 5000000 | 6000000 ;; 两三百 => 200 | 300 ;; 十几 => 11 | 19

@@ -3,9 +3,10 @@ import { type Decimal, decimal, negated, quotient, sum } from "./decimal.ts";
 import type { Mention, NumberMention } from "./mention.ts";
 import { mentionsIn } from "./mentions.ts";
 import { plainText } from "./plain-text.ts";
+import { numberMention } from "./scan-number.ts";
 
 const PLAIN = /^-?(?:0|[1-9]\d{0,30})(?:\.\d\d?)?$/;
-const FRACTION = /^(-)?(?:(\d{1,9}) )?(\d{1,9}(?:\.\d{1,9})?)(?: ?\/ ?| out of )(\d{1,9})$/;
+const FRACTION = /^[^\d-]{0,30}(-)?(?:(\d{1,9}) )?(\d{1,9}(?:\.\d{1,9})?)(?: ?\/ ?| out of )(\d{1,9})\D{0,20}$/;
 /** A score is given out of one of these. */
 const FULL_MARKS = new Set(["5", "10", "100"]);
 /** (1,200), $(1,200), (1,200)元, and the trailing minus of ledgers. */
@@ -24,20 +25,25 @@ export function readNumber(value: unknown, notation: Notation): Decimal[] {
 /** The numbers that a field's text may stand for. */
 export function numbersOf(value: string, notation: Notation): NumberMention[] {
   const text = plainText(value).text.trim();
-  const mentions = mentionsIn(text, notation);
-  const numbers = preferring(mentions.flatMap(asNumbers), ({ incidental }) => !incidental);
-  const [first] = numbers;
-  if (!first) return [];
-
   const [, sign, whole, above, below] = FRACTION.exec(text) ?? [];
   if (above && below) {
     const share = !whole && FULL_MARKS.has(below) ? decimal(above) : quotient(above, below);
     const size = share && sum(whole ?? "0", share);
-    return size ? [{ ...first, readings: [sign ? negated(size) : size], otherwise: undefined }] : [];
+    return size ? [numberMention(0, text.length, [sign ? negated(size) : size])] : [];
   }
+
+  const mentions = mentionsIn(text, notation);
+  const numbers = preferring(
+    mentions.flatMap((mention) => asNumbers(mention, mentions.length === 1)),
+    ({ incidental }) => !incidental,
+  );
+  const [first] = numbers;
+  if (!first) return [];
   if (numbers.length === 1) {
     // The 一 of 不一定 is no answer, but a 一 on its own is.
     if (first.incidental && !/\d/.test(first.text) && text.length > first.text.length + 2) return [];
+    // A dash and a space are a minus, or a bullet.
+    if (first.start === 2 && text.startsWith("- ")) return [{ ...first, readings: first.readings.map(negated) }, first];
     if (!IN_THE_RED.test(text) || !ONLY_AN_AMOUNT.test(text)) return numbers;
     const readings = first.readings.map((size) => (size[0] === "-" ? size : negated(size)));
     return [{ ...first, readings, otherwise: undefined }];
@@ -58,9 +64,9 @@ export function numbersOf(value: string, notation: Notation): NumberMention[] {
   return main[0]?.unit?.money ? main.filter((number) => !isRemark(number)) : main;
 }
 
-function asNumbers(mention: Mention): NumberMention[] {
+function asNumbers(mention: Mention, isAlone: boolean): NumberMention[] {
   const others = (mention.otherwise ?? []).filter((other) => other.kind === "number");
-  if (mention.kind !== "number") return others;
+  if (mention.kind !== "number") return isAlone && others.length === 1 ? others : [];
   // 5m is five million, or five metres.
   const [other] = others;
   return other?.start === mention.start && other.end < mention.end && others.length === 1

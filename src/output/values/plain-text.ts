@@ -13,6 +13,8 @@ const PLAIN = byWord([
   ["￥", "¥"],
   ["￡", "£"],
   ["○", "〇"],
+  ["廿", "二十"],
+  ["卅", "三十"],
   ["½", ".5"],
   ["¼", ".25"],
   ["¾", ".75"],
@@ -21,7 +23,7 @@ const PLAIN = byWord([
 
 // The full-width comma stays, since it more often divides two numbers than groups one.
 const DECORATED =
-  /[＃-＋－-：Ａ-Ｚａ-ｚ～−–‐‑‒﹣—〜’\u00a0\u2009\u202f\u3000\t￥￡○½¼¾萬億兩點時週號貳參陸圓負個後鐘塊\u200b\u200e\u200f]|[*`]{1,3}|_{1,3}|\\(?:[nrt$%]|u[\da-fA-F]{4})|\{,\}/g;
+  /[＃-＋－-：Ａ-Ｚａ-ｚ～−–‐‑‒﹣—〜’\u00a0\u2009\u202f\u3000\t￥￡○廿卅½¼¾萬億兩點時週號貳參陸圓負個後鐘塊\u200b\u200e\u200f]|[*`]{1,3}|_{1,3}|\\(?:[nrt$%]|u[\da-fA-F]{4})|\{,\}/g;
 const FULL_WIDTH_SHIFT = 0xfee0;
 
 export interface PlainText {

@@ -1,54 +1,20 @@
-import {
-  CHINESE_DIGITS,
-  CHINESE_POWERS,
-  CLASSIFIERS,
-  chineseNumeralAt,
-  type Numeral,
-  smallNumber,
-} from "./chinese-numerals.ts";
-import { type Decimal, decimal, negated, quotient, shifted, sum } from "./decimal.ts";
+import { finish, PARTS_OF, takePrefix, takeScale, takeUnit } from "./affixes.ts";
+import { CHINESE_POWERS, CLASSIFIERS, chineseNumeralAt, type Numeral, smallNumber } from "./chinese-numerals.ts";
+import { type Decimal, decimal, quotient, shifted, sum } from "./decimal.ts";
 import { readDigits } from "./digits.ts";
-import { englishNumeralAt, SCALE_WORDS } from "./english-numerals.ts";
+import { englishNumeralAt } from "./english-numerals.ts";
 import type { NumberMention, Scan } from "./mention.ts";
-import { anyOf, byWord, isAt, matchAt } from "./patterns.ts";
-import { CURRENCIES, PERCENT, UNIT_AFTER, UNITS, type Unit, YUAN } from "./units.ts";
+import { isAt, matchAt } from "./patterns.ts";
+import { PERCENT, type Unit, YUAN } from "./units.ts";
 
 /** Every repeat is bounded, so that no text takes more than linear time. */
 const DIGITS = /\d{1,3}(?:[ ，_]\d{3}(?![\d:/-])){1,8}(?:[.,]\d{1,20})?(?![\d年月])|\d{1,64}(?:[.,']\d{1,64}){0,64}/y;
+const PHONE = /\d{3,4}-\d{3,4}-\d{4}(?![\d-])/y;
 const ENDLESS = /\d[\d.,]*/y;
-const EXPONENT = /(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\da-zA-Z])/y;
-const SCALE_LETTERS = byWord([
-  ["k,K", 3],
-  ["w", 4],
-  ["M,m,mn,MM,mln,mil,Mio", 6],
-  ["B,b,bn,Bn,BN,bln", 9],
-  ["T,tn", 12],
-]);
-/** Without a currency these may be metres, bytes or tons. */
-const DOUBTFUL_LETTERS = new Set(["m", "b", "T", "MM"]);
-const SCALE = new RegExp(`[ -]?(${anyOf([...SCALE_WORDS.keys(), ...SCALE_LETTERS.keys()])})(?![a-z\\d])`, "iy");
 const CHINESE_SCALE = new RegExp(` ?(?!千[克米瓦卡]|百分)[多余]?[${CHINESE_POWERS}]`, "y");
-
-const SIGN = "-|负的?|零下|\\b(?:minus|negative) ";
-const CURRENCY = `(?<![a-z])${anyOf(CURRENCIES.keys())}|[$¥€£]`;
-const PREFIX = new RegExp(`(?<=(${SIGN})?(?:(${CURRENCY}) ?(-)?|([百千万])分之(负)?))|(?<=(${SIGN}))`, "iy");
-const PREFIX_END = /(?<=[-$¥€£₹₩₽₫负的下之币a-zA-Zł.]|[$¥€£₹₩₽₫币łA-Zsepr.] )/y;
-const PARTS_OF = byWord([
-  ["百", 0],
-  ["千", -1],
-  ["万", -2],
-]);
-
-const DIGIT = `[\\d${CHINESE_DIGITS}]`;
-const SMALL_CHANGE = new RegExp(
-  `零?(?:(${DIGIT})[角毛](?:零?(${DIGIT})分?)?|(${DIGIT})分(?![钟之])|(?<=块)(${DIGIT})(?![\\d\\u4e00-\\u9fff]))`,
-  "y",
-);
-const FEN = new RegExp(`(${DIGIT})分?`, "y");
-const CENTS = /,? and (?=[a-z\d])/y;
-const AND_A_HALF = /个半(?=小时|月|钟头|星期)|(?<=[年天周])半(?!年)| and a half\b/y;
 const COUNTED = new RegExp(`[多余]?[${CLASSIFIERS}]`, "y");
-const IDIOM = /[一十]分|一[个种次些下般样起定直致旦切共天年周块]|千万(?![元美人])|万一|三角|百分/y;
+const IDIOM =
+  /[一十]分|一[个种次些下般样起定直致旦切共天年周块]|千万(?![元美人])|万一|二次|一点一点|三角|百分|(?<=双)十[一二]|十一(?=[假长黄国期])/y;
 const NAME_BEFORE = /(?<=[a-zA-Z]|[a-zA-Z\d]_|[a-zA-Z][-/.])/y;
 const NAME_AFTER = /[a-zA-Z]{1,3}\d[a-zA-Z\d]{0,64}/y;
 const LIST_BEFORE = /(?<=[,[]|[^\s\d],\s?\[)/y;
@@ -75,6 +41,11 @@ const LIST_ITEM = /(?<![\d.])\d+(?:\.\d+)?(?![\d.])/g;
 
 export function digitsAt(scan: Scan, at: number): Numbers {
   const { text } = scan;
+  const phone = matchAt(PHONE, text, at)?.[0];
+  if (phone) {
+    const whole = numberMention(at, at + phone.length, [decimal(phone.replaceAll("-", ""))]);
+    return { mentions: [{ ...whole, otherwise: piecesOf(text, at, whole.end) }], end: whole.end };
+  }
   let digits = matchAt(DIGITS, text, at)?.[0] ?? "";
   const digitsEnd = at + digits.length;
   if (isAt(ENDLESS, text, digitsEnd)) return { mentions: [], end: ENDLESS.lastIndex };
@@ -123,6 +94,22 @@ function mayBeList(text: string, at: number, digits: string, mention: NumberMent
   return !/,\d{3}\b/.test(digits) || isAt(LIST_BEFORE, text, at) || isAt(LIST_AFTER, text, at + digits.length);
 }
 
+const TENTHS =
+  /([1-9一二两三四五六七八九])[.点]?([1-9一二三四五六七八九])?(折(?![叠扣])|成(?![功本员为立长绩果品熟交年人都群])([一二三四五六七八九](?![\u4e00-\u9fff]))?)/y;
+
+/** 三成 is 30%. 八折 is 80% of the price, or 20% off. */
+export function tenthsAt({ text }: Scan, at: number): Numbers | undefined {
+  const found = matchAt(TENTHS, text, at);
+  if (!found) return undefined;
+  const [all, tens = "", ones, word = "", onesAfter] = found;
+  if ((ones && word[0] === "成") || text[at - 1] === ".") return undefined;
+  const percent = smallNumber(tens) * 10 + smallNumber(ones ?? onesAfter ?? "0");
+  const mention = numberMention(at, at + all.length, [decimal(percent)], PERCENT);
+  if (word === "折") mention.otherwise = [numberMention(at, mention.end, [decimal(100 - percent)], PERCENT)];
+  mention.incidental = text.startsWith("一成不", at);
+  return { mentions: [mention], end: mention.end };
+}
+
 export function chineseNumberAt(scan: Scan, at: number): Numbers {
   const { text } = scan;
   if (text.startsWith("零下", at)) return { mentions: [], end: at + 2 };
@@ -161,101 +148,6 @@ export function englishNumberAt(scan: Scan, at: number): Numbers {
   const mention = numberMention(at, end, readings, undefined, scale);
   const prefix = takePrefix(scan, mention);
   finish(mention, prefix, takeUnit(text, mention));
-  mention.incidental = !mention.unit && /^(?:one|zero|half(?: an?)?)$/i.test(text.slice(at, end));
+  mention.incidental = (mention.unit ? /^an?$/i : /^(?:one|zero|half(?: an?)?)$/i).test(text.slice(at, end));
   return { mentions: [mention], end: mention.end };
-}
-
-interface Prefix {
-  negative: boolean;
-  places: number;
-}
-
-const NO_PREFIX: Prefix = { negative: false, places: 0 };
-
-function takePrefix({ text, floor }: Scan, mention: NumberMention): Prefix {
-  const found = isAt(PREFIX_END, text, mention.start) && matchAt(PREFIX, text, mention.start);
-  if (!found) return NO_PREFIX;
-  const [, outerSign, currency, innerSign, parts, partsSign, loneSign] = found;
-  let start = mention.start;
-  if (currency) start = text.lastIndexOf(currency, start - currency.length);
-  if (parts) start -= partsSign ? 4 : 3;
-  if (start < floor) return NO_PREFIX;
-  mention.unit = parts ? PERCENT : CURRENCIES.get(currency?.toLowerCase() ?? "");
-
-  // A hyphen that follows a word or a number joins the two.
-  const sign = outerSign ?? loneSign ?? "";
-  const signAt = start - sign.length;
-  const isSigned = sign !== "" && (signAt > floor || floor === 0) && !/[a-zA-Z\d-]/.test(text[signAt - 1] ?? "");
-  mention.start = isSigned ? signAt : start;
-  return { negative: isSigned || Boolean(innerSign ?? partsSign), places: PARTS_OF.get(parts ?? "") ?? 0 };
-}
-
-/** True if the letter may be a unit instead. */
-function takeScale(text: string, mention: NumberMention): boolean {
-  const exponent = matchAt(EXPONENT, text, mention.end);
-  if (exponent) {
-    mention.scale = Number(exponent[1]);
-    mention.end += exponent[0].length;
-    return false;
-  }
-  for (let found = matchAt(SCALE, text, mention.end); found; found = matchAt(SCALE, text, mention.end)) {
-    const [all, word = ""] = found;
-    const power = SCALE_WORDS.get(word.toLowerCase()) ?? SCALE_LETTERS.get(word);
-    const isApart = word.length === 1 && all.length > 1;
-    if (power === undefined || power <= mention.scale) break;
-    if (isApart && !/^ [kKM]$/.test(all) && !(mention.unit && all === " B")) break;
-    mention.scale += power;
-    mention.end += all.length;
-    if (SCALE_LETTERS.has(word)) return DOUBTFUL_LETTERS.has(word);
-  }
-  return false;
-}
-
-/** Gives what follows the unit and adds to the number: 5角3分, "and 50 cents", 半. */
-function takeUnit(text: string, mention: NumberMention): Decimal {
-  let isHalfMore = false;
-  if (isAt(AND_A_HALF, text, mention.end)) [isHalfMore, mention.end] = [true, AND_A_HALF.lastIndex];
-  if (text[mention.end] === "多" || text[mention.end] === "余") mention.end++;
-  const found = matchAt(UNIT_AFTER, text, mention.end);
-  const word = found?.[1] ?? "";
-  const unit = isHalfMore && text[mention.end] === "月" ? UNITS.get("个月") : UNITS.get(word.toLowerCase());
-  // 5G is no weight, and in "5 $10 bills" the sign is the next number's.
-  const isNotOurs = word === "G" || word === "H" || (unit?.money && /^ [$¥€£]\d/.test(text.substr(mention.end, 3)));
-  if (!unit || isNotOurs) return isHalfMore ? "0.5" : "0";
-  mention.end += found?.[0].length ?? 1;
-  if (!mention.unit || unit.dimension.startsWith(mention.unit.dimension)) mention.unit = unit;
-  if (!unit.money) {
-    if (isAt(AND_A_HALF, text, mention.end)) [isHalfMore, mention.end] = [true, AND_A_HALF.lastIndex];
-    return isHalfMore ? "0.5" : "0";
-  }
-
-  if (unit.factor === "0.1") {
-    const fen = matchAt(FEN, text, mention.end);
-    mention.end += fen?.[0].length ?? 0;
-    return decimal(`0.${smallNumber(fen?.[1] ?? "0")}`);
-  }
-  const change = unit === YUAN && matchAt(SMALL_CHANGE, text, mention.end);
-  if (change) {
-    mention.end += change[0].length;
-    return decimal(`0.${smallNumber(change[1] ?? change[4] ?? "0")}${smallNumber(change[2] ?? change[3] ?? "0")}`);
-  }
-  return takeCents(text, mention);
-}
-
-function takeCents(text: string, mention: NumberMention): Decimal {
-  if (!isAt(CENTS, text, mention.end)) return "0";
-  const words = englishNumeralAt(text, CENTS.lastIndex);
-  const cents = /^(\d\d?)? cents?\b/.exec(text.slice(words.end, words.end + 9));
-  if (!cents) return "0";
-  mention.end = words.end + cents[0].length;
-  return shifted(cents[1] ?? words.readings[0] ?? "0", -2);
-}
-
-function finish(mention: NumberMention, { negative, places }: Prefix, change: Decimal): void {
-  if (change !== "0") mention.readings = mention.readings.map((value) => sum(value, change));
-  // 伍角 is half a yuan, not five of anything.
-  const isJiao = mention.unit?.money && mention.unit.factor === "0.1";
-  if (isJiao) mention.unit = YUAN;
-  if (places !== 0 || isJiao) mention.readings = mention.readings.map((value) => shifted(value, isJiao ? -1 : places));
-  if (negative) mention.readings = mention.readings.map(negated);
 }

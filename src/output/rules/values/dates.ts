@@ -7,6 +7,7 @@ import { about, ambiguity, quoted } from "../../values/wording.ts";
 import { dayIn, offsetMs } from "../../values/zones.ts";
 import type { Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
+import { withinRow } from "./rows.ts";
 
 /** `objectTo` gives a clause to follow the value. The rule must hold under every reading. */
 function checkMoments(value: unknown, { notation, now }: Scene, objectTo: (moment: Moment) => Objection): Objection {
@@ -26,11 +27,10 @@ function checkMoments(value: unknown, { notation, now }: Scene, objectTo: (momen
 }
 
 /** Above zero if `a` is later. Times count only if both have one. */
-function difference(a: Moment, b: Moment, timeZone: string): number {
+function difference(a: Moment, b: Moment): number {
   // A time without a date is on the other's day.
   if (a.time && b.time) return a.time.instant - b.time.instant - (a.dated && b.dated ? 0 : (a.day - b.day) * DAY_MS);
-  const dayAtHome = ({ day, time }: Moment): number => (time ? dayIn(timeZone, time.instant) : day);
-  return dayAtHome(a) - dayAtHome(b);
+  return a.day - b.day;
 }
 
 const limit = z.union([z.string(), z.number(), z.date()], { error: "expected a date such as 2027-01-04" }).check(
@@ -57,8 +57,8 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
   return options.transform(({ value: fixed, field, inclusive }, context) => {
     if ((fixed === undefined) === (field === undefined)) context.addIssue("expected either value or field");
     const { sign, [inclusive ? "inclusive" : "strict"]: wrong } = SIDES[type];
-    return onEachValue(type, (value, scene) => {
-      const others = field === undefined ? [fixed] : pairedValues(value, field, scene);
+    const { check } = onEachValue(type, (value, scene) => {
+      const others = field === undefined ? [fixed] : scene.valuesOf(field).flat();
       if (others.length === 0) return { en: `cannot be compared: ${field} is missing`, zh: `无法比较：缺少 ${field}` };
       for (const other of others) {
         const bound = readMoment(other, scene.notation, scene.now);
@@ -67,7 +67,7 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
         }
         const objection = checkMoments(value, scene, (moment) => {
           const broken = bound.readings.find((each) => {
-            const lead = sign * difference(moment, each, scene.notation.timeZone);
+            const lead = sign * difference(moment, each);
             return inclusive ? lead < 0 : lead <= 0;
           });
           if (!moment.dated && bound.readings.some(({ time }) => !time)) return NO_DATE;
@@ -81,27 +81,8 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
       }
       return undefined;
     });
+    return { type, check: field === undefined ? check : withinRow([field], check) };
   });
-}
-
-const partnersByScene = new WeakMap<Scene["valuesOf"], Map<string, Map<unknown, Set<unknown>>>>();
-
-/** `tasks[].end` is compared with the `tasks[].start` of its own row. */
-function pairedValues(value: unknown, field: string, scene: Scene): unknown[] {
-  const list = field.slice(0, field.lastIndexOf("[]") + 2);
-  if (!field.includes("[]") || !scene.field?.startsWith(list)) return scene.valuesOf(field).flat();
-  const known = partnersByScene.get(scene.valuesOf) ?? new Map<string, Map<unknown, Set<unknown>>>();
-  partnersByScene.set(scene.valuesOf, known);
-  const key = `${scene.field} ${field}`;
-  if (!known.has(key)) {
-    const [ours, theirs] = [scene.valuesOf(scene.field), scene.valuesOf(field)];
-    const partners = new Map<unknown, Set<unknown>>();
-    if (ours.length === theirs.length) {
-      for (const [row, own] of ours.entries()) partners.set(own, (partners.get(own) ?? new Set()).add(theirs[row]));
-    }
-    known.set(key, partners);
-  }
-  return [...(known.get(key)?.get(value) ?? [])];
 }
 
 export const dateAfter = dateLimit("date_after");

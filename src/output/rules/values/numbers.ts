@@ -5,6 +5,7 @@ import { readNumber } from "../../values/number.ts";
 import { about, ambiguity, quoted } from "../../values/wording.ts";
 import type { Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
+import { listOf, withinRow } from "./rows.ts";
 
 const NOT_A_NUMBER: Words = { en: "is not a number", zh: "不是数字" };
 
@@ -52,7 +53,7 @@ export const sumOf = z
   .transform(
     ({ type, parts, tolerance = "0" }): PlainRule => ({
       type,
-      check: (value, scene) => checkSum(value, parts, tolerance, scene),
+      check: withinRow(parts, (value, scene) => checkSum(value, parts, tolerance, scene)),
     }),
   );
 
@@ -65,8 +66,8 @@ function checkSum(value: unknown, parts: string[], tolerance: Decimal, scene: Sc
   let [least, most] = ["0", "0"];
   for (const part of parts) {
     const values = scene.valuesOf(part);
-    const list = part.slice(0, part.lastIndexOf("[]") + 2);
-    const rows = part.includes("[]") && list !== part ? scene.valuesOf(list).length : 1;
+    const list = listOf(part);
+    const rows = list !== "" && list !== part ? scene.valuesOf(list).length : 1;
     if (values.length < Math.max(rows, 1)) {
       return { en: `cannot be added up: ${part} is missing`, zh: `无法核对合计：缺少 ${part}` };
     }

@@ -19,8 +19,12 @@ const workday = { type: "weekday", allowed: [1, "Tue", "wednesday", "周四", "5
 const future = { type: "not_in_past" };
 const total = { type: "sum_of", parts: ["items[].amount", "tax"] };
 const bill = (...amounts) => ({ fields: { "items[]": [{}, {}], "items[].amount": amounts, tax: [0] } });
+const table = { field: "gross", fields: { gross: [3, 8], net: [1, 3], tax: [2, 4] } };
 const shanghai = { timeZone: "Asia/Shanghai" };
-const rows = { field: "t[].end", fields: { "t[].start": ["Jan 1", "Feb 1"], "t[].end": ["Jan 9", "Jan 20"] } };
+const rows = {
+  field: "t[].end",
+  fields: { "t[]": [{}, {}], "t[].start": ["Jan 1", "Feb 1"], "t[].end": ["Jan 9", "Jan 20"] },
+};
 
 test.each([
   [range, "$1,000,000.00", "passes"],
@@ -32,7 +36,7 @@ test.each([
   [after, "2023-01-02", "passes"],
   [after, "2023-01-01 23:00", "is not after 2023-01-01"],
   [{ ...after, inclusive: true }, "2023-01-01", "passes"],
-  [after, "2023-01-01T20:00Z", "passes", shanghai],
+  [after, "2023-01-02T00:30+08:00", "passes"],
   [after, "03/04/2027", "passes"],
   [after, "14:00", "no date"],
   [{ type: "date_before", value: "2027-04-01" }, "03/04/2027", "ambiguous: it may mean 2027-04-03 or 2027-03-04"],
@@ -57,6 +61,8 @@ test.each([
   [total, "1万", "passes", bill("1.2万", "(2,000)")],
   [total, 5, "items[].amount is missing", bill(5)],
   [total, 5, "null is not a number", bill(5, null)],
+  [{ type: "sum_of", parts: ["net", "tax"] }, 3, "passes", table],
+  [{ type: "sum_of", parts: ["net", "tax"] }, 8, "which is 7", table],
   [total, 11, "ambiguous", bill(5, "5 or 6")],
 ])("%j on %j: %s", (rule, value, expected, scene) => expect(objection(rule, value, scene)).toContain(expected));
 
@@ -96,6 +102,10 @@ describe("agrees_with_source", () => {
     ["name,qty,price\nbolt,100,250", "100 bolts at 250"],
     ['{"note":"at\\n14:00 \\u4e09\\u5341\\u4eba"}', "30 people at 2 PM"],
     ["100 and 200", "[100,200]"],
+    ["电话 13800138000", "Call 138-0013-8000"],
+    ["an hour, for a week", "60 minutes, 7 days"],
+    ["全场八折，增长了三成五", "20% off, growth of 35%"],
+    ["none", "Here are three key points:\n\n- a\n- b\n  more\n- c\n\n双十一，五一假期，一点一点做二次开发"],
     ["100 and 200", { a: [100, "200"], b: true }],
     ["Tuesday, January 4", "Tuesday, January 4"],
     ["none", "# 1 Plan\n## 2.1 Scope\n1. First\n2) Second[^3], see step 4 and [5]\n  10. Last one\n**3.** More"],
@@ -122,6 +132,7 @@ describe("agrees_with_source", () => {
     ["$100 for 3 days", "€100 for 3 hours", /€100.*3 hours/],
     ["三名工程师", "five engineers", "five"],
     ["1. a\n2. b\n3. c", "3 people", "it has no number"],
+    ["three engineers", "We need five engineers:\n- a\n- b", "five"],
     ["5 boxes", "1. 6 boxes", '"6"'],
     ["2", { count: 1 }, '"1"'],
   ])("%j does not bear out %j", (source, value, expected) => expect(check(source, value)).toMatch(expected));
