@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterAll, beforeAll, describe, test, vi } from "vitest";
 import { storePath } from "../src/store/store.ts";
+import { BIG, ELSEWHERE, planScripts, RIGHT_PLAN, SMALL, STUBBORN, TASK, writeContracts } from "./support/plans.ts";
 import { FALLBACK, FOUR_APIS, mendedScripts, PRIMARY, requestsOf, sharedScripts } from "./support/scenarios.ts";
 import { startStage } from "./support/stage.ts";
 import { startTelegram } from "./support/telegram.ts";
@@ -22,7 +23,7 @@ beforeAll(async () => {
     default: { ...telegram.config, streaming: { mode: "partial" } },
     blocks: { ...blockTelegram.config, botToken: "2:test", streaming: { mode: "off", block: { enabled: true } } },
   };
-  const scripts = mendedScripts(outage);
+  const scripts = { ...mendedScripts(outage), ...planScripts() };
   const models = Object.fromEntries(
     Object.keys(scripts).map((ref) => [ref, ref === FALLBACK ? { alias: "spare" } : {}]),
   );
@@ -35,6 +36,7 @@ beforeAll(async () => {
       channels: { telegram: { enabled: true, accounts } },
     },
   });
+  writeContracts(mended.home);
   [firstJob, stock] = await Promise.all([
     mended.runJob({ model: "mock/sound:cloud" }),
     startStage({ scripts: sharedScripts(outage) }),
@@ -183,6 +185,43 @@ describe.concurrent("with clawmend", () => {
   test("a channel that streams blocks gets no block of a reply that is cut", async ({ expect }) => {
     await writeOnTelegram(blockTelegram, 13, "mock/blocks:cloud", "Please answer this.");
     await eventually(() => expect(blockTelegram.sentTo(13).map(({ text }) => text)).toEqual([ANSWER]));
+  });
+});
+
+describe.concurrent("with a contract", () => {
+  const json = async (...args) => (await mended.install.clawmend([...args, "--json"])).stdout;
+
+  test("a plan that names K8s and MongoDB is corrected, and the user gets only the right one", async ({ expect }) => {
+    const { ok, text, sessionKey } = await mended.chat({ model: BIG, message: TASK });
+    expect([ok, text]).toEqual([true, RIGHT_PLAN.text]);
+    const shown = mended.gateway.events.filter(({ payload }) => payload?.sessionKey === sessionKey);
+    expect(JSON.stringify([shown, await history(sessionKey)])).not.toMatch(/K8s|MongoDB|12,000|Somebody/);
+
+    const journal = await eventually(async () => {
+      const lines = (await mended.install.clawmend(["log", "-n", "5000"])).stdout.split("\n");
+      const own = lines.filter((line) => line.includes(BIG) || line.includes(SMALL));
+      expect(own.at(-1)).toContain("action=answer");
+      return own;
+    });
+    expect(journal.map((line) => /action=(\w+)/.exec(line)[1]).join(" ")).toBe(
+      "reject correct ask cross_check reject correct reject switch correct ask cross_check answer",
+    );
+    expect(journal[1]).toMatch(/prompt=.*K8s.*Docker Compose.*MongoDB.*SQLite/);
+  });
+
+  test("a job goes on to a fallback in another protocol, which meets the same contract", async ({ expect }) => {
+    const job = { name: "nightly plan A", message: `${TASK} case:handed`, model: STUBBORN, fallbacks: [ELSEWHERE] };
+    expect(await mended.runJob(job)).toMatchObject({ ok: true, text: expect.stringContaining("Docker Compose") });
+    expect(requestsOf(mended, STUBBORN, "case:handed")).toHaveLength(3);
+    expect(mended.requestsTo(ELSEWHERE)[0].text).toContain("failed an automatic check");
+  });
+
+  test("a job whose model never gets it right fails, and its output waits for review", async ({ expect }) => {
+    const job = await mended.runJob({ name: "nightly plan B", message: `${TASK} case:held`, model: STUBBORN });
+    expect([job.ok, requestsOf(mended, STUBBORN, "case:held").length]).toEqual([false, 5]);
+    const [item] = JSON.parse(await json("review", "list"));
+    expect(item).toMatchObject({ question: "output_invalid", evidence: { task: "nightly plan B" } });
+    expect(await causeIn(job.sessionKey)).toContain(`clawmend review show ${item.id}`);
   });
 });
 

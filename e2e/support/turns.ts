@@ -23,9 +23,9 @@ export async function chat(gateway, { model, message = "Please answer this.", se
 }
 
 /** The first run of a one-shot cron job that is due now. */
-export async function runJob(gateway, payload) {
+export async function runJob(gateway, { name = randomUUID(), ...payload }) {
   const { id } = await gateway.call("cron.add", {
-    name: randomUUID(),
+    name,
     schedule: { kind: "at", at: new Date().toISOString() },
     sessionTarget: "isolated",
     wakeMode: "now",

@@ -9,7 +9,7 @@ import { withCorrectedFields } from "./correction/fields-only.ts";
 import { holdForReview, tellHeld } from "./correction/hold.ts";
 import { type Inspection, inspect, type Rejection } from "./correction/inspect.ts";
 import { nextCorrection } from "./correction/next-correction.ts";
-import { type Course, courseOf, keepCourse } from "./course.ts";
+import { type Course, earlierCourse, keepCourse, newCourse } from "./course.ts";
 import { endInFailure, handOver, stop } from "./endings.ts";
 import type { Failure } from "./failure.ts";
 import { Chain, type Option } from "./fallbacks/chain.ts";
@@ -21,21 +21,20 @@ const INVALID = { class: "invalid_output" } as const;
 export async function answerRequest(client: Client, first: Turn): Promise<void> {
   // Beside the first attempt, not before it.
   if (!first.facts) void first.refreshFacts();
-  const course = courseOf(first);
+  const course = (first.relay.runs.courses.size > 0 && (await earlierCourse(first))) || newCourse(first);
+  if (course.held) return tellHeld(client, first, course.held);
   if (endAsDecided(client, first, course)) return;
   const request = new Request(client, new Chain(first, course), course, bindContracts(first, course));
   while (await request.tryOnce());
 }
 
 /** OpenClaw asks again, or asks another model, after an ending of ours. Another client's next request may be new. */
-function endAsDecided(client: Client, turn: Turn, { held, handedTo }: Course): boolean {
+function endAsDecided(client: Client, turn: Turn, { handedTo }: Course): boolean {
   const runaway = turn.fromOpenClaw && turn.earlier?.endedBy === "stop" ? turn.earlier.failures.at(-1) : undefined;
   const candidates = turn.facts?.candidates ?? [];
   const place = candidates.indexOf(turn.model);
   const isSkipped = handedTo && place >= 0 && place < candidates.indexOf(handedTo.model) && !turn.earlier;
-  if (held) {
-    tellHeld(client, turn, held);
-  } else if (runaway) {
+  if (runaway) {
     turn.record("stop", turn.attempts, runaway);
     stop(client, turn, runaway);
   } else if (turn.earlier?.endedBy === "restart" || isSkipped) {

@@ -1,6 +1,7 @@
 import type { ModelStrategy } from "../config/models.ts";
 import type { Contract } from "../output/contracts/contract.ts";
 import type { Rejection } from "./correction/inspect.ts";
+import { isCompaction, untilDescribed } from "./described.ts";
 import type { Turn } from "./turn.ts";
 
 /** How a request has fared across models. For OpenClaw it is kept for the run, since another request may carry it on. */
@@ -19,27 +20,35 @@ export interface Course {
   restsUntil: Map<string, number>;
   /** The model that OpenClaw was asked to move on to. */
   handedTo?: { model: string; fieldsOnly: boolean };
-  /** The run's output waits for review, as these words say. */
-  held?: string;
+  /** The run's output waits for review. */
+  held?: { item: number | undefined; contract: string };
 }
 
-export function courseOf(turn: Turn): Course {
-  const earlier = turn.fromOpenClaw ? turn.relay.runs.courses.get(turn.run) : undefined;
+/** OpenClaw asks its next model within seconds, even on a busy machine. */
+const CARRIED_ON_WITHIN_MS = 2 * 60_000;
+
+export function newCourse({ failures }: Turn): Course {
+  const counts = { retries: failures.length, tokens: 0 };
+  return { contracts: [], strategy: undefined, rejections: [], open: undefined, restsUntil: new Map(), ...counts };
+}
+
+/** Each of a job's models has a trace of its own, so only the plugin can tell whose course a request carries on. */
+export async function earlierCourse(turn: Turn): Promise<Course | undefined> {
+  const { runs } = turn.relay;
+  if (!turn.fromOpenClaw || isCompaction(turn)) return undefined;
+  if (Date.now() < runs.courseKeptAt + CARRIED_ON_WITHIN_MS) await untilDescribed(turn);
+  const earlier = runs.courses.get(keyOf(turn));
   turn.spent.tokens = earlier?.tokens ?? 0;
-  return (
-    earlier ?? {
-      contracts: [],
-      strategy: undefined,
-      rejections: [],
-      open: undefined,
-      retries: turn.failures.length,
-      tokens: 0,
-      restsUntil: new Map(),
-    }
-  );
+  return earlier;
 }
 
 export function keepCourse(turn: Turn, course: Course): void {
+  if (!turn.fromOpenClaw || turn.traceId === undefined) return;
   course.tokens = turn.spent.tokens;
-  if (turn.fromOpenClaw && turn.traceId !== undefined) turn.relay.runs.courses.set(turn.run, course);
+  turn.relay.runs.courses.set(keyOf(turn), course);
+  turn.relay.runs.courseKeptAt = Date.now();
+}
+
+function keyOf({ facts, run }: Turn): string {
+  return facts?.runId ?? run;
 }

@@ -30,6 +30,7 @@ export class Runs {
   readonly unusable = new LRUCache<string, true>({ max: RUNS_KEPT, ttl: UNUSABLE_LIFE_MS });
   /** Runs in which an output was rejected, or that were handed to a fallback of ours. */
   readonly courses = new LRUCache<string, Course>({ max: COURSES_KEPT, ttl: UNUSABLE_LIFE_MS });
+  courseKeptAt = 0;
   readonly #facts = new LRUCache<string, RunFacts>({ max: RUNS_KEPT });
   readonly #store: LazyStore;
 

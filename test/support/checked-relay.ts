@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -79,19 +79,14 @@ export async function checkedRelay(script, { contracts = {}, config = "" } = {})
     other,
     events,
     ask: (question = {}) => send("", question),
-    /** A run of OpenClaw's. Its function sends one request, to `provider/model`. */
+    /** A run of OpenClaw's. Its function sends one request, to `provider/model`. As in a job, each model has its own trace. */
     openClawRun(facts) {
-      const traceId = randomBytes(16).toString("hex");
-      const defaults = {
-        runId: traceId,
-        agent: "main",
-        unattended: false,
-        candidates: ["p/m"],
-        providersWithSpareKey: [],
-      };
-      const describe = () => saveRunFacts(store, traceId, { ...defaults, ...facts });
-      const headers = { traceparent: `00-${traceId}-0123456789abcdef-01` };
+      const runId = randomUUID();
+      const defaults = { runId, agent: "main", unattended: false, candidates: ["p/m"], providersWithSpareKey: [] };
       return async (ref = "p/m", { describedAfterMs, ...question } = {}) => {
+        const traceId = hash("md5", runId + ref);
+        const describe = () => saveRunFacts(store, traceId, { ...defaults, ...facts });
+        const headers = { traceparent: `00-${traceId}-0123456789abcdef-01` };
         if (describedAfterMs) setTimeout(describe, describedAfterMs);
         else await describe();
         return send(`/r/${ref.split("/")[0]}`, { model: ref.split("/")[1], headers, ...question });

@@ -1,36 +1,20 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { contractsFor, isOnAnswer, needsRun } from "../../output/contracts/binding.ts";
 import type { Contract } from "../../output/contracts/contract.ts";
 import type { Course } from "../course.ts";
+import { isCompaction, untilDescribed } from "../described.ts";
 import type { Turn } from "../turn.ts";
-
-/** The plugin describes a run as its request leaves, so on a busy gateway the description can come second. */
-const DESCRIBED_WITHIN_MS = 5000;
-const LOOK_EVERY_MS = 25;
-const COMPACTION = "You are a context summarization assistant";
 
 /** Finds the request's contracts, beside its first attempt. No text is shown while one might apply to it. */
 export async function bindContracts(turn: Turn, course: Course): Promise<void> {
-  const { relay, request, model, fromOpenClaw, client } = turn;
+  const { relay, request, model, fromOpenClaw } = turn;
   const all = turn.target.simulated ? [] : relay.contracts();
   if (all.length === 0 && course.contracts.length === 0) return;
   const task = { model, toolNames: request.toolNames };
-  if (fromOpenClaw && request.systemText().startsWith(COMPACTION)) return;
+  if (isCompaction(turn)) return;
 
-  const dependsOnRun = all.some(needsRun) || contractsFor(all, task).some(isOnAnswer);
-  // A request without tools is most likely for a title or a summary, and will never be described.
-  if (fromOpenClaw && turn.traceId !== undefined && dependsOnRun && request.toolNames.length > 0) {
+  if (fromOpenClaw && (all.some(needsRun) || contractsFor(all, task).some(isOnAnswer))) {
     turn.holdsBack = true;
-    for (
-      const end = performance.now() + DESCRIBED_WITHIN_MS;
-      !turn.facts && performance.now() < end && !client.gone;
-    ) {
-      await sleep(LOOK_EVERY_MS);
-      await turn.refreshFacts();
-    }
-  } else if (fromOpenClaw && dependsOnRun) {
-    turn.holdsBack = true;
-    await turn.refreshFacts();
+    await untilDescribed(turn);
   }
 
   const { facts } = turn;

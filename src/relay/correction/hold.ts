@@ -26,24 +26,20 @@ const NOTICES = {
 
 /** Puts the rejected outputs to the owner, and tells the client so. */
 export async function holdForReview(client: Client, turn: Turn, course: Course, last: Rejection): Promise<void> {
-  const { contract } = last;
-  const language = languageOfTurn(turn);
-  const item = await store(turn, course, last, language).catch(() => undefined);
-  turn.record("review", turn.attempts, { class: "invalid_output" }, { contract: contract.name, item });
-  course.held = NOTICES[language](contract.name, item);
+  const item = await store(turn, course, last).catch(() => undefined);
+  course.held = { item, contract: last.contract.name };
   keepCourse(turn, course);
-  await turn.relay.journal.flush();
-  tellHeld(client, turn.first, course.held);
+  await tellHeld(client, turn, course.held);
 }
 
-async function store(turn: Turn, { rejections }: Course, last: Rejection, language: Language): Promise<number> {
+async function store(turn: Turn, { rejections }: Course, last: Rejection): Promise<number> {
   const { contract, candidate, doubt } = last;
   const earlier = rejections.filter((one) => one.contract === contract && one.output).map((one) => one.candidate);
   const candidates = doubt ? [candidate, ...(doubt.rival ? [doubt.rival] : [])] : earlier.slice(-MOST_CANDIDATES);
   const problems = (of: Language): string => redact(candidate.problems.map((one) => problemLine(one, of)).join("; "));
   const reason: Words = doubt?.reason ?? { en: problems("en"), zh: problems("zh") };
   const task = turn.facts?.job?.name ?? taskOf(turn.request.recentHistory()).prompt;
-  const hold = { contract: contract.name, run: turn.run, task, language, reason, candidates };
+  const hold = { contract: contract.name, run: turn.run, task, language: languageOfTurn(turn), reason, candidates };
   return holdOutput(await turn.relay.store.get(), hold);
 }
 
@@ -51,7 +47,11 @@ async function store(turn: Turn, { rejections }: Course, last: Rejection, langua
  * A program gets an error, and so does a job, which must not end well. OpenClaw would show a person its own words in
  * place of our error, and would go on to a fallback that we cannot check, so then the notice is the reply.
  */
-export function tellHeld(client: Client, { fromOpenClaw, facts, request, relay }: Turn, notice: string): void {
+export async function tellHeld(client: Client, turn: Turn, held: NonNullable<Course["held"]>): Promise<void> {
+  const { fromOpenClaw, facts, request, relay } = turn;
+  turn.record("review", turn.attempts, { class: "invalid_output" }, held);
+  await relay.journal.flush();
+  const notice = NOTICES[languageOfTurn(turn)](held.contract, held.item);
   const mayGoUnchecked = facts?.candidates.some((ref) => !isRouted(ref, relay.routes())) ?? true;
   const { source } = client;
   if (!fromOpenClaw || (facts?.unattended && !mayGoUnchecked)) {
