@@ -20,7 +20,7 @@ const MOST_IN_ALL = { waiting: 9, background: 15 };
 const MOST_OF_LAST_MODEL: Record<Problem["kind"], typeof MOST_IN_ALL> = {
   form: { waiting: 3, background: 6 },
   value: { waiting: 3, background: 5 },
-  disputed: { waiting: 2, background: 3 },
+  disputed: { waiting: 3, background: 3 },
 };
 
 /** The whole correction policy. The provider is well, so no step waits. */
