@@ -6,6 +6,7 @@ const detail = { en: "The gateway is not running.", zh: "网关未运行。" };
 test.each([
   ["probe-failed", "not everything could be checked"],
   ["config-unchecked", "not everything could be checked"],
+  ["provider-unreachable", "a provider could not be reached"],
   ["config-warning", "Nothing is broken"],
 ])("after %s, a heal ends with: %s", (id, verdict) => {
   const result = { status: "healthy", repairs: [], offers: [], remaining: [{ case: id, detail, isWarning: true }] };

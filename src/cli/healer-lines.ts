@@ -13,6 +13,10 @@ const WORDS = {
     en: "No fault was found, but not everything could be checked.",
     zh: "未发现故障，但有部分项目未能检查。",
   },
+  away: {
+    en: "Nothing here needs a repair, but a provider could not be reached.",
+    zh: "本机无需修复，但有服务商无法连通。",
+  },
   repaired: { en: "Repaired. `clawmend undo` takes it back.", zh: "已修复。可用 `clawmend undo` 撤销。" },
   restarted: { en: "Repaired. No file was changed.", zh: "已修复，未更改任何文件。" },
   unrepaired: { en: "Something is still broken.", zh: "仍有故障未解决。" },
@@ -35,7 +39,8 @@ export interface Style {
 
 /** What to say in place of "Nothing is broken", if that is not known. */
 export function doubtOf(findings: readonly Finding[]): Words | undefined {
-  return findings.some(isDoubt) ? WORDS.unchecked : undefined;
+  if (findings.some(isDoubt)) return WORDS.unchecked;
+  return findings.some((finding) => finding.case === "provider-unreachable") ? WORDS.away : undefined;
 }
 
 export function findingLines(finding: Offer["finding"], { language, cases }: Style): string[] {

@@ -12,6 +12,7 @@ import { loadCases } from "./cases/library.ts";
 import { heal } from "./heal.ts";
 import { examine } from "./patient.ts";
 import { createKeeper } from "./repairs/keeper.ts";
+import { lockRepairs } from "./repairs/lock.ts";
 import { newRecord, readRecords, saveRecord } from "./repairs/records.ts";
 import { statsOf } from "./repairs/stats.ts";
 import { tend } from "./repairs/tend.ts";
@@ -325,6 +326,17 @@ describe("undo", () => {
     write({ a: "mine" });
     expect((await undo(ward)).problem).toMatch(/未能撤销：.*同一位置/);
     await expect(undo(ward, "nothing")).rejects.toThrow("没有修复 nothing");
+  });
+
+  test("waits for a heal that is running", async () => {
+    write({ a: "bad" });
+    await run();
+    const lock = await lockRepairs(ward.home);
+    const undoing = undo(ward);
+    await sleep(150);
+    expect(text()).toBe(configOf({}));
+    lock[Symbol.dispose]();
+    expect((await undoing).repairs).toHaveLength(1);
   });
 
   test("refuses where a later edit would be lost", async () => {

@@ -1,11 +1,13 @@
 import { once } from "node:events";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { fakeInstall, listen } from "../../../test/support/fake-install.ts";
 import { environmentOf } from "../../system/process-facts.ts";
+import { identify } from "../../system/processes.ts";
 import { causeIn } from "./cause.ts";
+import { endGateway } from "./end.ts";
 import { lastLaunch, outputFile } from "./launch.ts";
 import { probeGateway } from "./probe.ts";
 import { restartGateway } from "./restart.ts";
@@ -82,6 +84,19 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     await expect(restart(install)).rejects.toThrow(`is held by node (pid ${child.pid})`);
     child.kill("SIGKILL");
     expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
+  });
+
+  test("the proof is made afresh before each signal", async () => {
+    const install = await fakeInstall();
+    const child = await install.start();
+    await fetch(`http://127.0.0.1:${install.port}/block/60000`);
+    await endGateway(install.ward, identify(child.pid), 0, async () => {
+      rmSync(install.lockFile);
+      setTimeout(() => child.kill("SIGALRM"), 300);
+      return false;
+    });
+    await vi.waitUntil(() => child.signalCode);
+    expect(child.signalCode).toBe("SIGALRM");
   });
 
   test("a start waits until it would not trip the breaker, where there are channels to lose", async () => {

@@ -118,7 +118,7 @@ test("no second step is taken while one runs", () => {
 
 test("a crash loop ends in one escalation", () => {
   const watch = serving();
-  while (watch.run(HOUR, gone("crashed")).step === "start") watch.boot();
+  while (watch.now() < HOUR && watch.run(HOUR, gone("crashed")).step === "start") watch.boot();
   while (watch.now() < 5 * HOUR) watch.run(HOUR, gone("crashed"));
   const steps = watch.steps.map(({ step }) => step).filter((step) => step !== "recheck");
   expect(steps).toEqual([...Array(5).fill("start"), "escalate"]);
