@@ -6,6 +6,10 @@ export const PRIMARY = "mock/primary:cloud";
 export const FALLBACK = "backup/fallback:cloud";
 export const FOUR_APIS = ["mock", "responses", "messages", "ollamalike"];
 
+const LEAKED_CALL = {
+  text: 'Let me look at that.\n<tool_call>\n{"name": "exec", "arguments": {"command": "echo ran-$((6 * 7))"}}\n</tool_call>',
+};
+
 export function exec(command) {
   return { call: { name: "exec", argumentsText: JSON.stringify({ command }) } };
 }
@@ -29,10 +33,7 @@ export function sharedScripts(outage) {
     "mock/outage:cloud": () => (outage.on ? "status-503" : SOUND),
     // The first turn shows the relay that this provider sends finish reasons.
     "mock/truncated:cloud": inOrder(SOUND, "no-finish-reason", SOUND),
-    "mock/dropped-call:cloud": (exchange, earlier) => {
-      if (earlier === 0) return "call-as-text";
-      return exchange.text.includes("ran-42") ? SOUND : exec("echo ran-$((6 * 7))");
-    },
+    "mock/dropped-call:cloud": ({ text }) => (text.includes("ran-42") ? SOUND : LEAKED_CALL),
     "mock/loop:cloud": () => ({ call: { name: "exec", argumentsText: '{"wrong": 1}' } }),
   };
 }

@@ -92,11 +92,12 @@ export const FAULTS = {
     class: "bad_tool_arguments",
     act: (exchange) => exchange.answer(callIn(exchange, '{"path": "not')),
   },
+  // Its arguments stop short, so it cannot be repaired.
   "call-as-text": {
     class: "tool_call_as_text",
     act(exchange) {
-      const call = JSON.stringify({ name: callIn(exchange).call?.name, arguments: { path: "notes.txt" } });
-      return exchange.answer({ text: `Let me look at that.\n<tool_call>\n${call}\n</tool_call>` });
+      const call = `{"name": "${callIn(exchange).call?.name}", "arguments": {"path": "not`;
+      return exchange.answer({ text: `Let me look at that.\n<tool_call>\n${call}` });
     },
   },
   "no-finish-reason": { class: "no_finish_reason", act: (exchange) => exchange.answer(textIn(), false) },

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RelayAction } from "../journal/event.ts";
 import type { JsonObject } from "../protocols/json.ts";
 import { PROTOCOLS } from "../protocols/protocols.ts";
+import { ReplyReader } from "../protocols/reply-reader.ts";
 import { type Heard, READ_TOOL } from "./ask.ts";
 import type { Exchange } from "./exchange.ts";
 import { FAULTS, type FaultName } from "./faults.ts";
@@ -24,6 +25,7 @@ export interface Scenario {
 
 export const ANSWER = { text: "The notes say: buy milk." };
 const STUCK_CALL = { name: READ_TOOL.name, argumentsText: '{"path":"missing.txt"}' };
+const LEAKED_CALL = '<tool_call>\n{"name": "read", "arguments": {"path": "notes.txt"}}\n</tool_call>';
 const OUTAGE_MS = 2500;
 const WAITING_TURNS = 10;
 
@@ -53,6 +55,28 @@ function survives(fault: FaultName): Scenario {
   };
 }
 
+/** The model says `written`, and the client must get `text` and a call to each of `tools`, with no second request. */
+function repairs(name: string, written: string, text: string, tools: string[]): Scenario {
+  return {
+    name,
+    script: inOrder({ text: written }),
+    fires: "repair",
+    async run(rig) {
+      for (const protocol of PROTOCOLS) {
+        const heard = { text: "", tools: new Set<string>() };
+        const reader = new ReplyReader(protocol, (event) => {
+          if (event.type === "text") heard.text += event.text;
+          if (event.type === "tool-call" && event.name) heard.tools.add(event.name);
+        });
+        reader.push(Buffer.from((await rig.ask({ protocol: protocol.name, model: "m" })).text));
+        const repaired = heard.text.trim() === text && [...heard.tools].join() === tools.join();
+        demand(repaired, `the ${protocol.name} client did not get the repaired reply`);
+      }
+      demand(rig.provider.exchanges.length === PROTOCOLS.length, "a repair cost a second request");
+    },
+  };
+}
+
 function afterRounds(results: string[]): JsonObject {
   const { chat } = WIRES;
   return results.reduce((body, result) => chat.withExchange(body, STUCK_CALL, result), chat.request("Go", [READ_TOOL]));
@@ -60,6 +84,8 @@ function afterRounds(results: string[]): JsonObject {
 
 export const SCENARIOS: readonly Scenario[] = [
   ...(Object.keys(FAULTS) as FaultName[]).map(survives),
+  repairs("leaked-call-is-repaired", `Let me look at that.\n${LEAKED_CALL}`, "Let me look at that.", [READ_TOOL.name]),
+  repairs("reasoning-tags-are-removed", `<think>Let me think it over.</think>\n${ANSWER.text}`, ANSWER.text, []),
   {
     name: "outage",
     script: inOrder(ANSWER),

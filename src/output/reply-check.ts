@@ -1,10 +1,15 @@
 import type { ReplyFault } from "../journal/event.ts";
+import type { Change } from "../protocols/editing/editing.ts";
+import { asObject } from "../protocols/json.ts";
 import type { ReplyEvent } from "../protocols/protocol.ts";
+import type { Call, Reply, Tokens } from "../protocols/reply.ts";
 import type { ModelRequest } from "../protocols/request.ts";
+import { withCallIds } from "../protocols/writing.ts";
 import { currentTurn } from "./current-turn.ts";
-import { InlineReasoning } from "./inline-reasoning.ts";
-import { LeakedCallScanner } from "./leaked-call-scanner.ts";
+import { type Repair, repairReply } from "./repairs/repair-reply.ts";
 import { RepetitionDetector } from "./repetition.ts";
+import { ReplyText } from "./reply-text.ts";
+import { withOriginalSpacing } from "./spacing.ts";
 import { hasSoundArguments, ToolCalls } from "./tool-calls.ts";
 import { continuesToolLoop } from "./tool-loop.ts";
 
@@ -19,46 +24,62 @@ export type ReplyVerdict =
   | { fault: "no_finish_reason"; looksWhole: boolean }
   /** `closed`: the arguments are damaged, but not cut short. */
   | { fault: "bad_tool_arguments"; closed: boolean }
+  | Extract<Repair, { outcome: "reask" }>
   | { fault: Exclude<ReplyFault, "no_finish_reason" | "bad_tool_arguments"> };
 
+const STORED_CALL: ReplyVerdict = {
+  outcome: "reask",
+  fault: "tool_call_as_text",
+  hint: "You wrote a tool call as text, so it was not run. Make the same call again, as a real tool call.",
+  mayPass: false,
+};
 const SENTENCE_END = /(?:[.!?。！？…~～)）\]}"”」』`*|]|\p{Extended_Pictographic}\uFE0F?)\s*$/u;
 
-/** Follows one reply's events, and says what may be shown so far and whether the reply was sound. */
+/** Follows one reply's events, says what may be shown so far, repairs what it can, and says whether the reply is sound. */
 export class ReplyCheck {
+  readonly text: ReplyText;
   readonly #request: ModelRequest;
   readonly #limits: RunawayLimits;
+  readonly #mayRepair: boolean;
   readonly #calls = new ToolCalls();
-  readonly #inline = new InlineReasoning();
   readonly #repetition: RepetitionDetector;
-  /** With no tools offered, markup is the caller's own business. */
-  readonly #leak: LeakedCallScanner | undefined;
-  #lastText = "";
+  readonly #repairs: string[] = [];
+  /** What the client is to get in place of what the model said. */
+  #amended: Reply | undefined;
+  /** What came in the protocol's own field. */
+  #reasoning: string | undefined;
+  #isReasoning = false;
   #hasOtherContent = false;
-  #sawReasoning = false;
-  #limited = false;
   #announcesCall = false;
+  #atStopSequence = false;
   /** The progress at which the token counts came. */
   #countedAt = -1;
   /** Counts the events that carried content. Keep-alives and empty deltas do not. */
   progress = 0;
   hasFinishReason = false;
   hasEndMarker = false;
+  /** A token limit or a filter ended the reply. */
+  limited = false;
+  tokens: Tokens | undefined;
 
-  constructor(request: ModelRequest, limits: RunawayLimits) {
+  constructor(request: ModelRequest, limits: RunawayLimits, mayRepair: boolean) {
+    this.text = new ReplyText(request, mayRepair);
     this.#request = request;
     this.#limits = limits;
+    this.#mayRepair = mayRepair;
     this.#repetition = new RepetitionDetector(limits.repeated_chars);
-    this.#leak = request.toolNames.length > 0 ? new LeakedCallScanner(request.toolNames) : undefined;
   }
 
   push(event: Exclude<ReplyEvent, { type: "error" | "malformed" }>): void {
     switch (event.type) {
       case "text":
-        this.#readAnswer(this.#inline.push(event.text));
+        this.#isReasoning = false;
+        this.text.push(event.text);
         this.#count(event.text);
         break;
       case "reasoning":
-        this.#sawReasoning = true;
+        this.#isReasoning = true;
+        this.#reasoning = (this.#reasoning ?? "") + event.text;
         this.#count(event.text);
         break;
       case "tool-call":
@@ -71,21 +92,22 @@ export class ReplyCheck {
         break;
       case "finish":
         this.hasFinishReason = true;
-        this.#limited = event.limited;
+        this.limited = event.limited;
+        this.#atStopSequence = event.atStopSequence === true;
         this.#announcesCall = event.announcesCall === true;
         break;
+      case "tokens": {
+        const input = Math.max(event.input, this.tokens?.input ?? 0);
+        const output = Math.max(event.output, this.tokens?.output ?? 0);
+        if (input + output > 0) this.tokens = { input, output };
+        break;
+      }
       case "usage":
         this.#countedAt = this.progress;
         break;
       case "end":
         this.hasEndMarker = true;
     }
-  }
-
-  #readAnswer(text: string): void {
-    if (text === "") return;
-    this.#leak?.push(text);
-    this.#lastText = text.length < 4 ? this.#lastText.slice(-4) + text : text;
   }
 
   #count(content: string): void {
@@ -101,22 +123,19 @@ export class ReplyCheck {
       !this.hasFinishReason &&
       !this.hasEndMarker &&
       this.#calls.all.length === 0 &&
-      !this.#leak?.holding
+      !this.text.isHeld(this.#isReasoning)
     );
   }
 
   /** Whether the model has shown that it thinks, whatever the request asked for. */
   get reasons(): boolean {
-    return this.#sawReasoning || this.#inline.isThinking;
+    return this.#reasoning !== undefined || this.text.isThinking;
   }
 
   /** Whether it has stopped where a model may well stop: after a closed sentence, or at a tool call. */
   get atNaturalStop(): boolean {
-    return (
-      this.#calls.all.length > 0 ||
-      SENTENCE_END.test(this.#lastText.slice(-16)) ||
-      /[:：\n]\s*$/.test(this.#lastText.slice(-16))
-    );
+    const ending = this.text.ending.slice(-16);
+    return this.#calls.all.length > 0 || SENTENCE_END.test(ending) || /[:：\n]\s*$/.test(ending);
   }
 
   get runsAway(): boolean {
@@ -128,18 +147,57 @@ export class ReplyCheck {
     return this.hasFinishReason && (this.hasEndMarker || !this.#request.protocol.needsEnd);
   }
 
-  verdict(): ReplyVerdict {
-    const calls = this.#calls.all;
+  /** What the client will end up with. */
+  reply(): Reply {
+    return this.#amended ?? { text: this.text.answer, calls: this.#calls.all };
+  }
+
+  /** The kinds of repair that have been made. */
+  get repairs(): string[] {
+    return this.text.losesMarks ? ["reasoning_tags", ...this.#repairs] : this.#repairs;
+  }
+
+  amend(reply: Reply): void {
+    if (!reply.text.startsWith(this.text.shown)) throw new Error("Text that has been shown cannot be changed.");
+    const isAsWritten = reply.text === this.text.answer && areSame(reply.calls, this.#calls.all);
+    this.#amended = isAsWritten ? undefined : withCallIds(reply);
+  }
+
+  /** Whether the client is to get anything but the provider's bytes. */
+  get changesReply(): boolean {
+    return this.#amended !== undefined || this.text.losesMarks;
+  }
+
+  /** What the frames that have come since the last time are to say. */
+  takeChange(): Change {
+    const calls = this.#amended?.calls;
+    return {
+      ...this.text.take(this.#amended?.text),
+      thinking: this.text.isThinking && !this.hasFinishReason,
+      calls: calls && !areSame(calls, this.#calls.all) ? calls : undefined,
+    };
+  }
+
+  /** Asked once, when no more will come. `live`: text goes to the client as it comes. */
+  verdict(live: boolean): ReplyVerdict {
     if (this.runsAway) return { fault: "repeated_text" };
-    if (this.complete && this.#limited) return { fault: undefined };
     const wrappedUp = this.hasFinishReason || this.hasEndMarker || this.#countedAt === this.progress;
     if (!wrappedUp) return { fault: "truncated" };
 
+    const hasMarkup = this.text.end(this.#calls.all.length > 0);
+    const { tools, body } = this.#request;
+    const forbidsCalls = body.tool_choice === "none" || asObject(body.tool_choice).type === "none";
+    const repairs = this.#mayRepair && tools.length > 0 && !forbidsCalls;
+    const reask = repairs ? this.#repair(hasMarkup, live) : undefined;
+    if (reask) return reask;
+
+    const { calls } = this.reply();
     const damaged = calls.find((call) => call.name === "" || !hasSoundArguments(call));
+    const hasRepairedCall = this.#amended !== undefined && calls.length > 0 && !damaged;
+    if (this.complete && this.limited && !hasRepairedCall) return { fault: undefined };
     if (damaged) return { fault: "bad_tool_arguments", closed: /}.{0,3}$/s.test(damaged.argumentsText.trim()) };
-    this.#leak?.end();
-    if (this.#leak?.found && calls.length === 0) return { fault: "tool_call_as_text" };
-    if (calls.length === 0 && !this.#inline.hasAnswer && !this.#hasOtherContent && !this.#mayBeEmpty()) {
+    if (hasMarkup && !repairs && calls.length === 0) return { fault: "tool_call_as_text" };
+    if (calls.length === 0 && !this.text.hasAnswer && !this.#hasOtherContent && !this.#mayBeEmpty()) {
       return { fault: "empty_reply" };
     }
     if (calls.length > 0 && continuesToolLoop(this.#request.recentHistory(), calls, this.#limits.failing_calls)) {
@@ -148,15 +206,59 @@ export class ReplyCheck {
     if (this.#announcesCall && calls.length === 0 && !this.#hasOtherContent) return { fault: "missing_tool_call" };
     if (this.complete) return { fault: undefined };
 
-    const closed = calls.length > 0 ? calls.at(-1)?.argumentsText !== "" : SENTENCE_END.test(this.#lastText.slice(-16));
+    const closed =
+      calls.length > 0 ? calls.at(-1)?.argumentsText !== "" : SENTENCE_END.test(this.text.ending.slice(-16));
     return { fault: "no_finish_reason", looksWhole: closed };
+  }
+
+  /** Returns a fault that only the model can mend. */
+  #repair(hasMarkup: boolean, live: boolean): ReplyVerdict | undefined {
+    const { tools, body, protocol } = this.#request;
+    const { answer, shown, hasAnswer } = this.text;
+    const written = this.#calls.all;
+    // Text in which the scanner found nothing is not read again.
+    const repair =
+      hasAnswer || written.length > 0
+        ? repairReply({ text: hasMarkup ? answer : "", calls: written }, tools, { limited: this.limited })
+        : this.#callThatEndsReasoning();
+    if (repair?.outcome !== "repaired") return repair?.outcome === "reask" ? repair : undefined;
+
+    const { calls } = repair.reply;
+    const text = hasMarkup ? repair.reply.text : answer;
+    // A provider that keeps the conversation would refuse the result of a call that it never made.
+    const isStored = protocol.name === "responses" && (body.previous_response_id || body.conversation || body.store);
+    if (isStored && calls.length > written.length) return STORED_CALL;
+    const ids = new Set(written.map(({ id }) => id));
+    this.amend({
+      text: live || shown ? withOriginalSpacing(text, answer, shown) : text,
+      // An id out of the markup may be in use already, or in a form that this provider refuses.
+      calls: calls.map((call) => (ids.has(call.id) ? call : { ...call, id: "" })),
+    });
+    this.#repairs.push(...repair.kinds);
+    return undefined;
+  }
+
+  /** A model may make its call before it closes its reasoning. A call that it goes on to think about is only a thought. */
+  #callThatEndsReasoning(): Repair | undefined {
+    const reasoning = (this.text.reasoning || (this.#reasoning ?? "")).trim();
+    if (reasoning === "" || this.limited || this.#hasOtherContent) return undefined;
+    const repair = repairReply({ text: reasoning, calls: [] }, this.#request.tools, { limited: false });
+    if (repair.outcome !== "repaired" || !reasoning.startsWith(repair.reply.text.trim())) return undefined;
+    return { ...repair, reply: { text: "", calls: repair.reply.calls } };
   }
 
   /** A model may have nothing to add to a tool's result or to words put in its mouth, or may meet a stop sequence. */
   #mayBeEmpty(): boolean {
-    if (this.#inline.isThinking) return false;
-    if (this.#request.hasStopSequences && !this.#sawReasoning) return true;
+    if (this.#atStopSequence) return true;
+    if (this.text.isThinking) return false;
+    if (this.#request.hasStopSequences && this.#reasoning === undefined) return true;
     const last = currentTurn(this.#request.recentHistory()).at(-1);
     return last?.type === "result" || last?.type === "assistant";
   }
+}
+
+function areSame(some: readonly Call[], others: readonly Call[]): boolean {
+  const isSame = ({ id, name, argumentsText }: Call, other: Call | undefined): boolean =>
+    id === other?.id && name === other.name && argumentsText === other.argumentsText;
+  return some.length === others.length && some.every((call, at) => isSame(call, others[at]));
 }

@@ -1,4 +1,4 @@
-import { asArray, asJsonText, asObject, asString, type JsonObject, textOf } from "./json.ts";
+import { asArray, asCount, asJsonText, asObject, asString, type JsonObject, textOf } from "./json.ts";
 import type { Emit, HistoryItem, Protocol } from "./protocol.ts";
 
 /** Failures dressed as finish reasons: OpenRouter, Z.AI, vLLM, DeepSeek, Gemini. */
@@ -29,6 +29,9 @@ export const chat: Protocol = {
 function readChoices(reply: JsonObject, emit: Emit): void {
   const choices = asArray(reply.choices);
   if (choices.length === 0 && reply.usage) emit({ type: "usage" });
+  // Moonshot and Groq have places of their own for it.
+  const usage = reply.usage ?? asObject(choices[0]).usage ?? asObject(reply.x_groq).usage;
+  if (usage) readUsage(asObject(usage), emit);
   for (const entry of choices) {
     const choice = asObject(entry);
     if (choice.error) {
@@ -41,6 +44,13 @@ function readChoices(reply: JsonObject, emit: Emit): void {
       if (choice.finish_reason) readFinishReason(asString(choice.finish_reason), emit);
     }
   }
+}
+
+function readUsage(usage: JsonObject, emit: Emit): void {
+  const input = asCount(usage.prompt_tokens);
+  // Gemini and xAI count reasoning only in the total.
+  const output = Math.max(asCount(usage.completion_tokens), input && asCount(usage.total_tokens) - input);
+  if (input + output > 0) emit({ type: "tokens", input, output });
 }
 
 function readDelta(delta: JsonObject, emit: Emit): void {

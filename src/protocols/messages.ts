@@ -1,4 +1,4 @@
-import { asArray, asJsonText, asObject, asString, type JsonObject, textOf } from "./json.ts";
+import { asArray, asCount, asJsonText, asObject, asString, type JsonObject, textOf } from "./json.ts";
 import type { Emit, HistoryItem, Protocol } from "./protocol.ts";
 
 /** Anthropic Messages. */
@@ -16,6 +16,7 @@ export const messages: Protocol = {
     for (const [index, entry] of asArray(document.content).entries()) {
       readBlock(asObject(entry), index, asJsonText(asObject(entry).input), emit);
     }
+    readUsage(document.usage, emit);
     readStopReason(document.stop_reason, emit);
     return Array.isArray(document.content) || document.type === "message";
   },
@@ -29,6 +30,8 @@ export const messages: Protocol = {
 function createFrameReader(emit: Emit): (frame: JsonObject) => void {
   // Server-side tools stream their input in the same deltas, and are not the client's to run.
   const clientCalls = new Set<unknown>();
+  // Some compatible servers give a call's input in its start, and no deltas.
+  const inputs = new Map<unknown, string>();
 
   function readDelta(delta: JsonObject, slot: unknown): void {
     if (delta.type === "text_delta") {
@@ -36,6 +39,7 @@ function createFrameReader(emit: Emit): (frame: JsonObject) => void {
     } else if (delta.type === "thinking_delta" || delta.type === "signature_delta") {
       emit({ type: "reasoning", text: asString(delta.thinking) });
     } else if (clientCalls.has(slot)) {
+      if (delta.partial_json) inputs.delete(slot);
       emit({ type: "tool-call", slot, argumentsText: asString(delta.partial_json) });
     } else {
       emit({ type: "other" });
@@ -48,8 +52,17 @@ function createFrameReader(emit: Emit): (frame: JsonObject) => void {
     } else if (frame.type === "content_block_start") {
       const block = asObject(frame.content_block);
       if (block.type === "tool_use") clientCalls.add(frame.index);
+      if (block.type === "tool_use" && Object.keys(asObject(block.input)).length > 0) {
+        inputs.set(frame.index, asJsonText(block.input));
+      }
       readBlock(block, frame.index, "", emit);
+    } else if (frame.type === "content_block_stop") {
+      const argumentsText = inputs.get(frame.index);
+      if (argumentsText) emit({ type: "tool-call", slot: frame.index, argumentsText, whole: true });
+    } else if (frame.type === "message_start") {
+      readUsage(asObject(frame.message).usage, emit);
     } else if (frame.type === "message_delta") {
+      readUsage(frame.usage, emit);
       readStopReason(asObject(frame.delta).stop_reason, emit);
     } else if (frame.type === "message_stop") {
       emit({ type: "end" });
@@ -71,7 +84,15 @@ function readBlock(block: JsonObject, slot: unknown, argumentsText: string, emit
 
 function readStopReason(reason: unknown, emit: Emit): void {
   const announcesCall = reason === "tool_use";
-  if (reason) emit({ type: "finish", limited: reason !== "end_turn" && !announcesCall, announcesCall });
+  const atStopSequence = reason === "stop_sequence";
+  const limited = reason !== "end_turn" && !announcesCall && !atStopSequence;
+  if (reason) emit({ type: "finish", limited, announcesCall, atStopSequence });
+}
+
+function readUsage(usage: unknown, emit: Emit): void {
+  const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = asObject(usage);
+  const input = asCount(input_tokens) + asCount(cache_creation_input_tokens) + asCount(cache_read_input_tokens);
+  emit({ type: "tokens", input, output: asCount(output_tokens) });
 }
 
 function readMessage(message: JsonObject): HistoryItem[] {

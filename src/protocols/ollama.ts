@@ -1,5 +1,5 @@
 import { readChatMessage } from "./chat.ts";
-import { asArray, asJsonText, asObject, asString, type JsonObject } from "./json.ts";
+import { asArray, asCount, asJsonText, asObject, asString, type JsonObject } from "./json.ts";
 import type { Emit, Protocol } from "./protocol.ts";
 
 /** Ollama's native chat API. */
@@ -27,9 +27,16 @@ function readLine(line: JsonObject, emit: Emit): void {
   for (const call of asArray(message.tool_calls)) {
     const { name, arguments: given } = asObject(asObject(call).function);
     // Calls arrive whole, so each is a slot of its own.
-    emit({ type: "tool-call", slot: call, name: asString(name), argumentsText: asJsonText(given) });
+    emit({
+      type: "tool-call",
+      slot: call,
+      id: asString(asObject(call).id),
+      name: asString(name),
+      argumentsText: asJsonText(given),
+    });
   }
   if (line.done !== true) return;
+  emit({ type: "tokens", input: asCount(line.prompt_eval_count), output: asCount(line.eval_count) });
   // "load" and "unload" answer a request that only manages the model.
   if (line.done_reason) emit({ type: "finish", limited: line.done_reason !== "stop" });
   emit({ type: "end" });

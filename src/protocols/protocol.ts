@@ -1,4 +1,5 @@
 import type { JsonObject } from "./json.ts";
+import type { Tokens } from "./reply.ts";
 
 export type ProtocolName = "chat" | "responses" | "messages" | "ollama";
 
@@ -10,7 +11,9 @@ export type ReplyEvent =
   /** Content that is passed on unchecked: a refusal, an image, a server-side tool's work. */
   | { type: "other" }
   /** `limited`: a token limit or a filter ended the reply, which explains whatever it lacks. */
-  | { type: "finish"; limited: boolean; announcesCall?: boolean }
+  | { type: "finish"; limited: boolean; announcesCall?: boolean; atStopSequence?: boolean }
+  /** The provider's counts so far, cached input included. Zero for one that it does not give here. */
+  | ({ type: "tokens" } & Tokens)
   /** A frame with only the token counts, which comes after all content. */
   | { type: "usage" }
   /** The stream's closing marker. */

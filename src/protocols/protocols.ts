@@ -10,7 +10,7 @@ export function protocolOf(pathname: string): Protocol | undefined {
   return PROTOCOLS.find((protocol) => protocol.path.test(pathname));
 }
 
-function frameOf(protocol: Protocol, data: unknown, event?: string): string {
+export function frameOf(protocol: Protocol, data: unknown, event?: string): string {
   const json = JSON.stringify(data);
   if (protocol.framing === "ndjson") return `${json}\n`;
   return `${event ? `event: ${event}\n` : ""}data: ${json}\n\n`;

@@ -34,7 +34,7 @@ describe.for(PROTOCOLS)("$name", (protocol) => {
         const { frames, bytes, events, joined } = read(protocol, stream, lengths);
         expect(bytes.equals(stream)).toBe(true);
         expect([joined("text"), joined("reasoning")]).toEqual([text, reasoning]);
-        expect(events.filter(({ type }) => type !== "usage").slice(-2)).toMatchObject([
+        expect(events.filter(({ type }) => type !== "usage" && type !== "tokens").slice(-2)).toMatchObject([
           { type: "finish", limited: false },
           { type: "end" },
         ]);
@@ -42,7 +42,7 @@ describe.for(PROTOCOLS)("$name", (protocol) => {
         expect(frames.every((part) => part.length === 0 || part.toString().endsWith(ending))).toBe(true);
       },
     );
-    fc.assert(property, SEED);
+    return fc.assert(property, SEED);
   });
 
   test("takes any value in any field without throwing", () => {
@@ -60,7 +60,7 @@ describe.for(PROTOCOLS)("$name", (protocol) => {
       );
       expect(read(protocol, stream, lengths).bytes.equals(stream)).toBe(true);
     });
-    fc.assert(property, SEED);
+    return fc.assert(property, SEED);
   });
 });
 

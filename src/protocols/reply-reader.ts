@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { FrameTemplate } from "./frame-template.ts";
-import { asArray, asObject, isObject, type JsonObject, parseJson } from "./json.ts";
+import { asArray, asObject, isObject, type JsonObject, parseExactJson, parseJson } from "./json.ts";
 import type { Emit, Protocol, ReplyEvent } from "./protocol.ts";
 
 const LF = 10;
@@ -112,7 +112,9 @@ export class ReplyReader {
       this.#emit(likeTheLast);
       return;
     }
-    const frame = parseJson(data);
+    // Where a call's arguments are an object, they are written out again.
+    const frame =
+      this.#protocol.framing === "ndjson" && data.includes('"tool_calls"') ? parseExactJson(data) : parseJson(data);
     if (!isObject(frame)) {
       this.#unreadable();
       return;
@@ -135,7 +137,7 @@ export class ReplyReader {
   #readDocument(text: string): void {
     // Nothing, or SSE comments alone.
     if (text === "" || text.startsWith(":")) return;
-    const document = parseJson(text);
+    const document = parseExactJson(text);
     if (document === undefined && text.startsWith("{")) {
       this.#emit({ type: "malformed" });
     } else if (isObject(document) && !isError(document) && this.#protocol.readDocument(document, this.#emit)) {

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from "./json.ts";
+import { asArray, asObject, asString, type JsonObject, textOf } from "./json.ts";
 import type { HistoryItem, Protocol } from "./protocol.ts";
 
 /** Tools that the client runs, and server-side tools that only read. Any other type may write. */
@@ -12,28 +12,41 @@ const REASONING_MODEL =
 /** More than enough to see a loop in, however long the conversation. */
 const RECENT_MESSAGES = 400;
 
+export interface OfferedTool {
+  name: string;
+  /** Its JSON Schema, if it has one. */
+  parameters: unknown;
+}
+
 export interface ModelRequest {
   protocol: Protocol;
+  body: JsonObject;
   model: string;
   streamed: boolean;
   /** How hard the model is asked to think; absent if it is not expected to. */
   reasoning: string | undefined;
+  tools: OfferedTool[];
   toolNames: string[];
   hasStopSequences: boolean;
   /** The provider itself may change something while it answers, so the request must not be sent twice. */
   writesRemotely: boolean;
   recentHistory(): HistoryItem[];
+  /** The system and developer messages. */
+  systemText(): string;
 }
 
 export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest {
   const model = asString(body.model);
   const tools = asArray(body.tools).map(asObject);
+  const offered = tools.flatMap(offeredBy);
   return {
     protocol,
+    body,
     model,
     streamed: typeof body.stream === "boolean" ? body.stream : protocol.streamsByDefault,
     reasoning: reasoningOf(body, model),
-    toolNames: tools.map((tool) => asString(asObject(tool.function).name ?? tool.name)).filter(Boolean),
+    tools: offered,
+    toolNames: offered.map((tool) => tool.name),
     hasStopSequences: [body.stop ?? body.stop_sequences ?? asObject(body.options).stop].flat().some(Boolean),
     writesRemotely:
       tools.some(({ type }) => typeof type === "string" && !HARMLESS_TOOL.test(type)) ||
@@ -44,7 +57,22 @@ export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest 
         .messagesOf(body)
         .slice(-RECENT_MESSAGES)
         .flatMap((message) => protocol.readMessage(asObject(message))),
+    systemText: () => systemTextOf(protocol, body),
   };
+}
+
+function offeredBy(tool: JsonObject): OfferedTool[] {
+  if (tool.type === "namespace") return asArray(tool.tools).map(asObject).flatMap(offeredBy);
+  const { name, parameters, input_schema } = asObject(tool.function ?? tool.custom ?? tool);
+  return asString(name) ? [{ name: asString(name), parameters: parameters ?? input_schema }] : [];
+}
+
+function systemTextOf(protocol: Protocol, body: JsonObject): string {
+  const contents = [body.system, body.instructions];
+  for (const { role, content } of protocol.messagesOf(body).map(asObject)) {
+    if (role === "system" || role === "developer") contents.push(content);
+  }
+  return contents.map(textOf).filter(Boolean).join("\n\n");
 }
 
 function reasoningOf(body: JsonObject, model: string): string | undefined {

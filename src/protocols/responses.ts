@@ -1,8 +1,8 @@
 import { chat } from "./chat.ts";
-import { asArray, asJsonText, asObject, asString, type JsonObject, textOf } from "./json.ts";
+import { asArray, asCount, asJsonText, asObject, asString, type JsonObject, textOf } from "./json.ts";
 import type { Emit, HistoryItem, Protocol } from "./protocol.ts";
 
-const LAST_EVENTS = new Set(["response.completed", "response.done", "response.incomplete", "response.failed"]);
+export const LAST_EVENTS = new Set(["response.completed", "response.done", "response.incomplete", "response.failed"]);
 
 /** OpenAI Responses. */
 export const responses: Protocol = {
@@ -17,6 +17,9 @@ export const responses: Protocol = {
   readMessage,
   createFrameReader,
   readDocument(document, emit) {
+    for (const { type, content, summary } of asArray(document.output).map(asObject)) {
+      if (type === "reasoning") emit({ type: "reasoning", text: textOf(content) || textOf(summary) });
+    }
     readOutput(document, emit);
     readStatus(document.status, document, emit);
     return Array.isArray(document.output);
@@ -74,10 +77,13 @@ function readItem(item: JsonObject, slot: unknown, emit: Emit): void {
 }
 
 function callOf(item: JsonObject, slot: unknown, argumentsText: string) {
-  return { type: "tool-call", slot, name: asString(item.name), argumentsText, whole: argumentsText !== "" } as const;
+  const [id, name] = [asString(item.call_id), asString(item.name)];
+  return { type: "tool-call", slot, id, name, argumentsText, whole: argumentsText !== "" } as const;
 }
 
 function readStatus(status: unknown, response: JsonObject, emit: Emit): void {
+  const usage = asObject(response.usage);
+  emit({ type: "tokens", input: asCount(usage.input_tokens), output: asCount(usage.output_tokens) });
   if (status === "failed" || status === "cancelled") {
     emit({ type: "error", body: JSON.stringify({ error: response.error ?? { code: status } }) });
   } else if (status === "in_progress" || status === "queued") {

@@ -1,18 +1,22 @@
 import { ReplyCheck } from "../output/reply-check.ts";
 import { classifyError } from "../protocols/errors/classify.ts";
 import type { ReplyEvent } from "../protocols/protocol.ts";
+import type { Reply, Tokens } from "../protocols/reply.ts";
 import { ReplyReader } from "../protocols/reply-reader.ts";
 import { type Failure, transportFailure } from "./failure.ts";
 import type { Headers } from "./headers.ts";
+import { HeldReply } from "./held-reply.ts";
 import type { Turn } from "./turn.ts";
 import type { UpstreamCall, UpstreamListener } from "./upstream.ts";
 
 /** The most of one reply that is kept in memory. */
-const MAX_HELD_BYTES = 256 * 1024 * 1024;
+const MAX_REPLY_BYTES = 256 * 1024 * 1024;
 /** An error names its cause long before this; the rest is an echo of the request. */
 const MAX_ERROR_LENGTH = 512 * 1024;
 const OPEN_BRACE = 0x7b;
 const SPACE = 0x20;
+/** Clients send `reasoning_content` back with the next request, and Groq, Cerebras, Mistral and others refuse that. */
+const TAKES_REASONING_BACK = /deepseek|moonshot|kimi|minimax|openrouter|bigmodel|\bz\.ai$|dashscope|siliconflow|ollama/;
 
 export interface AttemptListener {
   onSent(attempt: Attempt): void;
@@ -38,8 +42,8 @@ export class Attempt implements UpstreamListener {
   readonly #listener: AttemptListener;
   readonly #reader: ReplyReader;
   readonly #call: UpstreamCall;
-  #held: Buffer[] = [];
-  #heldBytes = 0;
+  readonly #held: HeldReply;
+  #bytes = 0;
   #sawBrace = false;
   #reported: Failure | undefined;
   #over = false;
@@ -48,7 +52,8 @@ export class Attempt implements UpstreamListener {
     this.number = ++turn.attempts;
     this.#turn = turn;
     this.#listener = listener;
-    this.check = new ReplyCheck(turn.request, turn.config.runaway);
+    this.check = new ReplyCheck(turn.request, turn.config.runaway, turn.repairs);
+    this.#held = new HeldReply(turn.request.protocol, this.check);
     this.#reader = new ReplyReader(turn.request.protocol, (event) => this.#onEvent(event));
     this.#call = turn.relay.send(turn.outgoing, this);
   }
@@ -57,14 +62,47 @@ export class Attempt implements UpstreamListener {
     return this.status >= 300;
   }
 
+  /** The provider's own counts, cached input included. */
+  get tokens(): Tokens | undefined {
+    return this.check.tokens;
+  }
+
+  /** The kinds of repair that the reply has had. */
+  get repairs(): string[] {
+    return this.check.repairs;
+  }
+
+  /** A token limit or a filter ended the reply. */
+  get limited(): boolean {
+    return this.check.limited;
+  }
+
+  /** The part of the reply's text that has been taken. */
+  get shownText(): string {
+    return this.check.text.shown;
+  }
+
+  /** What the model said, with repairs and amendments. */
+  reply(): Reply {
+    return this.check.reply();
+  }
+
+  /** Once the attempt is over, makes the client end up with `reply`, whose text must begin with `shownText`. */
+  amend(reply: Reply): void {
+    this.check.amend(reply);
+  }
+
   /** Takes the bytes that nobody has taken yet. */
   take(): Buffer {
-    const held = this.#held;
-    const bytes = held.length === 1 && held[0] ? held[0] : Buffer.concat(held);
-    this.#held = [];
-    this.#heldBytes -= bytes.length;
-    return bytes;
+    const take = (): Buffer => this.#held.take(this.#reader.unframed, this.#takesReasoning);
+    return this.#over ? take() : (this.#guarded(take) ?? Buffer.alloc(0));
   }
+
+  /** OpenClaw sends reasoning back only to the models that need it. */
+  readonly #takesReasoning = (): boolean => {
+    const { fromOpenClaw, local, outgoing, request } = this.#turn;
+    return fromOpenClaw || local || request.protocol.name !== "chat" || TAKES_REASONING_BACK.test(outgoing.host);
+  };
 
   pause(): void {
     this.#call.pause();
@@ -98,8 +136,8 @@ export class Attempt implements UpstreamListener {
   }
 
   onData(chunk: Buffer): void {
-    this.#heldBytes += chunk.length;
-    if (this.#heldBytes > MAX_HELD_BYTES) {
+    this.#bytes += chunk.length;
+    if (this.#bytes > MAX_REPLY_BYTES) {
       this.#end({ class: "malformed_reply", verdict: "retry", code: "too_large", billed: true });
       return;
     }
@@ -168,7 +206,7 @@ export class Attempt implements UpstreamListener {
     if (this.#over) return;
     if (this.refused) {
       const redirect = this.status < 400;
-      this.#end(redirect ? undefined : this.#classify(Buffer.concat(this.#held).toString()));
+      this.#end(redirect ? undefined : this.#classify(this.#held.peek().toString()));
       return;
     }
     const failure = this.#guarded(() => this.#judge(interruption)) ?? this.#reported;
@@ -181,9 +219,11 @@ export class Attempt implements UpstreamListener {
     const { check } = this;
     if (this.#reported) return this.#reported;
     if (interruption && !check.complete && !check.hasEndMarker) return interruption;
-    const verdict = check.verdict();
+    const verdict = check.verdict(this.#turn.deliversLive);
+    if (check.text.closedUnopened && this.#turn.repairs) this.#turn.habits.leaksReasoning = true;
     if (verdict.fault === undefined) return undefined;
     const failure: Failure = { class: verdict.fault, verdict: "retry" };
+    if ("hint" in verdict) return { ...failure, hint: verdict.hint, mendable: verdict.mayPass };
     if (verdict.fault === "missing_tool_call") {
       return this.#turn.habits.announcesFalseCalls ? undefined : { ...failure, mendable: true };
     }

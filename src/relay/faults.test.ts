@@ -12,7 +12,7 @@ const ANSWER = {
 const QUICK = { retry: { schedule: ["10ms", "10ms"] }, stall: { timeout: "1s" } };
 const NAMES = Object.keys(FAULTS);
 /** Faults that come after text or reasoning has been shown. */
-const SHOWN_IN_LIVE = /-in-text|reasoning-only|unclosed-think|no-finish-reason|endless-repetition/;
+const SHOWN_IN_LIVE = /-in-text|reasoning-only|no-finish-reason|endless-repetition/;
 
 describe.concurrent.for(PROTOCOLS.map(({ name }) => name))("%s", (protocol) => {
   describe.for([true, false])("stream: %s", (stream) => {

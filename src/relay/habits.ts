@@ -13,6 +13,8 @@ export interface Habits {
   missedFinishes: number;
   /** The provider ends plain answers with the finish reason of a tool call, as some versions of vLLM do. */
   announcesFalseCalls?: boolean;
+  /** The model has closed a reasoning tag that it never opened, so its text cannot be told from its answer until the end. */
+  leaksReasoning?: boolean;
   /** How many races may still be started. Each is paid for twice, so only a share of requests earns one. */
   races: number;
 }

@@ -56,12 +56,6 @@ const SOUND = [
   ["chat", "content as parts", chunk({ content: [{ type: "text", text: "Hi" }] }) + STOP + DONE],
   [
     "chat",
-    "a call that is only thought about",
-    chunk({ content: '<think><tool_call>{"name"}</think>Four.' }) + STOP + DONE,
-  ],
-  ["chat", "a closed think block", chunk({ content: "<think>Hmm</think>\nFour." }) + STOP + DONE],
-  [
-    "chat",
     "a blank call beside text",
     chunk({ content: "Hi", tool_calls: [{ index: 0, function: { name: "", arguments: "" } }] }) + STOP + DONE,
   ],
@@ -166,13 +160,18 @@ const FAULTY = [
   ["ollama", "an indented error", JSON.stringify({ error: "server busy" }, null, 2)],
 ];
 
+const ANY_ARGUMENTS = [
+  { type: "function", function: { name: "read", parameters: { type: "object" } } },
+  { type: "custom", custom: { name: "patch" } },
+];
 const sends = (text) => (exchange) => exchange.response.end(text);
 const QUICK = { deliver: "whole", retry: { schedule: ["10ms"] } };
 
 describe.concurrent("providers' quirks", () => {
   test.for(SOUND)("%s: %s passes unchanged", async ([protocol, , text]) => {
     await using rig = await startRig(inOrder(sends(text)), QUICK);
-    expect(await rig.ask({ protocol, model: "m" })).toMatchObject({ status: 200, text: text.replace("\uFEFF", "") });
+    const heard = await rig.ask({ protocol, model: "m", body: { tools: ANY_ARGUMENTS } });
+    expect(heard).toMatchObject({ status: 200, text: text.replace("\uFEFF", "") });
     expect(rig.provider.exchanges).toHaveLength(1);
   });
 
@@ -240,9 +239,9 @@ describe.concurrent("providers' quirks", () => {
     expect(rig.provider.exchanges).toHaveLength(1);
   });
 
-  test("OpenClaw gets arguments that it can mend itself, when a second try has them too", async () => {
+  test("with repairs off, OpenClaw gets arguments that it can mend itself when a second try has them too", async () => {
     const text = calls({ index: 0, function: read('functions.read:0 {"path":"a"}') });
-    await using rig = await startRig(inOrder(sends(text)));
+    await using rig = await startRig(inOrder(sends(text)), {}, { output: { repair: false } });
     writeRoutes(rig.home, [{ id: "p", provider: "p", upstream: rig.provider.origin }]);
     expect(await ask(`${rig.origin}/r/p`, { protocol: "chat", model: "m" })).toMatchObject({ broken: false, text });
     expect(rig.provider.exchanges).toHaveLength(2);

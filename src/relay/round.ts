@@ -61,7 +61,7 @@ class Round implements AttemptListener {
       if (attempt === this.#lead) this.#dropRival();
       else if (this.#lead.check.progress === 0) this.#promote(attempt);
     }
-    if (attempt === this.#lead && attempt.check.releasable && turn.deliversLive) turn.client.release(attempt);
+    if (attempt === this.#lead && turn.deliversLive && attempt.check.releasable) turn.client.release(attempt);
   }
 
   onOver(attempt: Attempt, failure: Failure | undefined): void {
