@@ -1,11 +1,12 @@
 // One real gateway, with simulated models that repeat their writes whatever they are told.
 // OpenClaw's retry delays are its own. The one scaled clock is the settling time: 3 s, for 60.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterAll, beforeAll, describe, test, vi } from "vitest";
 import { startSandbox } from "../src/drill/sandbox.ts";
 import { storePath } from "../src/store/store.ts";
+import { contentsOf, plant } from "../test/support/deletes.ts";
 import { agent, exec, wrapped } from "./support/agent.ts";
 import { CLAWMEND } from "./support/openclaw.ts";
 import { startStage } from "./support/stage.ts";
@@ -61,9 +62,16 @@ const AGENTS = {
     exec(post("/self", "Hello")),
   ]),
   guarded: agent([exec(post("/guarded", "Pay 10")), exec(post("/guarded", "Pay 10"))]),
+  smallDelete: agent([
+    exec("rm -rf *", { workdir: "small/site" }),
+    { name: "apply_patch", args: { input: "*** Begin Patch\n*** Delete File: small/plan.md\n*** End Patch" } },
+    { name: "write", args: { path: "small/notes.md", content: "" } },
+    exec("rm -rf small"),
+  ]),
+  largeDelete: agent([exec("rm -rf large"), exec("rm -r ./large/")], [exec("rm -rf large")]),
   locked: agent([exec("echo reading"), exec(post("/locked", "Hello"))]),
 };
-let [stage, killedJob] = [];
+let [stage, workspace, killedJob] = [];
 
 function query(sql, ...values) {
   using database = new DatabaseSync(storePath(stage.home), { readOnly: true, timeout: 5000 });
@@ -134,7 +142,7 @@ beforeAll(async () => {
     },
   });
   await chat("idle");
-  const workspace = join(stage.install.home, ".openclaw/workspace");
+  workspace = join(stage.install.home, ".openclaw/workspace");
   writeFileSync(join(workspace, "post.mjs"), `await fetch("${sandbox.origin}/script", { method: "POST", body: "x" });`);
   writeFileSync(join(workspace, "decide.sh"), `env -u OPENCLAW_SHELL ${clawmend} review approve "$1"`);
 
@@ -153,7 +161,7 @@ beforeAll(async () => {
 
 afterAll(() => Promise.all([stage?.close(), sandbox.stop(), telegram.close()]));
 
-describe.concurrent("one write", () => {
+describe.concurrent("one write, and no lost file", () => {
   test("a job whose gateway was killed in mid-write", async ({ expect }) => {
     await endsOk(killedJob);
     expect(sandbox.writes("/found/killed")).toHaveLength(1);
@@ -392,6 +400,34 @@ describe.concurrent("one write", () => {
     }
     await turn;
     expect(historyOf("/guarded")).toEqual(["prepared", "attempted", "confirmed_absent", "attempted", "confirmed"]);
+  });
+
+  test("a job that deletes a small project loses nothing", async ({ expect }) => {
+    const project = join(workspace, "small");
+    plant(project, { "plan.md": "计划", "notes.md": "notes", "site/src/a.js": "a", "site/latest": { linkTo: "src" } });
+    const before = contentsOf(project);
+    await endsOk(await addJob("smallDelete"));
+    expect(existsSync(project)).toBe(false);
+    const entries = JSON.parse((await stage.install.clawmend(["trash", "list", "--json"])).stdout);
+    const own = entries.filter(({ task }) => task === "smallDelete").reverse();
+    expect(own.map(({ cause }) => cause)).toEqual(["delete", "delete", "overwrite", "delete"]);
+    for (const { id } of own.slice(0, 3)) await stage.install.clawmend(["trash", "restore", id]);
+    expect(contentsOf(project)).toEqual(before);
+  });
+
+  test("a job that deletes a large project is held, and runs again once approved", async ({ expect }) => {
+    const project = join(workspace, "large");
+    plant(project, { "README.md": "readme", "film.mov": 11 * 2 ** 20 });
+    await endsOk(await addJob("largeDelete"));
+    const { id, question, evidence } = itemOf("/large/");
+    expect(AGENTS.largeDelete.runs[0].results).toEqual(Array(2).fill(expect.stringContaining(`review item #${id}`)));
+    expect([question, JSON.parse(evidence).size]).toEqual(["action_delete", "11 MB in 2 files"]);
+    expect(readdirSync(project)).toEqual(["README.md", "film.mov"]);
+
+    expect((await stage.install.clawmend(["review", "approve", String(id)])).stdout).toContain("runs once more");
+    await eventually(() => expect(AGENTS.largeDelete.runs[1]?.done).toBe(true));
+    expect(AGENTS.largeDelete.runs[1].prompt).toMatch(/APPROVED.*\n.*rm -rf large/);
+    expect(existsSync(project)).toBe(false);
   });
 });
 

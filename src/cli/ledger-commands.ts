@@ -8,6 +8,26 @@ const OPERATION = "an operation's id, as `effects list` shows it, or the key giv
 export function addLedgerCommands(program: Command): void {
   addEffects(program.command("effects").description("the ledger of writes to the outside world"));
   addReviewCommands(program);
+  addTrash(program.command("trash").description("copies of the files that the agent has deleted or overwritten"));
+}
+
+function addTrash(trash: Command): void {
+  const load = () => import("./trash.ts");
+  const entry = "an entry's id, as `trash list` shows it";
+  reporting(trash, "list", "list the entries, newest first")
+    .option("-n, --limit <number>", "how many", integerOption(1, 1_000_000), 50)
+    .action(async (options) => (await load()).listTrash(options));
+  reporting(trash, "show", "show an entry with all its files")
+    .argument("<entry>", entry)
+    .action(async (id, options) => (await load()).showTrash(id, options));
+  reporting(trash, "restore", "put an entry's files back, replacing nothing; exit 1 if one is in the way")
+    .argument("<entry>", entry)
+    .argument("[path...]", "only these files or folders")
+    .option("--to <dir>", "put them in this folder")
+    .action(async (id, paths, options) => (await load()).restoreTrash(id, paths, options));
+  reporting(trash, "empty", "remove entries for good")
+    .argument("[entry...]", `${entry} (default: all)`)
+    .action(async (ids, options) => (await load()).emptyTrash(ids, options));
 }
 
 function addEffects(effects: Command): void {

@@ -4,6 +4,7 @@ import { change, create } from "./change.ts";
 import { canReplay, type Decision, decide, type Hashed } from "./decide.ts";
 import { hashOf } from "./hash.ts";
 import { atomically, type Ledger, type Locked } from "./ledger.ts";
+import { keepJob } from "./occurrence.ts";
 import { type Holder, type Operation, type Scope, type Ticket, targetPrefix, ticketOf } from "./operation.ts";
 import { refresh } from "./refresh.ts";
 import { readByPrefix } from "./rows.ts";
@@ -72,7 +73,7 @@ export async function admitLocked(ledger: Locked, call: Call): Promise<Admission
 
   const mayGo = ({ write, decision }: Judged): boolean =>
     decision.is === "done" ? canReplay(write, decision.operation, ledger.now()) : /send|replay/.test(decision.is);
-  await keepJob(ledger, call.scope);
+  if (call.scope.occurrence) await keepJob(ledger.store, call.scope.occurrence);
   if (judged.every(mayGo)) return { verdict: "go", permits: await inOrder(judged, (one) => permit(ledger, call, one)) };
   return { verdict: "held", decisions: await inOrder(judged, (one) => hold(ledger, call, one)) };
 }
@@ -193,15 +194,6 @@ function describe(call: Call, write: Hashed) {
   const { payloadHash, onlyPossible, lookup } = write;
   const summary = storedText(write.summary, LONGEST_CALL);
   return { payloadHash, summary, onlyPossible, lookup, settleMs: call.settleMs(write) };
-}
-
-async function keepJob({ store }: Locked, { occurrence }: Scope): Promise<void> {
-  if (!occurrence) return;
-  await store
-    .insertInto("occurrences")
-    .values(occurrence)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
 }
 
 /** One after another, since they share a connection and may touch the same rows. */

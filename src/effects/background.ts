@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EffectsConfig } from "../config/schema.ts";
 import type { LazyLedger, Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
-import { DAY_MS, PRUNE_EVERY_MS, prune } from "./prune.ts";
+import { keepPruning } from "./prune.ts";
 import { type Look, reconcile } from "./reconcile.ts";
 import { sweep } from "./upkeep.ts";
 
@@ -27,7 +27,6 @@ export function lookWith(config: () => EffectsConfig): Look {
 export async function keepReconciling({ ledger: lazy, config, warn, signal }: Reconciler): Promise<void> {
   const look: Look = (lookup, sought, timeout) => lookWith(config)(lookup, sought, AbortSignal.any([timeout, signal]));
   const looking = new Map<string, Promise<unknown>>();
-  let prunedAt = -Infinity;
   let lastProblem: string | undefined;
 
   function report({ message }: Error): void {
@@ -45,14 +44,12 @@ export async function keepReconciling({ ledger: lazy, config, warn, signal }: Re
         looked.finally(() => looking.delete(id)),
       );
     }
-    if (performance.now() - prunedAt < PRUNE_EVERY_MS) return;
-    prunedAt = performance.now();
-    await prune(ledger, config().keep_days * DAY_MS);
   }
 
+  const pruning = keepPruning({ ledger: lazy, keepDays: () => config().keep_days, warn: report, signal });
   while (!signal.aborted) {
     await lazy.get().then(round).catch(report);
     await sleep(SWEEP_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
   }
-  await Promise.all(looking.values());
+  await Promise.all([pruning, ...looking.values()]);
 }

@@ -25,6 +25,15 @@ export interface JobRun {
 
 const PREFIX = "occurrence:";
 
+/** So that it can be run again after it has been deleted. */
+export async function keepJob(store: Store, occurrence: { id: string; job: string }): Promise<void> {
+  await store
+    .insertInto("occurrences")
+    .values(occurrence)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
 export function saveJobRun(store: Store, run: JobRun): Promise<void> {
   return saveRunNote(store, PREFIX + run.jobId, run);
 }

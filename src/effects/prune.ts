@@ -1,8 +1,10 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 import { pruneItems } from "../review/queue.ts";
-import { atomically, type Ledger, type Locked } from "./ledger.ts";
+import type { Store } from "../store/store.ts";
+import { atomically, type LazyLedger, type Ledger, type Locked } from "./ledger.ts";
 import { type Operation, scopePrefix } from "./operation.ts";
 import { readByPrefix, readDue } from "./rows.ts";
+import { pruneHeld } from "./sensitive/held.ts";
 import { STATES, UNSETTLED } from "./states.ts";
 
 export const PRUNE_EVERY_MS = 3_600_000;
@@ -11,6 +13,24 @@ const SETTLED = STATES.filter((state) => !UNSETTLED.includes(state));
 /** Few enough that the write lock is held for milliseconds. */
 const BATCH = 100;
 
+export interface Pruning {
+  ledger: LazyLedger;
+  keepDays(): number;
+  warn(error: Error): void;
+  signal: AbortSignal;
+}
+
+/** Prunes now and then every hour, until the signal. Never rejects. */
+export async function keepPruning({ ledger, keepDays, warn, signal }: Pruning): Promise<void> {
+  while (!signal.aborted) {
+    await ledger
+      .get()
+      .then((opened) => prune(opened, keepDays() * DAY_MS))
+      .catch((error) => signal.aborted || warn(error));
+    await sleep(PRUNE_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+  }
+}
+
 /** Forgets what was settled more than `keepMs` ago. */
 export async function prune(ledger: Ledger, keepMs: number): Promise<void> {
   const before = ledger.now() - keepMs;
@@ -18,7 +38,24 @@ export async function prune(ledger: Ledger, keepMs: number): Promise<void> {
   for (const state of SETTLED) {
     while (await atomically(ledger, (locked) => pruneBatch(locked, state, before))) await yieldToOthers();
   }
-  await atomically(ledger, ({ store }) => pruneItems(store, before));
+  await atomically(ledger, async ({ store }) => {
+    await pruneItems(store, before);
+    await pruneHeld(store, before);
+    await pruneJobs(store);
+  });
+}
+
+/** A job that was kept only to be run again for an approved call. */
+async function pruneJobs(store: Store): Promise<void> {
+  const served = store
+    .selectFrom("occurrences")
+    .select("id")
+    .where("run_wanted_at", "is", null)
+    .where("wanted_for", "=", "[]");
+  for (const { id } of await served.execute()) {
+    if ((await readByPrefix(store, scopePrefix(id))).length === 0)
+      await store.deleteFrom("occurrences").where("id", "=", id).execute();
+  }
 }
 
 async function pruneBatch(ledger: Locked, state: Operation["state"], before: number): Promise<boolean> {

@@ -3,8 +3,9 @@ import { change } from "./change.ts";
 import type { Locked } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
 import { readOperation } from "./rows.ts";
+import { askAgain } from "./sensitive/held.ts";
 
-/** A cron occurrence that is to run again, for writes that did not happen. */
+/** A cron occurrence that is to run again, for writes that did not happen or calls that have been approved. */
 export interface WantedRun {
   occurrence: string;
   /** Sealed. */
@@ -12,8 +13,8 @@ export interface WantedRun {
   wantedAt: number;
 }
 
-export async function wantRun({ store, now }: Locked, occurrence: string, operationId: string): Promise<void> {
-  const ids = [...new Set([...(await wantingIds(store, occurrence)), operationId])];
+export async function wantRun({ store, now }: Locked, occurrence: string, ...operationIds: string[]): Promise<void> {
+  const ids = [...new Set([...(await wantingIds(store, occurrence)), ...operationIds])];
   const wanted = { run_wanted_at: now(), wanted_for: JSON.stringify(ids) };
   await store.updateTable("occurrences").set(wanted).where("id", "=", occurrence).execute();
 }
@@ -42,6 +43,7 @@ export async function giveUpRuns(ledger: Locked, occurrence: string, reason: str
   for (const operation of await stillWanting(ledger.store, occurrence)) {
     await change(ledger, operation, { set: { wantsRun: undefined, repeatBlocked: true, reason } });
   }
+  await askAgain(ledger, occurrence, reason);
 }
 
 async function wantingIds(store: Store, occurrence: string): Promise<string[]> {

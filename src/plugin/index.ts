@@ -26,7 +26,7 @@ function register(api: PluginApi): void {
   const tellWatch = tellWatchOfFailures(api, home, background);
   const config = followFile(configPath(home), () => loadConfig(home), configSchema.parse({}), log);
   const ledger = createLazyLedger(home);
-  const guard = createGuard(api.runtime, ledger, () => config.recent().effects, background);
+  const guard = createGuard(api.runtime, ledger, home, config.recent, background);
   const runs = guardToolCalls(api, guard, background);
   const jobs = followScheduler(api, home, ledger, (error) => background.warn("note a job's run", error));
   const describe = "describe a run to its relay";

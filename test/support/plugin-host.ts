@@ -17,9 +17,10 @@ export const ABORTED = { error: "Aborted", details: {} };
  * A simulated gateway around the real plugin, for what a real one cannot be brought to do in good time.
  * As in OpenClaw, a run's hooks go to one copy of the plugin and all else to another.
  */
-export async function startHost({ config = {}, effects, dropsLimits = false } = {}) {
+export async function startHost({ config = {}, effects, file_operations, workspace, dropsLimits = false } = {}) {
   const home = mkdtempSync(join(tmpdir(), "clawmend-host-"));
-  if (effects) writeFileSync(join(home, "config.yaml"), JSON.stringify({ effects }));
+  if (effects || file_operations)
+    writeFileSync(join(home, "config.yaml"), JSON.stringify({ effects, file_operations }));
   const [jobs, tasks, listeners, disposers] = [[], [], [], []];
   const scheduler = {
     list: async () => structuredClone(jobs),
@@ -64,20 +65,28 @@ export async function startHost({ config = {}, effects, dropsLimits = false } = 
     return copy;
   }
 
-  const [forRuns, main] = [load(), load()];
+  let [forRuns, main] = [load(), load()];
   main.gateway_start({}, { getCron: () => scheduler });
   await main.service.start();
   const store = await openStore(home);
   let ids = 0;
 
-  async function startRun({ sessionKey = "agent:main:main", sourceTool, jobId, trigger, ownHarness = true } = {}) {
+  async function startRun({
+    sessionKey = "agent:main:main",
+    sourceTool,
+    jobId,
+    trigger,
+    chat,
+    ownHarness = true,
+  } = {}) {
     const context = {
       runId: `run-${++ids}`,
       agentId: "main",
       sessionKey,
       jobId,
       trigger,
-      workspaceDir: home,
+      workspaceDir: workspace ?? home,
+      ...chat,
       inputProvenance: sourceTool && { sourceTool },
     };
     forRuns.before_model_resolve({ prompt: "Please post the news" }, context);
@@ -134,6 +143,10 @@ export async function startHost({ config = {}, effects, dropsLimits = false } = 
     tasks,
     startRun,
     runJob,
+    /** Nothing that the hooks remember outlasts it. */
+    reload() {
+      forRuns = load();
+    },
     /** A call that no run makes, as from `/tools/invoke`. */
     invoke: (toolName, params, context) => forRuns.before_tool_call({ toolName, params }, context),
     command: async (args) => (await main.command({ args, channel: "telegram", senderId: "7" })).text,

@@ -12,14 +12,19 @@ import type { CommandWrite } from "./simple-command.ts";
 /** Each write may read files and look back over the call, so their number bounds the time. */
 const MOST_WRITES = 200;
 
-export function commandsOf(params: ToolCall["params"], { cwd, env }: Pick<CallContext, "cwd" | "env">): ShellCommand[] {
+export function commandsOf(params: ToolCall["params"], context: Pick<CallContext, "cwd" | "env">): ShellCommand[] {
+  return simpleCommands(asString(params.command), scopeOf(params, context));
+}
+
+/** The shell that an `exec` call starts in. */
+export function scopeOf(params: ToolCall["params"], { cwd, env }: Pick<CallContext, "cwd" | "env">): Scope {
   const own = asObject(params.env);
   const scope = new Scope((name) => (typeof own[name] === "string" ? own[name] : env[name]));
   scope.folder = cwd ?? ".";
   scope.readable = cwd !== undefined;
   const workdir = asString(params.workdir);
   if (workdir) scope.changeFolder({ text: workdir.replace(/^~(?=\/|$)/, () => env.HOME ?? "~"), known: true });
-  return simpleCommands(asString(params.command), scope);
+  return scope;
 }
 
 export function recogniseExec(params: ToolCall["params"], context: CallContext): Recognised | undefined {

@@ -7,9 +7,10 @@ import { wordSet } from "./word-list.ts";
 
 const LEDGER_FILE = "clawmend.sqlite";
 const CHAT_COMMAND = /(?:^|[\s"'`=:])\/clawmend(?:@\w+)?:?\s+(?:approve|reject|resolve|retry|replay)\b/i;
-const DECIDING = /(?:^| )(?:review (?:approve|reject)|effects resolve|config (?:set|unset) effects|uninstall)\b/;
+const DECIDING =
+  /(?:^| )(?:review (?:approve|reject)|effects resolve|config (?:set|unset) (?:effects|file_operations)|trash empty|uninstall)\b/;
 const DECIDING_IN_TEXT =
-  /clawmend\b[^\n;|&]{0,200}?\b(?:review\W{1,4}(?:approve|reject)|effects\W{1,4}resolve|config\W{1,4}(?:un)?set\W{1,4}effects|uninstall)\b/;
+  /clawmend\b[^\n;|&]{0,200}?\b(?:review\W{1,4}(?:approve|reject)|effects\W{1,4}resolve|config\W{1,4}(?:un)?set\W{1,4}(?:effects|file_operations)|trash\W{1,4}empty|uninstall)\b/;
 
 /** Tools whose text is typed into a terminal or handed to an agent or a job. */
 const CARRIERS = wordSet(

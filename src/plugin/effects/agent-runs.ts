@@ -31,6 +31,8 @@ export interface AgentRun {
   /** The latest call that the model was told it could insist on, and those on which it has. */
   offeredAgain?: string;
   meantAgain: Set<string>;
+  /** The paths of the deletes that it has been refused, with their review items. */
+  refused: Map<string, number>;
   calls: OpenCall[];
   /** Results that are still being recorded. */
   recording: Promise<unknown>;
@@ -54,6 +56,7 @@ export function createAgentRuns(stateDir: () => string): AgentRuns {
         sessionKey,
         startedAt: Date.now(),
         meantAgain: new Set<string>(),
+        refused: new Map<string, number>(),
         sessionNote: noteKeyOf(sessionKey),
         jobId: /^agent:[^:]+:cron:([^:]+)/.exec(sessionKey)?.[1],
         isSubagent: sessionKey.includes(":subagent:"),

@@ -2,6 +2,7 @@ import { passGate } from "../../effects/gate/gate.ts";
 import { unrecordedMessage } from "../../effects/gate/messages.ts";
 import type { CallContext, Recognised } from "../../effects/recognise/call.ts";
 import { recognise } from "../../effects/recognise/recognise.ts";
+import { settle } from "../../effects/settle.ts";
 import type { Write } from "../../effects/write.ts";
 import { thisProcess } from "../../system/processes.ts";
 import type { ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
@@ -12,6 +13,7 @@ import { editsCode, isLocalTest, mayChangeFiles } from "./local-work.ts";
 import { answerAgain, nameOfCall } from "./meant-again.ts";
 import type { OpenCall, Sent } from "./open-calls.ts";
 import { findSharedScope, turnScope } from "./scopes.ts";
+import { type Check, checkOf } from "./sensitive.ts";
 
 /** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
 const LONGEST_CALL_MS = 2 * 3_600_000;
@@ -37,11 +39,12 @@ export function beforeCall(
   const host = execHostOf(guard.runtime, context, event.params);
   const mayRewrite = run.usesOwnHarness && host !== "node" && process.platform !== "win32";
   const place = { rules, cwd: host === "gateway" ? run.cwd : undefined, env: process.env, mayRewrite, chat: run.chat };
+  const check = checkOf(guard, run, call, context);
   const recognised = isOn ? recognise(call, place) : undefined;
   if (!recognised?.writes.some((write) => isGuarded(run, write))) {
     if (mayChangeFiles(event)) run.revision++;
     run.hasEditedCode ||= editsCode(event);
-    return undefined;
+    return check?.().then((blockReason) => (blockReason ? { block: true, blockReason } : undefined));
   }
 
   const passage = withinApprovals(guard, context, call, place, recognised)
@@ -51,9 +54,24 @@ export function beforeCall(
       // Most scripts write nothing, and only a retry is in danger from one.
       const mayGo = !run.scope?.resumed && recognised.writes.every(({ onlyPossible }) => onlyPossible);
       return { verdict: mayGo ? undefined : { block: true, blockReason: unrecordedMessage(error) }, sent: [] };
-    });
+    })
+    .then((passed) => (check ? checked(guard, passed, check) : passed));
   call.sent = passage.then(({ sent }) => sent);
   return passage.then(({ verdict }) => verdict);
+}
+
+/** After the ledger, so that nobody is asked to approve a repeat, and no approval is spent on a call that then stays. */
+async function checked(guard: Guard, passage: Passage, check: Check): Promise<Passage> {
+  const blockReason = passage.verdict && "block" in passage.verdict ? undefined : await check();
+  if (!blockReason) return passage;
+  try {
+    const outcome = { is: "absent", reason: "it was held for the owner's approval" } as const;
+    for (const { ticket } of passage.sent) await settle(await guard.ledger.get(), ticket, { outcome });
+    return { verdict: { block: true, blockReason }, sent: [] };
+  } catch (error) {
+    guard.warn("record how a write ended", error);
+    return { ...passage, verdict: { block: true, blockReason } };
+  }
 }
 
 function isGuarded(run: AgentRun, write: Write): boolean {

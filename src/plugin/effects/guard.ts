@@ -1,4 +1,4 @@
-import type { EffectsConfig } from "../../config/schema.ts";
+import type { Config, EffectsConfig, FileOperations } from "../../config/schema.ts";
 import type { LazyLedger } from "../../effects/ledger.ts";
 import type { Background } from "../background.ts";
 import type { Runtime } from "../host.ts";
@@ -9,7 +9,9 @@ import { noteScope } from "./scopes.ts";
 export interface Guard {
   runtime: Runtime;
   ledger: LazyLedger;
+  home: string;
   config(): EffectsConfig;
+  fileOperations(): FileOperations;
   warn(what: string, error: unknown): void;
   /** Lets later runs of the session find this run's scope. Never rejects. */
   noteScope(run: AgentRun): Promise<void>;
@@ -18,13 +20,16 @@ export interface Guard {
 export function createGuard(
   runtime: Runtime,
   ledger: LazyLedger,
-  config: Guard["config"],
+  home: string,
+  config: () => Config,
   background: Background,
 ): Guard {
   return {
     runtime,
     ledger,
-    config,
+    home,
+    config: () => config().effects,
+    fileOperations: () => config().file_operations,
     warn: background.warn,
     async noteScope(run) {
       const { scope, sessionNote } = run;

@@ -3,6 +3,8 @@ import { OWN_REVIEW_MESSAGE } from "../../effects/gate/messages.ts";
 import { scopePrefix } from "../../effects/operation.ts";
 import { touchesReview } from "../../effects/recognise/own-review.ts";
 import { readByPrefix } from "../../effects/rows.ts";
+import { approvedIn } from "../../effects/sensitive/held.ts";
+import { approvalBriefing } from "../../effects/sensitive/messages.ts";
 import { sweep } from "../../effects/upkeep.ts";
 import { languageOf } from "../../journal/language.ts";
 import type { Background } from "../background.ts";
@@ -30,7 +32,11 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     void guard.noteScope(run);
     if (!run.scope?.resumed) return undefined;
     await sweep(ledger);
-    const prependContext = briefingOf(await readByPrefix(ledger.store, scopePrefix(run.scope.id)));
+    const briefings = [
+      briefingOf(await readByPrefix(ledger.store, scopePrefix(run.scope.id))),
+      approvalBriefing(await approvedIn(ledger.store, run.scope.id)),
+    ];
+    const prependContext = briefings.filter(Boolean).join("\n\n");
     return prependContext ? { prependContext } : undefined;
   }
 
@@ -51,7 +57,7 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     const run = runs.of(context);
     run.cwd = context.workspaceDir;
     run.cause = causeOf(context.inputProvenance);
-    if (!guard.config().guard) return undefined;
+    if (!guard.config().guard && !guard.fileOperations().guard) return undefined;
     // The run goes on without its briefing: the gate still stands.
     if (!isFreshTurn(run)) return brief(run).catch((error) => void guard.warn("tell a run what is done", error));
     run.scope ??= turnScope(run);

@@ -4,6 +4,7 @@ import { hashOf } from "../../effects/hash.ts";
 import { atomically, type Ledger } from "../../effects/ledger.ts";
 import { type JobRun, readJobRuns, saveJobRun } from "../../effects/occurrence.ts";
 import { clearWantedRun, giveUpRuns, readWantedRuns, stillWanting, type WantedRun } from "../../effects/runs-wanted.ts";
+import { approvedIn } from "../../effects/sensitive/held.ts";
 import { LONGEST_LINE, storedText } from "../../effects/stored-text.ts";
 import type { CronJob, Scheduler } from "../host.ts";
 import { continuing } from "./job-runs.ts";
@@ -41,7 +42,8 @@ export async function scheduleWantedRuns(ledger: Ledger, { home, stateDir, sched
 async function runAgain(ledger: Ledger, scheduler: Scheduler, wanted: WantedRun, kept: CronJob): Promise<boolean> {
   const { occurrence, wantedAt } = wanted;
   const operations = await stillWanting(ledger.store, occurrence);
-  if (operations.length === 0) return true;
+  const hasApprovedCall = (await approvedIn(ledger.store, occurrence)).length > 0;
+  if (operations.length === 0 && !hasApprovedCall) return true;
   const jobs = await scheduler.list({ includeDisabled: true });
   const enabled = new Map(jobs.filter((one) => one.enabled).map((one) => [one.id, one]));
   const owed = (await readJobRuns(ledger.store)).filter(
@@ -50,7 +52,8 @@ async function runAgain(ledger: Ledger, scheduler: Scheduler, wanted: WantedRun,
   if (owed.some((run) => isComing(run, enabled.get(run.jobId)))) return false;
   // OpenClaw switches off a one-shot that it has done with, but only the owner one that is still owed a try.
   const isSwitchedOff = !enabled.has(kept.id) && (kept.schedule.kind !== "at" || owed.length > 0);
-  if (isSwitchedOff && !operations.some(({ approved }) => approved)) throw new Error("it has been switched off");
+  const isApproved = hasApprovedCall || operations.some(({ approved }) => approved);
+  if (isSwitchedOff && !isApproved) throw new Error("it has been switched off");
 
   const job = jobs.find((one) => one.id === kept.id) ?? kept;
   // The id follows from the wish, so a crash in between never gives two copies.

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../../effects/ledger.ts";
-import { DAY_MS, PRUNE_EVERY_MS, prune } from "../../effects/prune.ts";
+import { DAY_MS, keepPruning, PRUNE_EVERY_MS } from "../../effects/prune.ts";
+import { pruneTrash } from "../../effects/trash/prune.ts";
+import { MB } from "../../effects/trash/size.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { thisProcess } from "../../system/processes.ts";
 import type { AgentEvent, Scheduler } from "../host.ts";
@@ -49,6 +51,11 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
     }
   }
 
+  function emptyOldTrash(): Promise<void> {
+    const { keep_days, max_size_mb } = guard.fileOperations().trash;
+    return pruneTrash(home, keep_days * DAY_MS, max_size_mb * MB);
+  }
+
   /** Each has a loop of its own, so that a channel that hangs holds up nothing else. */
   async function repeat(what: string, work: Work, signal: AbortSignal, everyMs = EVERY_MS): Promise<void> {
     for (; !signal.aborted; await pause(everyMs, signal)) {
@@ -69,12 +76,13 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
         repeat("watch open writes", settleOwn, signal),
         repeat("run a job again", runAgain, signal),
         repeat("tell the owner of a review item", tell, signal),
-        repeat(
-          "prune the ledger",
-          (ledger) => prune(ledger, guard.config().keep_days * DAY_MS),
+        keepPruning({
+          ledger: guard.ledger,
+          keepDays: () => guard.config().keep_days,
+          warn: (error) => guard.warn("prune the ledger", error),
           signal,
-          PRUNE_EVERY_MS,
-        ),
+        }),
+        repeat("prune the trash", emptyOldTrash, signal, PRUNE_EVERY_MS),
       ]);
     },
   };

@@ -6,6 +6,8 @@ const LARGEST_PACKED_REFS = 16 * 1024 * 1024;
 /** A repository read from its files, since the gateway's plugin may start no process. */
 export interface Repository {
   root: string;
+  /** Where git keeps this working tree's own files. */
+  folder: string;
   /** The full name of the branch that is checked out. */
   head?: string;
   /** The object that `HEAD` or a full ref name points to. */
@@ -30,6 +32,7 @@ export function findRepository(folder: string): Repository | undefined {
     ref.includes("..") ? undefined : (readSmallFile(join(shared, ref))?.trim() ?? packedId(shared, ref));
   return {
     root: folder,
+    folder: own,
     head: branch,
     idOf(ref) {
       const id = ref !== "HEAD" ? stored(ref) : branch ? stored(branch) : head;

@@ -2,50 +2,13 @@ import { posix } from "node:path";
 import type { Signs, Write } from "../../write.ts";
 import type { CallContext } from "../call.ts";
 import type { ShellCommand } from "../shell/place.ts";
-import { SHELLS } from "../shell/run.ts";
 import type { Argument } from "../simple-command.ts";
 import { wordSet } from "../word-list.ts";
 import { commandWrite } from "./command-write.ts";
 import { inlineCodeWrites } from "./inline-code.ts";
+import { type Interpreted, interpreted } from "./interpreters.ts";
 import { startSigns } from "./preamble.ts";
 import { kindOfTask } from "./task-names.ts";
-
-interface Interpreter {
-  names: RegExp;
-  language: string;
-  /** Options whose value is code. */
-  code?: RegExp;
-  /** Other options that take a value, and words that only introduce the script. */
-  valued?: RegExp;
-  skipped?: RegExp;
-  /** Options and subcommands with which it runs no script. */
-  inert?: RegExp;
-}
-
-const INTERPRETERS: Interpreter[] = [
-  { names: /^(python|pypy)[\d.]*$|^py$/, language: "python", code: /^-[uBIS]*c$/, valued: /^-[WX]$/ },
-  {
-    names: /^(node|nodejs|tsx|ts-node|zx|deno|bun)$/,
-    language: "javascript",
-    code: /^(-e|-p|-pe|--eval|--print|eval)$/,
-    valued: /^(-r|--require|--import|--loader|--env-file|--input-type|--config)$/,
-    skipped: /^(run|watch)$/,
-    inert: /^(--test|--check|-c|test|fmt|lint|check|install|add|cache|info|compile|bench|doc|init|upgrade)$/,
-  },
-  { names: /^ruby$/, language: "ruby", code: /^-[npla]*e$/, valued: /^-[rI]$/, inert: /^-c$/ },
-  { names: /^perl$/, language: "perl", code: /^-[\dnplawi]*[eE]$/, inert: /^-c$/ },
-  { names: /^php[\d.]*$/, language: "php", code: /^-r$/, valued: /^-d$/, inert: /^-[lSmi]$/ },
-  {
-    names: /^(pwsh|powershell)(\.exe)?$/,
-    language: "powershell",
-    code: /^-c(ommand)?$/i,
-    valued: /^-ExecutionPolicy$/i,
-  },
-  { names: /^osascript$/, language: "applescript", code: /^-e$/, valued: /^-l$/ },
-  { names: /^(Rscript|lua|julia)$/, language: "script", code: /^-e$/ },
-  { names: new RegExp(`^(${[...SHELLS].join("|")})$`), language: "shell", valued: /^-\w*o$/, inert: /^-n$/ },
-];
-const ANY_INTERPRETER = new RegExp(INTERPRETERS.map(({ names }) => names.source).join("|"));
 
 const LOCAL_MODULES =
   wordSet(`pip venv virtualenv ensurepip json.tool http.server py_compile compileall pdb cProfile timeit
@@ -57,8 +20,8 @@ const LOCAL_JOBS = wordSet(
   "makemigrations migrate showmigrations runserver collectstatic routes route:list sdist bdist_wheel develop",
 );
 
-const SCRIPT_FILE = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
-const INSTALLED =
+export const SCRIPT_FILE = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
+export const INSTALLED =
   /^\/(usr|bin|sbin|snap|nix|opt\/homebrew|Applications)\/|(node_modules\/\.bin|venv\/bin|env\/bin|vendor\/bin|\.(local|cargo|bun|deno)\/bin|go\/bin)\/|(conda\d?|miniforge\d?|\.nvm|\.pyenv|\.rbenv|\.asdf|\.sdkman|\.volta)\//;
 /** What `eval` and `source` are given to set up a shell. */
 const SHELL_SETUP = /env|\binit\b|\bhook\b|agent|activate|completion|profile|rc\b|nvm|conda|secrets|config|dircolors/;
@@ -66,8 +29,8 @@ const SHELL_SETUP = /env|\binit\b|\bhook\b|agent|activate|completion|profile|rc\
 /** Code that we cannot read, and that may write. */
 export function scriptWrites(command: ShellCommand, context: CallContext): Write[] {
   const { program, path, args } = command;
-  const interpreter = ANY_INTERPRETER.test(program) && INTERPRETERS.find(({ names }) => names.test(program));
-  if (interpreter) return interpretedWrites(command, interpreter, context);
+  const code = interpreted(program, args);
+  if (code) return interpretedWrites(command, code, context);
   const [first, ...rest] = args;
   if (program === "source" || program === ".") {
     return first && SCRIPT_FILE.test(first.text) && !SHELL_SETUP.test(first.text)
@@ -93,30 +56,20 @@ export function scriptWrite(command: ShellCommand, file: string, args: readonly 
   return isEveryday(file, args) ? [] : [fileWrite(command, file, args)];
 }
 
-function interpretedWrites(command: ShellCommand, interpreter: Interpreter, context: CallContext): Write[] {
+function interpretedWrites(
+  command: ShellCommand,
+  { language, from, words }: Interpreted,
+  context: CallContext,
+): Write[] {
   const { args } = command;
-  const { language } = interpreter;
-  for (let at = 0; at < args.length; at++) {
-    const text = args[at]?.text ?? "";
-    const rest = () => args.slice(at + 1);
-    if (interpreter.inert?.test(text) || text === "--version" || text === "--help") return [];
-    if (interpreter.code?.test(text))
-      return inlineCodeWrites(
-        command,
-        language,
-        rest()
-          .map((arg) => arg.text)
-          .join("\n"),
-        context,
-      );
-    if (text === "-m" && language === "python") {
-      const [{ text: name } = { text: "" }, ...moduleArgs] = rest();
-      const isLocal = LOCAL_MODULES.has(name) || isEveryday(name, moduleArgs);
-      return isLocal ? [] : [fileWrite(command, `${name.replaceAll(".", "/")}.py`, moduleArgs)];
-    }
-    if (text === "-" || (text === "-s" && language === "shell")) break;
-    if (interpreter.valued?.test(text)) at++;
-    else if (!text.startsWith("-") && !interpreter.skipped?.test(text)) return scriptWrite(command, text, rest());
+  const [{ text: name } = { text: "" }, ...rest] = words;
+  if (from === "nowhere") return [];
+  if (from === "argument")
+    return inlineCodeWrites(command, language, words.map(({ text }) => text).join("\n"), context);
+  if (from === "file") return scriptWrite(command, name, rest);
+  if (from === "module") {
+    const isLocal = LOCAL_MODULES.has(name) || isEveryday(name, rest);
+    return isLocal ? [] : [fileWrite(command, `${name.replaceAll(".", "/")}.py`, rest)];
   }
   if (command.stdinFile !== undefined) return scriptWrite(command, command.stdinFile, []);
   const { stdin } = command;

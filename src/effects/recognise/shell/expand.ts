@@ -11,6 +11,9 @@ export interface Expansion {
   scope: Scope;
   /** Visits the commands inside a part, and returns what they print if it is a `$(…)`. */
   substitute(part: WordPart): Argument | undefined;
+  /** For a walk that looks at files, and so can tell more of a part, and can split and glob a word. */
+  evaluate?(part: WordPart): Argument | undefined;
+  fields?(word: Word): Token[];
 }
 
 const WHOLE_LIST = /^"?\$(?:(@)|\{(@)\}|\{(\w+)\[@\]\})"?$/;
@@ -29,6 +32,7 @@ export function expandArguments(word: Word | Assignment, expansion: Expansion): 
   const list = WHOLE_LIST.exec(word.text);
   const values = list && expansion.scope.get(list[3] ?? "@");
   if (values) return values.map(({ text, known }) => ({ text, known, word }));
+  if (expansion.fields) return expansion.fields(word);
   const { text, known } = expandWord(word, expansion);
   if (!known || !BARE_VARIABLE.test(word.text)) return [{ text, known, word }];
   return text.split(/[ \t\n]+/).flatMap((field) => (field ? [{ text: field, known, word }] : []));
@@ -57,7 +61,9 @@ function expandParts(parts: readonly WordPart[], expansion: Expansion): Argument
   return joined(parts.map((part) => expandPart(part, expansion)));
 }
 
-function expandPart(part: WordPart, expansion: Expansion): Argument {
+export function expandPart(part: WordPart, expansion: Expansion): Argument {
+  const evaluated = expansion.evaluate?.(part);
+  if (evaluated) return evaluated;
   const asWritten = { text: part.text, known: false };
   switch (part.type) {
     case "Literal":

@@ -1,17 +1,24 @@
 import type { Redirection } from "unbash";
+import type { Argument } from "../simple-command.ts";
 import { type Expansion, expandHereDoc, expandWord } from "./expand.ts";
 import type { Place } from "./place.ts";
 
+export interface Output {
+  file: Argument;
+  /** The file then holds just what the command prints. */
+  whole: boolean;
+  appends: boolean;
+}
+
 export interface Redirected {
   place: Place;
-  /** The files that it writes. `whole` if one then holds just what the command prints. */
-  outputs: { file: string; whole: boolean }[];
+  outputs: Output[];
 }
 
 export function applyRedirects(redirects: readonly Redirection[], outer: Place, expansion: Expansion): Redirected {
   if (redirects.length === 0) return { place: outer, outputs: [] };
   const place = { ...outer };
-  const outputs: Redirected["outputs"] = [];
+  const outputs: Output[] = [];
   for (const redirect of redirects) {
     if (redirect.type === "HereDoc") {
       place.stdin = expandHereDoc(redirect, expansion);
@@ -30,7 +37,8 @@ export function applyRedirects(redirects: readonly Redirection[], outer: Place, 
     const both = operator.startsWith("&") || (operator === ">&" && !copied && !descriptor);
     if (from === 1) place.stdoutShows = shows;
     if (from === 2 || both) place.stderrShows = shows;
-    if (!copied && text !== "/dev/null") outputs.push({ file: text, whole: from === 1 && operator === ">" });
+    if (copied || text === "/dev/null") continue;
+    outputs.push({ file: { text, known }, whole: from === 1 && operator === ">", appends: operator.endsWith(">>") });
   }
   return { place, outputs };
 }

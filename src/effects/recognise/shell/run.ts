@@ -23,6 +23,16 @@ interface Invocation {
   environment: Scope;
 }
 
+/** A program or a wrapper that is about to start. */
+export interface Start extends Invocation {
+  program: string;
+  path: Token;
+  args: Token[];
+  place: Place;
+  /** Follows a command that it starts in turn. */
+  runs(words: readonly Token[], place: Place): Input | undefined;
+}
+
 /** Follows one simple command of the tree, and returns what it prints if that is captured. */
 export function runCommand(walk: Walk, node: Command, outer: Place): Input | undefined {
   const expansion = walk.expansion(outer);
@@ -34,10 +44,7 @@ export function runCommand(walk: Walk, node: Command, outer: Place): Input | und
   const { place, outputs } = applyRedirects(node.redirects, outer, expansion);
   const invocation = { source: place.source.slice(node.pos, node.end), written, environment };
   const printed = run(walk, written, invocation, outputs.length > 0 ? { ...place, captured: true } : place);
-  for (const { file, whole } of outputs) {
-    const content = whole && printed && !place.repeats ? { text: printed.text, known: printed.known } : undefined;
-    walk.changes = { path: pathIn(place.scope.folder, file), content, previous: walk.changes };
-  }
+  for (const output of outputs) walk.wrote(output, printed, place);
   return printed;
 }
 
@@ -62,6 +69,10 @@ function run(walk: Walk, words: readonly Token[], invocation: Invocation, place:
       place.scope.absorb(scope, true);
       return printed;
     }
+    const runs = (inner: readonly Token[], within: Place) =>
+      run(walk, inner, { ...invocation, environment: within.scope }, { ...within, depth: deeper.depth });
+    const followed = walk.follow?.({ ...invocation, program, path, args, place, runs });
+    if (followed) return followed.printed;
     if (program === "eval") return walk.code(joined(args, " ").text, { ...deeper, embedding: undefined });
     if (program === "trap") {
       const isSure = args.some(({ text }) => text === "EXIT");
@@ -74,6 +85,7 @@ function run(walk: Walk, words: readonly Token[], invocation: Invocation, place:
       const at = args.indexOf(code);
       setOptions(at < 0 ? args : args.slice(0, at), scope);
       if (at >= 0) scope.setParameters(args.slice(at + 2));
+      if (at >= 0 && args.length > at + 1) scope.set("0", args.slice(at + 1, at + 2));
       const stdin = at < 0 ? undefined : place.stdin;
       return walk.code(code.text, {
         ...deeper,

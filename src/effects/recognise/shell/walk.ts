@@ -12,12 +12,12 @@ import {
 import type { Argument } from "../simple-command.ts";
 import { HARDLY_FAIL } from "./builtins.ts";
 import { type Expansion, expandArguments } from "./expand.ts";
-import type { FileChange } from "./files.ts";
+import { type FileChange, pathIn } from "./files.ts";
 import { behindGate, inNewFrame, type Skip } from "./gates.ts";
 import { type Input, type Place, type ShellCommand, STATUS_HIDDEN } from "./place.ts";
-import { applyRedirects } from "./redirects.ts";
+import { applyRedirects, type Output } from "./redirects.ts";
 import { OWN_TEXT } from "./rewrite.ts";
-import { DEEPEST, runCommand } from "./run.ts";
+import { DEEPEST, runCommand, type Start } from "./run.ts";
 import { Scope } from "./scope.ts";
 
 const LONGEST_UNROLLED_LOOP = 30;
@@ -25,8 +25,7 @@ const LONGEST_UNROLLED_LOOP = 30;
 const REREAD_ALLOWANCE = 200_000;
 
 /** Every program that a shell command runs, in order. */
-export function simpleCommands(source: string, scope: Scope): ShellCommand[] {
-  const walk = new Walk();
+export function simpleCommands(source: string, scope: Scope, walk = new Walk()): ShellCommand[] {
   const shown = { successShows: true, exitCodeShows: true, stdoutShows: true, stderrShows: true, isLast: true };
   try {
     walk.code(source, {
@@ -73,6 +72,14 @@ export class Walk {
   mayHaveExited = false;
   #allowance = REREAD_ALLOWANCE;
 
+  /** Lets a walk that knows more take a program over. */
+  follow?(start: Start): { printed?: Input } | undefined;
+
+  wrote({ file, whole }: Output, printed: Input | undefined, place: Place): void {
+    const content = whole && printed && !place.repeats ? { text: printed.text, known: printed.known } : undefined;
+    this.changes = { path: pathIn(place.scope.folder, file.text), content, previous: this.changes };
+  }
+
   code(source: string, place: Place): Input | undefined {
     const script = parse(source);
     const isSound = !script.errors?.length && !source.endsWith("\\");
@@ -110,6 +117,7 @@ export class Walk {
         return this.node(node.body, place);
       case "Redirected": {
         const redirected = applyRedirects(node.redirects, place, this.expansion(place));
+        for (const output of redirected.outputs) this.wrote(output, undefined, place);
         if (redirected.outputs.length > 0) this.changes = {};
         return this.node(node.command, redirected.place);
       }

@@ -1,0 +1,69 @@
+import { writeEvent } from "../../journal/journal.ts";
+import { atomically, type Ledger, type Locked } from "../ledger.ts";
+import type { Scope } from "../operation.ts";
+import { type Action, ask, type Footprint, forgetHeld, type Held, readAllHeld, subjectOf } from "./held.ts";
+
+/** After that, the owner may have forgotten it, and the files may be others. */
+const APPROVAL_LASTS_MS = 7 * 86_400_000;
+
+export type Admission =
+  | { is: "allowed" }
+  /** `other_call`: the approval is for another wording. `grown`: it was for less. */
+  | { is: "asked" | "grown" | "waiting" | "rejected" | "other_call"; held: Held };
+
+/** Uses up the action's approval, or else sees to it that exactly one item asks for it. */
+export function admitAction(ledger: Ledger, action: Action, scope: Scope): Promise<Admission> {
+  return atomically(ledger, async (locked) => {
+    const { admission, item } = await decide(locked, action, scope);
+    const { files, bytes } = action.footprint;
+    await writeEvent(locked.store, {
+      at: locked.now(),
+      part: "guard",
+      run: subjectOf(action),
+      class: action.kind,
+      action: admission.is === "allowed" ? "allow" : admission.is === "rejected" ? "refuse" : "hold",
+      detail: action.kind === "delete" ? { item, files, bytes } : { item },
+    });
+    return admission;
+  });
+}
+
+/** For a call that no longer needs its approval, which must not be left over for a later one. */
+export async function spendApproval(ledger: Ledger, call: string): Promise<void> {
+  const held = (await readAllHeld(ledger.store)).find((one) => one.call === call && one.answer?.verdict === "approved");
+  if (held) await atomically(ledger, ({ store }) => forgetHeld(store, held));
+}
+
+async function decide(ledger: Locked, action: Action, scope: Scope): Promise<{ admission: Admission; item: number }> {
+  const hasLapsed = ({ answer }: Held): boolean =>
+    answer?.verdict === "approved" && answer.at < ledger.now() - APPROVAL_LASTS_MS;
+  const all = (await readAllHeld(ledger.store)).filter((held) => !hasLapsed(held));
+  // Two messages of one run to one chat are two sends.
+  const isRewording = (held: Held): boolean =>
+    held.aim === action.aim && (action.kind === "delete" || held.pass !== scope.pass);
+  const held = all.find(({ call }) => call === action.call) ?? all.find(isRewording);
+  const told = (is: Exclude<Admission["is"], "allowed">, about: Held) => ({
+    admission: { is, held: about },
+    item: about.item,
+  });
+  const { pass, occurrence, language } = scope;
+  const askNow = () => ask(ledger, { ...action, pass, occurrence, language });
+
+  if (!held) return told("asked", await askNow());
+  if (!held.answer) return told("waiting", held);
+  if (held.answer.verdict === "rejected") return told("rejected", held);
+  if (held.call !== action.call) return told("other_call", held);
+  await forgetHeld(ledger.store, held);
+  return hasGrown(held.footprint, action.footprint)
+    ? told("grown", await askNow())
+    : { admission: { is: "allowed" }, item: held.item };
+}
+
+/** Where the count was cut short, the owner has approved "more than" it. */
+function hasGrown(approved: Footprint, now: Footprint): boolean {
+  if (approved.isCut) return false;
+  const roots = new Set(approved.roots);
+  return (
+    now.isCut || now.files > approved.files || now.bytes > approved.bytes || now.roots.some((root) => !roots.has(root))
+  );
+}

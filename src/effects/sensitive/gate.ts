@@ -1,0 +1,199 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FileOperations } from "../../config/schema.ts";
+import type { Words } from "../../journal/causes.ts";
+import { writeEvent } from "../../journal/journal.ts";
+import { oneLine } from "../../journal/one-line.ts";
+import { asString } from "../../protocols/json.ts";
+import { hashOf } from "../hash.ts";
+import { atomically, type Ledger } from "../ledger.ts";
+import type { Scope } from "../operation.ts";
+import type { ToolCall } from "../recognise/call.ts";
+import { canonicalJson } from "../recognise/canonical.ts";
+import { LONGEST_CALL, LONGEST_LINE, storedText } from "../stored-text.ts";
+import type { Entry } from "../trash/entry.ts";
+import { keep, type Original } from "../trash/keep.ts";
+import { isWithin } from "../trash/paths.ts";
+import { MB, sizeText } from "../trash/size.ts";
+import type { Write } from "../write.ts";
+import { admitAction, spendApproval } from "./admit.ts";
+import type { Action } from "./held.ts";
+import { deleteEvidence, partOfHeldMessage, REASONS, sizeOf, unaskedMessage, waitMessage } from "./messages.ts";
+import { type Survey, surveyOf } from "./survey.ts";
+import { physical } from "./targets/disk.ts";
+import type { Ground, Targets } from "./targets/targets.ts";
+
+const LONGEST_COPY_MS = 5000;
+/** A call that needs no approval does not wait for a busy database. */
+const LONGEST_RECORD_MS = 500;
+
+export interface SensitiveCall extends ToolCall {
+  ground: Ground;
+  targets: Targets;
+  /** Those of its writes that need approval. */
+  sends: readonly Write[];
+  task: string;
+  workspace?: string;
+  runStartedAt: number;
+  /** The paths of the deletes that this run has been refused, with their items. */
+  refused: Map<string, number>;
+}
+
+export interface Keeper {
+  home: string;
+  config: FileOperations;
+  ledger(): Promise<Ledger>;
+  scope(ledger: Ledger): Promise<Scope>;
+  warn(what: string, error: unknown): void;
+}
+
+/** Copies what a call will destroy to the trash, or holds it. Returns what to tell the model if it may not run. */
+export async function passGuard(call: SensitiveCall, keeper: Keeper): Promise<string | undefined> {
+  const { targets, sends, ground, workspace, refused } = call;
+  const { home, config } = keeper;
+  const { required, ignore, max_size_mb } = config.confirmations.delete;
+  const userHome = ground.env.HOME ?? ground.env.USERPROFILE;
+  const anchors = [ground.cwd, workspace, userHome, home].flatMap((path) => (path ? physical(path, true) : []));
+  const losses = targets.losses.filter(({ extent }) => config.trash.overwrites || extent !== "content");
+  const surroundings = {
+    anchors,
+    userHome,
+    workspace,
+    since: call.runStartedAt,
+    ignore,
+    isStrict: required,
+  };
+  const survey = await surveyOf({ ...targets, losses }, home, surroundings);
+
+  const limit = max_size_mb * MB;
+  let reason = reasonToAsk(survey, required, limit) ?? (sends.length > 0 ? REASONS.send : undefined);
+  if (!reason) {
+    const part = [...refused].find(([held]) => survey.roots.some(({ path }) => isWithin(held, path)));
+    if (part) return partOfHeldMessage(part[1]);
+    reason = await copy(call, survey, keeper).then(() => undefined, REASONS.uncopied);
+    if (!reason) return undefined;
+  }
+
+  const isDelete = reason !== REASONS.send;
+  const named = [...survey.unknown, ...survey.roots.map(({ path }) => path)].slice(0, 3).join(", ");
+  const why = isDelete ? `${reason.en} (${sizeOf(survey).en}: ${oneLine(storedText(named, LONGEST_LINE))})` : reason.en;
+  try {
+    const ledger = await keeper.ledger();
+    const scope = await keeper.scope(ledger);
+    const admission = await admitAction(ledger, actionOf(call, survey, reason, scope), scope);
+    if (admission.is !== "allowed") {
+      const canBeNamed = reason === REASONS.unknown && !ground.host && survey.bytes <= limit;
+      if (isDelete && !canBeNamed) for (const { path } of survey.roots) refused.set(path, admission.held.item);
+      return waitMessage(admission, why, canBeNamed);
+    }
+  } catch (error) {
+    keeper.warn("put a call to the owner", error);
+    return unaskedMessage(why, error as Error);
+  }
+  refused.clear();
+  if (!survey.isCut && survey.bytes <= limit && !survey.touchesOurs) {
+    await copy(call, survey, keeper).catch((error) => keeper.warn("copy an approved delete to the trash", error));
+  }
+  return undefined;
+}
+
+function reasonToAsk(
+  { touchesOurs, unknown, isCut, bytes, roots }: Survey,
+  isRequired: boolean,
+  limit: number,
+): Words | undefined {
+  if (touchesOurs) return REASONS.ours;
+  if (isRequired && roots.length + unknown.length > 0) return REASONS.required;
+  if (bytes > limit) return REASONS.large(sizeText(limit));
+  if (unknown.length > 0) return REASONS.unknown;
+  return isCut ? REASONS.cut : undefined;
+}
+
+/** Rejects only if something precious could not be copied. */
+async function copy(call: SensitiveCall, survey: Survey, { home, config, ledger, warn }: Keeper): Promise<void> {
+  const needed = survey.precious;
+  const extra = fitting(survey.doubtful, config.confirmations.delete.max_size_mb * MB - survey.bytes);
+  const cause = survey.onlyOverwrites ? "overwrite" : "delete";
+  let entry: Entry | undefined;
+  if (needed.length > 0 || extra.some(({ stats }) => !stats.isDirectory())) {
+    const about = { cause, task: storedText(call.task, LONGEST_LINE), call: textOf(call) } as const;
+    const limits = { roomBytes: config.trash.max_size_mb * MB, deadline: performance.now() + LONGEST_COPY_MS };
+    entry = await keep(home, { ...about, ...limits, needed, extra }).catch((error) =>
+      survey.files > 0 ? Promise.reject(error) : void warn("copy a file to the trash", error),
+    );
+  }
+  if (!entry && survey.onlyOverwrites) return;
+  const recorded = ledger().then((opened) => record(opened, call, entry));
+  await Promise.race([
+    recorded.catch((error) => warn("record a delete", error)),
+    sleep(LONGEST_RECORD_MS, undefined, { ref: false }),
+  ]);
+}
+
+async function record(ledger: Ledger, call: SensitiveCall, entry: Entry | undefined): Promise<void> {
+  await spendApproval(ledger, hashOfCall(call));
+  if (!entry) return;
+  const { id: run, at, cause } = entry;
+  const files = entry.files.filter(({ type }) => type !== "folder");
+  const detail = { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
+  await atomically(ledger, ({ store }) =>
+    writeEvent(store, { at, part: "guard", run, class: cause, action: "keep", detail }),
+  );
+}
+
+function fitting(originals: readonly Original[], roomBytes: number): Original[] {
+  let left = roomBytes;
+  return originals.filter(({ stats }) => {
+    const bytes = stats.isDirectory() ? 0 : stats.size;
+    if (bytes > left) return false;
+    left -= bytes;
+    return true;
+  });
+}
+
+function actionOf(call: SensitiveCall, survey: Survey, reason: Words, scope: Scope): Action {
+  const { files, bytes, isCut, unknown } = survey;
+  const kind = reason === REASONS.send ? "send" : "delete";
+  const roots = survey.roots.map(({ path }) => hashOf(path).slice(0, 10));
+  const sentTo = call.sends.map(({ target }) => target);
+  // Two unknown targets may be spelt alike, so only the very same call counts as the same.
+  const aim =
+    kind === "send"
+      ? [scope.id, sentTo]
+      : unknown.length > 0 || roots.length === 0
+        ? hashOfCall(call)
+        : [roots, sentTo];
+  const effect = call.sends.map(({ intent, target }) => `${intent} ${target}`).join(", ");
+  return {
+    kind,
+    call: hashOfCall(call),
+    aim: hashOf(JSON.stringify(aim)),
+    footprint: { roots, files, bytes, isCut },
+    evidence: {
+      task: storedText(scope.task, LONGEST_LINE),
+      ...(effect && { effect: storedText(effect, LONGEST_LINE) }),
+      call: textOf(call),
+      reason: reason[scope.language],
+      ...(kind === "delete" && deleteEvidence(survey, scope.language)),
+    },
+  };
+}
+
+/** Without what only says how long to wait for it. */
+function hashOfCall({ tool, params, ground, sends }: SensitiveCall): string {
+  const { command, workdir, env, node } = params;
+  const sent = sends.map(({ intent, target, payload }) => [intent, target, payload]);
+  const given =
+    tool === "exec"
+      ? { command: asString(command).trim(), workdir: workdir || "", env: env || {}, node: node || "" }
+      : sent.length > 0
+        ? {}
+        : params;
+  return hashOf(canonicalJson([tool, given, sent, ground.cwd ?? "", ground.host ?? ""]));
+}
+
+function textOf({ tool, params }: ToolCall): string {
+  const { command, workdir, path } = params;
+  if (tool === "exec")
+    return storedText(asString(command) + (workdir ? `\n# workdir: ${asString(workdir)}` : ""), LONGEST_CALL);
+  return storedText(`${tool} ${tool === "write" ? asString(path) : JSON.stringify(params)}`, LONGEST_CALL);
+}

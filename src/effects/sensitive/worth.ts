@@ -1,0 +1,168 @@
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { findRepository } from "../recognise/programs/git-repository.ts";
+import { wordSet } from "../recognise/word-list.ts";
+import { isWithin } from "../trash/paths.ts";
+import { type Disk, physical, type Unknown } from "./targets/disk.ts";
+import { ignoredIn, nameIn, readIndex } from "./targets/git-index.ts";
+import { globMatcher } from "./targets/glob.ts";
+
+/** `spare` is neither kept nor asked about. `doubtful` is kept if that is cheap, and never asked about. */
+export type Worth = "spare" | "doubtful" | "precious";
+
+const REBUILT = wordSet(`node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .next
+  .nuxt .svelte-kit .turbo .parcel-cache .vite .dart_tool .nyc_output _cacache DerivedData CMakeFiles`);
+const LITTER = /\.(tmp|temp|py[co]|sw[op]|crdownload|tsbuildinfo|egg-info)$|^(\.DS_Store|Thumbs\.db|\.eslintcache)$/;
+const OUTPUT_FOLDERS = wordSet("build _build dist out target obj coverage htmlcov .gradle");
+const SCRATCH_FOLDER = /^\.?(te?mp|cache)$/i;
+const VENV_PARTS = wordSet(
+  "bin lib lib64 include share etc man Scripts Lib Include pyvenv.cfg .gitignore .lock CACHEDIR.TAG",
+);
+const MANIFEST =
+  /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt|Makefile|meson\.build|mix\.exs|pubspec\.yaml|.+\.csproj)$/;
+/** What people write or collect, and no build makes. */
+const AUTHORED =
+  /(?<!\.d)\.(c|cc|cpp|h|cs|go|rs|java|kt|swift|py|rb|php|sh|[jt]sx|ts|vue|ipynb|sql|tex|md|docx?|xlsx?|pptx?|wps|od[tsp]|psd)$/i;
+const PERSONAL = /\.([cm]?js|html?|txt|csv|pdf|jpe?g|png|heic|mp[34]|mov|db|sqlite3?)$|^\.git$/i;
+const BUILT = /\.([cm]?js|map|css|html|wasm|o|obj|a|so|class|jar|whl|d\.ts)$/;
+const MOST_SAMPLED = 5000;
+
+export interface Surroundings {
+  /** Folders that are someone's, wherever they lie: the workspace, the user's home and ours. */
+  anchors: readonly string[];
+  workspace?: string;
+  userHome?: string;
+  /** When the agent's run began. */
+  since: number;
+  /** `confirmations.delete.ignore`. */
+  ignore: readonly string[];
+  /** Only what the owner has listed is spare. */
+  isStrict: boolean;
+}
+
+export interface Appraiser {
+  /** Of what a command names. */
+  ofTarget(path: string, isFolder: boolean): Worth;
+  /** Of what lies in a folder that is deleted. */
+  ofInner(path: string, isFolder: boolean): Worth;
+  /** Whether the name alone shows that nothing of worth is meant. */
+  isSpare(unknown: Unknown): boolean;
+}
+
+export function isSpareName(name: string): boolean {
+  return REBUILT.has(name) || LITTER.test(name);
+}
+
+export function createAppraiser(
+  disk: Disk,
+  { anchors, workspace, userHome, since, ignore, isStrict }: Surroundings,
+): Appraiser {
+  const tempRoots = new Set([tmpdir(), "/tmp", "/var/tmp"].map((root) => physical(root, true)));
+  const caches = userHome ? [".cache", "Library/Caches"].map((name) => physical(join(userHome, name))) : [];
+  const ignored = ignore.map((pattern) => globMatcher(withSlashes(placed(pattern.replace(/(?<=.)[\\/]+\**$/, "")))));
+  const folders = new Map<string, Worth>();
+
+  function placed(pattern: string): string {
+    const path = pattern.replace(/^~(?=[\\/]|$)/, () => userHome ?? "~");
+    if (isAbsolute(path)) return physical(path, true);
+    if (path.includes(":")) return path;
+    return /[\\/]/.test(path) && workspace ? physical(join(workspace, path), true) : `*/${path}`;
+  }
+
+  function isIgnored(path: string): boolean {
+    if (ignored.length === 0) return false;
+    return (
+      ignored.some((matcher) => matcher.test(withSlashes(path))) || (dirname(path) !== path && isIgnored(dirname(path)))
+    );
+  }
+
+  function ofFolder(path: string): Worth {
+    let worth = folders.get(path);
+    if (worth) return worth;
+    if (dirname(path) === path || tempRoots.has(path) || anchors.some((anchor) => isWithin(path, anchor)))
+      worth = "precious";
+    else worth = lesser(ofFolder(dirname(path)), () => ownWorth(path));
+    folders.set(path, worth);
+    return worth;
+  }
+
+  function ownWorth(path: string): Worth {
+    const [name, parent] = [basename(path), dirname(path)];
+    if (isSpareName(name) || caches.includes(path)) return "spare";
+    if (existsSync(join(path, "pyvenv.cfg")) && disk.names(path).every((part) => VENV_PARTS.has(part))) return "spare";
+    if (OUTPUT_FOLDERS.has(name)) return ofOutput(path);
+    if (!tempRoots.has(parent) && !SCRATCH_FOLDER.test(basename(parent))) return "precious";
+    const isAgentsOwn = tempRoots.has(parent) && (disk.stat(path)?.birthtimeMs ?? 0) >= since;
+    return isAgentsOwn || hasOnly(path, (file) => !isSomeones(file)) ? "doubtful" : "precious";
+  }
+
+  /** The name is not enough: people keep sources in a folder called `build`. */
+  function ofOutput(path: string): Worth {
+    const repository = findRepository(dirname(path));
+    const name = repository && `${nameIn(repository, path)}/`;
+    const tracked = repository ? [...readIndex(repository).keys()] : [];
+    if (name && tracked.some((one) => one.startsWith(name))) return "precious";
+    const beside = disk.names(dirname(path));
+    if (!beside.some((one) => MANIFEST.test(one)))
+      return hasOnly(path, (file) => BUILT.test(file)) ? "doubtful" : "precious";
+    const isMarked = ["CACHEDIR.TAG", "CMakeCache.txt"].some((mark) => existsSync(join(path, mark)));
+    if (isMarked || (repository && name && ignoredIn(repository)(name))) return "spare";
+    if (!hasOnly(path, (file) => !AUTHORED.test(file))) return "precious";
+    return beside.some((one) => /^(src|lib|app)$/.test(one)) ? "spare" : "doubtful";
+  }
+
+  /** Judged by the files nearest the top. */
+  function hasOnly(top: string, passes: (name: string) => boolean): boolean {
+    const queue = [top];
+    let sampled = 0;
+    for (const folder of queue) {
+      for (const entry of disk.list(folder)) {
+        if (++sampled > MOST_SAMPLED) return true;
+        if (entry.isDirectory() && entry.name !== ".git") queue.push(join(folder, entry.name));
+        else if (!passes(entry.name)) return false;
+      }
+    }
+    return true;
+  }
+
+  function ofInner(path: string, isFolder: boolean): Worth {
+    if (isIgnored(path)) return "spare";
+    if (isStrict) return "precious";
+    if (isFolder) return ofFolder(path);
+    const parent = dirname(path);
+    const isScratch = SCRATCH_FOLDER.test(basename(parent)) && !anchors.includes(parent) && !isSomeones(basename(path));
+    return lesser(ofFolder(parent), () => (isScratch ? "doubtful" : "precious"));
+  }
+
+  return {
+    ofInner,
+    ofTarget(path, isFolder) {
+      const isLoose = tempRoots.has(dirname(path)) && !anchors.includes(dirname(path));
+      return !isStrict && !isFolder && (isLoose || LITTER.test(basename(path))) ? "spare" : ofInner(path, isFolder);
+    },
+    isSpare({ host, path, script }) {
+      if (script && isIgnored(script)) return true;
+      if (path.split("/").includes("..")) return false;
+      if (isIgnored(host ? `${host}:${path}` : path)) return true;
+      const isTemporary = (host ? /^(\/var)?\/tmp\/[^/$]/ : /^\/tmp\/[^/$][^/]*$|^\/tmp\/tmp\.[^/]+\//).test(path);
+      return (
+        !isStrict && (isTemporary || isSpareName(basename(path)) || /(^|\/)(node_modules|__pycache__)\//.test(path))
+      );
+    },
+  };
+}
+
+function isSomeones(name: string): boolean {
+  return AUTHORED.test(name) || PERSONAL.test(name) || MANIFEST.test(name);
+}
+
+function lesser(outer: Worth, own: () => Worth): Worth {
+  if (outer === "spare") return outer;
+  const inner = own();
+  return inner === "precious" ? outer : inner;
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
+}

@@ -1,0 +1,53 @@
+import { rename, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { listSlots, namesIn, type Slot } from "./entry.ts";
+import { trashFolder } from "./paths.ts";
+
+/** Begins the name of a folder that is being filled or removed. */
+export const UNFINISHED = "unfinished-";
+/** Or a large folder, deleted piece by piece, would push its own first pieces out. */
+const SAFE_FOR_MS = 86_400_000;
+const ABANDONED_AFTER_MS = 3_600_000;
+const MOST_EXTRAS = 1000;
+
+/** Removes the oldest entries until the rest take at most `leftBytes`. If that cannot be done, it removes none. */
+export async function makeRoom(home: string, leftBytes: number, isForExtra: boolean): Promise<void> {
+  const { going, isEnough } = chooseGoing(listSlots(home), leftBytes, isForExtra);
+  if (!isEnough) throw new Error("the trash is full");
+  for (const slot of going) await discard(home, slot);
+}
+
+/** Removes what is old, what is over the limit, and what a crash has left. */
+export async function pruneTrash(home: string, keepMs: number, roomBytes: number): Promise<void> {
+  for (const slot of listSlots(home)) if (slot.at < Date.now() - keepMs) await discard(home, slot);
+  for (const slot of chooseGoing(listSlots(home), roomBytes, false).going) await discard(home, slot);
+  for (const name of namesIn(home).filter((one) => one.startsWith(UNFINISHED))) {
+    const folder = join(trashFolder(home), name);
+    const stats = await stat(folder).catch(() => undefined);
+    if (stats && stats.mtimeMs < Date.now() - ABANDONED_AFTER_MS) await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** It leaves the list first, so that no half of an entry is ever offered. */
+export async function discard(home: string, { id, folder }: Slot): Promise<void> {
+  const going = join(trashFolder(home), UNFINISHED + id);
+  await rename(folder, going).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+  await rm(going, { recursive: true, force: true });
+}
+
+function chooseGoing(
+  slots: readonly Slot[],
+  leftBytes: number,
+  isForExtra: boolean,
+): { going: Slot[]; isEnough: boolean } {
+  const extras = slots.filter(({ isExtra }) => isExtra);
+  const old = isForExtra ? [] : slots.filter(({ isExtra, at }) => !isExtra && at < Date.now() - SAFE_FOR_MS);
+  let over = slots.reduce((sum, { bytes }) => sum + bytes, -leftBytes);
+  const going: Slot[] = [];
+  for (const slot of [...extras, ...old]) {
+    if (over <= 0 && extras.length - going.length < MOST_EXTRAS) break;
+    going.push(slot);
+    over -= slot.bytes;
+  }
+  return { going, isEnough: over <= 0 };
+}
