@@ -93,6 +93,7 @@ const tasks = {
   test: () => withOpenClaw("node_modules/vitest/vitest.mjs", "run"),
   bench: () => after(build, "bench/cpu.ts"),
   "bench:effects": () => after(build, "bench/effects.ts"),
+  "bench:contracts": () => after(build, "bench/contracts.ts"),
   "bench:kills": () => after(build, "bench/kills.ts"),
   "bench:faults": () => withOpenClaw("bench/faults.ts"),
   "bench:heal": () => withOpenClaw("bench/heal.ts"),

@@ -1,0 +1,105 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream, statSync } from "node:fs";
+import { basename, join, parse } from "node:path";
+import { findHome } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
+import { UsageError } from "../config/usage-error.ts";
+import type { Language, Words } from "../journal/causes.ts";
+import { oneLine } from "../journal/one-line.ts";
+import { contractsFolder, isContractName, namesIn } from "../output/contracts/book.ts";
+import { hint } from "../output/contracts/hints.ts";
+import { isFile, loadContract } from "../output/contracts/load.ts";
+import { MAX_OUTPUT_BYTES } from "../output/contracts/reading/read.ts";
+import type { Judgement } from "../output/judgement.ts";
+import { verifyOutput } from "../verify.ts";
+import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
+
+interface Options extends JsonOption {
+  source?: string;
+  upstream?: URL;
+  model?: string;
+  apiKeyEnv?: string;
+}
+
+const WORDS = {
+  valid: { en: "Valid", zh: "通过" },
+  invalid: { en: "Not valid", zh: "未通过" },
+  doubtful: { en: "Doubtful", zh: "存疑" },
+  output: { en: "the output", zh: "输出" },
+  unchecked: { en: "Not checked", zh: "未检查" },
+  confidence: { en: "Confidence", zh: "置信度" },
+} satisfies Record<string, Words>;
+
+export async function verifyCommand(name: string, file: string, options: Options): Promise<void> {
+  const home = findHome();
+  const contract = loadContract(contractFile(name, contractsFolder(home)));
+  if (file === "-" && options.source === "-") throw new UsageError("Only one of the output and its source can be -");
+  const output = await readText(file);
+  const source = options.source === undefined ? undefined : await readText(options.source);
+  const embeddings = contract.confidence && loadConfig(home).output.embeddings;
+  const judgement = await verifyOutput(contract, output, { ...options, source, embeddings });
+
+  const language = localeLanguage();
+  print(options, reportOf(contract.name, judgement, language), () => linesOf(contract.name, judgement, language));
+  if (judgement.status !== "valid") process.exitCode = 1;
+}
+
+function contractFile(name: string, folder: string): string {
+  if (isFile(name) || basename(name) !== name) return name;
+  const files = namesIn(folder).filter(isContractName);
+  const found = files.find((file) => file === name || parse(file).name === name);
+  if (found) return join(folder, found);
+  const names = files.map((file) => parse(file).name);
+  const advice = names.length > 0 ? `; ${hint(name, names)}` : "";
+  throw new UsageError(`${name}: no such file, and no such contract in ${folder}${advice}`);
+}
+
+async function readText(file: string): Promise<string> {
+  const name = file === "-" ? "standard input" : file;
+  const tooLarge = new UsageError(`${name}: larger than the limit of 64 MB`);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    if (file !== "-" && statSync(file).size > MAX_OUTPUT_BYTES) throw tooLarge;
+    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
+      size += chunk.length;
+      if (size > MAX_OUTPUT_BYTES) throw tooLarge;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error === tooLarge ? error : new UsageError(`${name}: cannot be read (${(error as Error).message})`);
+  }
+  const bytes = Buffer.concat(chunks);
+  // UTF-16 without a mark is valid UTF-8, in which no forbidden term would be found.
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError(`${name}: is not UTF-8 text; save it as UTF-8`);
+  return new TextDecoder().decode(bytes);
+}
+
+function reportOf(contract: string, judgement: Judgement, language: Language): object {
+  const { status, problems, unchecked, crossChecks, confidence, doubt } = judgement;
+  return {
+    contract,
+    valid: status === "valid",
+    status,
+    problems: problems.map((problem) => ({ ...problem, message: problem.message[language] })),
+    unchecked: unchecked.map((rule) => ({ ...rule, reason: rule.reason[language] })),
+    crossChecks,
+    confidence: confidence && { ...confidence, note: confidence.note?.[language] },
+    doubt: doubt?.[language],
+  };
+}
+
+function linesOf(contract: string, judgement: Judgement, language: Language): string[] {
+  const { status, problems, unchecked, confidence, doubt } = judgement;
+  const line = ({ field, rule }: { field?: string; rule: string }, words: Words): string =>
+    `${field ?? WORDS.output[language]}: ${words[language]} [${rule}]`;
+  const note = confidence?.note ? ` (${confidence.note[language]})` : "";
+  return [
+    `${WORDS[status][language]}: ${contract}`,
+    ...indented(problems.map((problem) => line(problem, problem.message))),
+    ...indented(doubt ? [doubt[language]] : []),
+    ...(confidence ? [`${WORDS.confidence[language]}: ${confidence.score.toFixed(2)}${note}`] : []),
+    ...(unchecked.length > 0 ? [`${WORDS.unchecked[language]}:`] : []),
+    ...indented(unchecked.map((rule) => line(rule, rule.reason))),
+  ].map((text) => oneLine(text));
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { PlainRule } from "../rule.ts";
+import { aliases, oneOrMore, word } from "./options.ts";
+import { listed, shown } from "./shown.ts";
+import { compileTerms, folded } from "./terms.ts";
+import { bulletsIn, textsIn } from "./texts.ts";
+
+const MOST_NAMED = 10;
+/** Stands for an allowed value that was found. */
+const FOUND = "\0";
+const VERSION = /\0 ?\(?v?\d+(?:\.(?:\d+|x))*\+?(?![\p{L}\p{N}])/gu;
+const SEPARATOR = /[,;+&/|、\n]|\b(?:and|or|with|plus)\b|以及|[和与及或]/;
+/** What may stand beside allowed values without naming another thing, or denying one. */
+const FILLER =
+  /\b(?:we|will|use|uses|using|via|on|only)\b|使用|采用|基于|搭配|配合|加上?|[\s\0.。!:*_`"'“”「」()[\]【】]/g;
+const ROLE = /^[^:：]{1,30}[:：]/;
+const TABLE_HEAD = /^\|[^|\n]*\|[^|\n]*\|\s*\|[ :|-]+\n/;
+
+/** "- Database: SQLite" and "| Database | SQLite |" name a role first. */
+function phrasesIn(text: string): string[] {
+  const plain = text.replaceAll("\r", "");
+  if (TABLE_HEAD.test(plain)) return [plain.replace(TABLE_HEAD, "").replace(/^\|[^|\n]*\|/gm, "")];
+  return bulletsIn(plain)?.map((item) => item.replace(ROLE, "") || item) ?? [plain];
+}
+
+export const allowedValues = z
+  .strictObject({ type: z.string(), values: oneOrMore(word), aliases, single: z.boolean().default(false) })
+  .transform(({ type, values, aliases, single }): PlainRule => {
+    const { pattern, termOf } = compileTerms(values, aliases);
+
+    /** Takes the allowed values out of a phrase, and gives the pieces that still say something. */
+    function strangersIn(phrase: string, found: Set<string>): string[] {
+      const marked = folded(phrase).replace(pattern, (match) => {
+        found.add(termOf(match));
+        // "Room 1" is no "Room 1.5".
+        return /\d$/.test(match) ? `${FOUND}.` : FOUND;
+      });
+      const isSound = (piece: string): boolean => piece.replace(VERSION, FOUND).replace(FILLER, "") === "";
+      if (marked.includes(FOUND) && marked.split(SEPARATOR).every(isSound)) return [];
+      const pieces = phrase.split(SEPARATOR).filter((piece) => !isSound(folded(piece).replace(pattern, FOUND)));
+      return pieces.length > 0 ? pieces.map((piece) => piece.trim()) : [phrase];
+    }
+
+    return {
+      type,
+      check(value) {
+        const found = new Set<string>();
+        const phrases = textsIn(value).flatMap(phrasesIn);
+        const strangers = [...new Set([...new Set(phrases)].flatMap((phrase) => strangersIn(phrase, found)))];
+        if (strangers.length === 0 && found.size > 0 && !(single && found.size > 1)) return undefined;
+        const allowed = listed(values);
+        const expected = single
+          ? { en: `expected exactly one of ${allowed}, with no comment`, zh: `只能是以下之一，且不加说明：${allowed}` }
+          : { en: `expected only ${allowed}, with no comment`, zh: `只能从以下各项中选择，且不加说明：${allowed}` };
+        if (strangers.length === 0)
+          return { en: `is ${shown(value)}; ${expected.en}`, zh: `为 ${shown(value)}；${expected.zh}` };
+        const names = listed(strangers.slice(0, MOST_NAMED));
+        return {
+          en: `has ${names}, which is not allowed; ${expected.en}`,
+          zh: `含有不允许的 ${names}；${expected.zh}`,
+        };
+      },
+    };
+  });
