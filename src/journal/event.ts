@@ -158,7 +158,7 @@ export interface GuardEvent {
   class: "delete" | "overwrite" | "send";
   /** `keep`: copied to the trash and let through. `allow`: let through on an approval. `refuse`: on a rejection. */
   action: "keep" | "hold" | "allow" | "refuse" | "restore" | "discard";
-  detail: { item?: number; files?: number; bytes?: number; reason?: string };
+  detail: { item?: number; files?: number; bytes?: number };
 }
 
 export type AnyEvent = JournalEvent | EffectEvent | ReviewEvent | HealerEvent | GuardEvent;
