@@ -109,7 +109,7 @@ const CALL_ELEMENT = /<(\/?)(?:tool_call|parameter|arg_value|invoke|function)[\s
 export function endsInQuote(text: string): boolean {
   const line = text.slice(text.lastIndexOf("\n") + 1);
   if (/^(?: {4}|\t|\s*>)/.test(line)) return true;
-  const unquoted = line.replace(/\\./g, "").replace(/(`+).+?\1|"[^"]*"|“[^”]*”|「[^」]*」/g, "");
+  const unquoted = line.replace(/\\./g, "").replace(/(`+).+?\1|"[^"]*"|“[^“”]*”|「[^「」]*」/g, "");
   if (/[`"“「]/.test(unquoted.replace(/^\s*```+$/, ""))) return true;
 
   let fence = "";
