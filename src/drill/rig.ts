@@ -19,11 +19,11 @@ export interface Rig extends AsyncDisposable {
   events(): Promise<StoredEvent[]>;
 }
 
-/** `settings` is the `relay` section of a `config.yaml`. */
-export async function startRig(script: Script, settings: object = {}): Promise<Rig> {
+/** `settings` is the `relay` section of a `config.yaml`, and `others` its other sections. */
+export async function startRig(script: Script, settings: object = {}, others: object = {}): Promise<Rig> {
   const home = mkdtempSync(join(tmpdir(), "clawmend-drill-"));
   const provider = await startProvider(script);
-  const { relay: config } = configSchema.parse({ relay: settings });
+  const config = configSchema.parse({ relay: settings, ...others });
   const upstream = new URL(`${provider.origin}/v1`);
   const relay = await startRelay({ home, port: 0, config: () => config, upstream, warn: console.error });
   const store = await openStore(home);

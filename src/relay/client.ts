@@ -61,6 +61,11 @@ export class Client {
     this.#response.end(body);
   }
 
+  /** Ends with a reply that no provider wrote. */
+  sendOwn({ contentType, body }: { contentType: string; body: Buffer }): void {
+    this.#response.writeHead(200, { "content-type": contentType, "content-length": body.length }).end(body);
+  }
+
   /** Passes on a stream that ends in the provider's own error. Clients ignore some of those, so it is also cut. */
   deliverBroken(attempt: Attempt): void {
     this.release(attempt);
