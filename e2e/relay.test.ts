@@ -97,7 +97,12 @@ describe.concurrent("side by side with stock", () => {
   test("a tool call written as text", async ({ expect }) => {
     const model = "mock/dropped-call:cloud";
     const turns = await Promise.all([stock.chat({ model }), mended.chat({ model })]);
-    expect(turns).toMatchObject([{ ok: true, text: "Let me look at that." }, ANSWERED]);
+    expect(turns).toMatchObject([
+      { ok: true, text: "Let me look at that." },
+      { ok: true, text: expect.stringContaining(ANSWER) },
+    ]);
+    // The repair cost no request: the second one brings the tool's result.
+    expect(mended.requestsTo(model)).toHaveLength(2);
     expect(requestsOf(stock, model, "ran-42")).toHaveLength(0);
     expect(requestsOf(mended, model, "ran-42")).toHaveLength(1);
   });

@@ -94,6 +94,7 @@ const tasks = {
   bench: () => after(build, "bench/cpu.ts"),
   "bench:effects": () => after(build, "bench/effects.ts"),
   "bench:contracts": () => after(build, "bench/contracts.ts"),
+  "bench:correction": () => after(build, "bench/correction.ts"),
   "bench:kills": () => after(build, "bench/kills.ts"),
   "bench:faults": () => withOpenClaw("bench/faults.ts"),
   "bench:heal": () => withOpenClaw("bench/heal.ts"),
