@@ -55,9 +55,11 @@ function install(folder = root) {
 function build() {
   install();
   const stamp = join(root, "dist/.built");
-  if (changedAt(stamp) > Math.max(changedAt(join(root, "src")), changedAt(join(root, "tsconfig.json")))) return;
+  const inputs = ["src", "tsconfig.json", "package-lock.json", "scripts/bundle.mjs"];
+  if (inputs.every((name) => changedAt(stamp) > changedAt(join(root, name)))) return;
   rmSync(join(root, "dist"), { recursive: true, force: true });
   prepare(node, ["node_modules/typescript/bin/tsc"]);
+  prepare(node, ["scripts/bundle.mjs"]);
   if (!windows) prepare("chmod", ["+x", "dist/cli/main.js"]);
   writeFileSync(stamp, "");
 }
