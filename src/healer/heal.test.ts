@@ -140,6 +140,16 @@ describe("heal", () => {
     expect(examine).toHaveBeenCalledOnce();
   });
 
+  test.each([
+    ["once if only the config was edited", false, 1],
+    ["again after any other repair", true, 2],
+  ])("looks over OpenClaw's files %s", async (_, isDown, times) => {
+    write({ a: "bad" });
+    Object.assign(world, { isDown, install: vi.fn(() => []) });
+    expect(await run()).toMatchObject({ status: "repaired" });
+    expect(world.install).toHaveBeenCalledTimes(times);
+  });
+
   test("repairs every fault, and only then starts the gateway", async () => {
     write({ a: "bad", b: "bad" });
     world.isDown = true;

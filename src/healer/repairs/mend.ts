@@ -92,7 +92,12 @@ export async function mend(visit: Visit): Promise<Mended> {
     if (next) await make(next);
     else if (!isFresh) {
       if (!onlyBlockers && !nextRestart(wanted)) await waitForReload(ward, beganAt);
-      seen = await survey(ward, seen.byProbe.providers ? everyProbe : localProbes, seen);
+      const wasRun = seen.byProbe.providers ? everyProbe : localProbes;
+      // Looking over OpenClaw's thousands of files takes as long as the other local probes together.
+      const isAsItWas = (name: ProbeName): boolean =>
+        name === "install" && seen.byProbe.install?.length === 0 && records.every(onlyEditsConfig);
+      const stale = wasRun.filter((name) => !isAsItWas(name));
+      seen = await survey(ward, stale, seen);
       surveyedAt = records.length;
     } else if (asksProviders && !seen.byProbe.providers) seen = await extend(seen, ["providers"]);
     else break;
@@ -133,6 +138,10 @@ function unaskedTries(findings: Finding[]): Try[] {
 
 function restarts({ fix }: Try): boolean {
   return fix.actions.some((action) => action.do === "gateway.restart");
+}
+
+function onlyEditsConfig({ fix }: RepairRecord): boolean {
+  return fix.actions.every((action) => action.do.startsWith("config."));
 }
 
 /** An approval lapses with its fault. */

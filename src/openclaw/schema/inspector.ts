@@ -1,7 +1,7 @@
 // A child process that answers questions with OpenClaw's own code. Its command would spend a second more on starting,
 // for each question, and can only judge a file on the disk.
 import { readdirSync, rmSync } from "node:fs";
-import { enableCompileCache, flushCompileCache } from "node:module";
+import { enableCompileCache, flushCompileCache, type ResolveHookSync, registerHooks } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Answers, Question } from "./questions.ts";
@@ -11,6 +11,7 @@ type Private = any;
 
 const [root, mirror] = process.argv.slice(2) as [string, string];
 const dist = join(root, "dist");
+const files = readdirSync(dist);
 const { env } = process;
 
 // A parent that was killed could not remove the mirror, which holds a copy of the state database.
@@ -19,11 +20,23 @@ process.on("disconnect", () => {
   process.exit();
 });
 
+/** Node would look at the disk for each of some 6,000 imports like these, which is a fifth of the time to load. */
+const resolve: ResolveHookSync = (specifier, context, next) =>
+  /^\.\.?\/.*\.mjs$/.test(specifier)
+    ? { url: new URL(specifier, context.parentURL).href, format: "module", shortCircuit: true }
+    : next(specifier, context);
+
+async function load(file: string): Promise<object> {
+  // Only for now: a plugin's code is found in the usual way.
+  const hooks = registerHooks({ resolve });
+  return await import(pathToFileURL(join(dist, file)).href).finally(() => hooks.deregister());
+}
+
 /** The bundler hashes file names and shortens exports, but leaves each function its name. */
 async function find(chunk: string, name: string): Promise<Private> {
   const pattern = new RegExp(`^${chunk}-[\\w-]{8}\\.m?js$`);
-  for (const file of [...readdirSync(dist).filter((each) => pattern.test(each)), "config/config.js"]) {
-    const exported = Object.values(await import(pathToFileURL(join(dist, file)).href));
+  for (const file of [...files.filter((each) => pattern.test(each)), "config/config.js"]) {
+    const exported = Object.values(await load(file));
     const found = exported.find((each) => typeof each === "function" && each.name === name);
     if (found) return found;
   }
@@ -80,7 +93,8 @@ function withoutProse(key: string, value: unknown): unknown {
 
 process.on("message", async ({ id, name, config }: Question) => {
   // No answer says "I cannot tell". The error stays here, since it may quote the config.
-  process.send?.({ id, json: JSON.stringify(await ANSWER[name](config).catch(() => undefined)) });
-  // It is ended with SIGKILL, at which Node writes no cache.
+  const json = JSON.stringify(await ANSWER[name](config).catch(() => undefined));
+  // Once it has answered it may be ended with SIGKILL, at which Node writes no cache.
   flushCompileCache();
+  process.send?.({ id, json });
 });
