@@ -66,6 +66,7 @@ async function heal(fault) {
 }
 
 try {
+  await clinic.admit();
   rmSync(join(ward.home, "cache"), { recursive: true, force: true });
   for (const folder of folders) execFileSync("cp", ["-a", folder, `${folder}.sound`]);
   const checks = [];
@@ -75,7 +76,7 @@ try {
     `check: ${seconds(first)} s the first time, then a median of ${seconds(later.sort((a, b) => a - b)[3])} s`,
   );
 
-  for (const fault of FAULTS.filter(({ name }) => new RegExp(only).test(name))) {
+  for (const fault of FAULTS.filter(({ name, isPossible = true }) => isPossible && new RegExp(only).test(name))) {
     const ours = await broken(fault, () => heal(fault));
     const theirs =
       doctor &&

@@ -6,19 +6,26 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import JSON5 from "json5";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { configSchema } from "../dist/config/schema.js";
 import { examine } from "../dist/healer/patient.js";
 import { snapshotDatabases } from "../dist/healer/storage/snapshots.js";
+import { ageBoots, bootUncleanlyThrice } from "./support/breaker.ts";
 import { FAULTS, openClinic } from "./support/clinic.ts";
-import { CLAWMEND } from "./support/openclaw.ts";
+import { CLAWMEND, until } from "./support/openclaw.ts";
+import { startTelegram } from "./support/telegram.ts";
 import { ANSWER } from "./support/turns.ts";
 
 let clinic = null;
+let telegram = null;
 beforeAll(async () => {
-  clinic = await openClinic();
+  telegram = await startTelegram();
+  clinic = await openClinic({ config: { channels: { telegram: telegram.config } }, beforeBoot: bootUncleanlyThrice });
 });
-afterAll(() => clinic?.close());
+afterAll(async () => {
+  await clinic?.close();
+  telegram.close();
+});
 
 const STATIC = ["--no-restart", "--no-network"];
 const WHOLE_TURN = { text: ANSWER, remembers: true };
@@ -48,6 +55,7 @@ async function breakAndHeal(fault, flags) {
         json.remaining.map((finding) => finding.case),
         shown,
       ).toContain(fault.case);
+      if (fault.advice) expect(json.remaining.find((one) => one.case === fault.case).advice).toMatch(fault.advice);
       expect(
         json.offers.some(({ item }) => item),
         shown,
@@ -55,87 +63,108 @@ async function breakAndHeal(fault, flags) {
     }
     if (!fault.losesEdits) expect(isIntact(), read()).toBe(true);
     if (fault.running) expect(await clinic.turn()).toEqual(WHOLE_TURN);
+    if (fault.answer) expect(await fault.answer(clinic.install)).toBe(ANSWER);
   } finally {
     await cleanUp?.();
   }
   expect(clinic.hasTranscript()).toBe(true);
 }
 
-test("setup has left a snapshot, from which a ruined config comes back", async () => {
-  const sound = read();
-  writeFileSync(clinic.install.configFile, "");
-  expect([(await clinic.clawmend("heal", ...STATIC)).json.status, read()]).toEqual([
-    "repaired",
-    expect.stringContaining("mock/m"),
-  ]);
-  writeFileSync(clinic.install.configFile, sound);
+test("channels that three unclean boots have silently stopped are started again", async () => {
+  telegram.write(1001, "Are you there?");
+  expect(casesOf((await clinic.clawmend("heal", "--dry-run")).json.remaining)).toEqual(["gateway-channels-suppressed"]);
+  expect(telegram.sentTo(1001)).toEqual([]);
+  ageBoots(clinic.install);
+  const { json } = await clinic.clawmend("heal");
+  expect(json.status, JSON.stringify(json)).toBe("repaired");
+  await until(() => telegram.sentTo(1001).some(({ text }) => text === ANSWER));
 });
 
-test("check and heal leave a healthy install byte for byte as it was", async () => {
-  const before = fingerprint();
-  expect(casesOf((await clinic.clawmend("check")).json.findings)).toEqual(["gateway-down"]);
-  expect((await clinic.clawmend("heal", "--no-restart", "memory is broken")).json).toMatchObject({ status: "healthy" });
-  expect(fingerprint()).toEqual(before);
-});
+describe("with a transcript to lose", () => {
+  beforeAll(() => clinic.admit());
 
-test.for(FAULTS.filter(({ running }) => !running))("$name: $outcome", (fault) =>
-  breakAndHeal(fault, fault.network ? ["--no-restart"] : STATIC),
-);
+  test("setup has left a snapshot, from which a ruined config comes back", async () => {
+    const sound = read();
+    writeFileSync(clinic.install.configFile, "");
+    expect([(await clinic.clawmend("heal", ...STATIC)).json.status, read()]).toEqual([
+      "repaired",
+      expect.stringContaining("mock/m"),
+    ]);
+    writeFileSync(clinic.install.configFile, sound);
+  });
 
-test("a corrupt database comes back from its snapshot once the owner approves", async () => {
-  clinic.edit("restore");
-  await snapshotDatabases(examine({ ...clinic.ward, settings: configSchema.parse({}).healer }));
-  await FAULTS.find(({ name }) => name === "a corrupt agent database").cause(clinic.install);
-  const [restore] = (await clinic.clawmend("heal", ...STATIC)).json.offers;
-  const { json } = await clinic.clawmend("review", "approve", String(restore.item));
-  expect([json.heal.status, clinic.hasTranscript()]).toEqual(["repaired", true]);
-  expect((await clinic.clawmend("review", "list")).stdout).not.toContain("database.restore");
-});
+  test("check and heal leave a healthy install byte for byte as it was", async () => {
+    const before = fingerprint();
+    expect(casesOf((await clinic.clawmend("check")).json.findings)).toEqual(["gateway-down"]);
+    expect((await clinic.clawmend("heal", "--no-restart", "memory is broken")).json).toMatchObject({
+      status: "healthy",
+    });
+    expect(fingerprint()).toEqual(before);
+  });
 
-function breakThrice() {
-  clinic.edit("three faults");
-  const sound = read();
-  writeFileSync(
-    clinic.install.configFile,
-    sound.replace('"local",', '"local"').replace('"bind"', '"bnid"').replace('"mock/m"', '"mokc/m"'),
-  );
-  return sound;
-}
+  test.for(FAULTS.filter(({ running }) => !running))("$name: $outcome", async (fault, { skip }) => {
+    skip(fault.isPossible === false);
+    await breakAndHeal(fault, fault.network ? ["--no-restart"] : STATIC);
+  });
 
-test("undo gives back the broken file, and two heals at once repair it once", async () => {
-  const sound = breakThrice();
-  const broken = read();
-  await clinic.clawmend("heal", ...STATIC);
-  await clinic.clawmend("undo");
-  expect(read()).toBe(broken);
-  const both = await Promise.all([1, 2].map(() => clinic.clawmend("heal", ...STATIC)));
-  expect([both.map(({ json }) => json.status).sort(), read()]).toEqual([["healthy", "repaired"], sound]);
-});
+  test("a corrupt database comes back from its snapshot once the owner approves", async () => {
+    clinic.edit("restore");
+    await snapshotDatabases(examine({ ...clinic.ward, settings: configSchema.parse({}).healer }));
+    await FAULTS.find(({ name }) => name === "a corrupt agent database").cause(clinic.install);
+    const [restore] = (await clinic.clawmend("heal", ...STATIC)).json.offers;
+    const { json } = await clinic.clawmend("review", "approve", String(restore.item));
+    expect([json.heal.status, clinic.hasTranscript()]).toEqual(["repaired", true]);
+    expect((await clinic.clawmend("review", "list")).stdout).not.toContain("database.restore");
+  });
 
-test("a heal that is killed at any of its writes leaves a whole config, which the next one repairs", async () => {
-  const hook = join(import.meta.dirname, "support/kill-at-write.mjs");
-  clinic.edit("killed");
-  const sound = read();
-  const broken = sound.replace('"local",', '"local"');
-  let kills = 0;
-  for (let signal = "SIGKILL"; signal; kills++) {
-    writeFileSync(clinic.install.configFile, broken);
-    const env = { ...clinic.install.env, KILL_AT_WRITE: String(kills) };
-    [, signal] = await once(spawn(process.execPath, ["--import", hook, CLAWMEND, "heal", ...STATIC], { env }), "exit");
-    expect([broken, sound]).toContain(read());
+  function breakThrice() {
+    clinic.edit("three faults");
+    const sound = read();
+    writeFileSync(
+      clinic.install.configFile,
+      sound.replace('"local",', '"local"').replace('"bind"', '"bnid"').replace('"mock/m"', '"mokc/m"'),
+    );
+    return sound;
   }
-  expect([kills > 10, JSON5.parse(read())]).toEqual([true, JSON5.parse(sound)]);
-});
 
-test("after all that, heal repairs three faults at once and starts the gateway, which answers and remembers", async () => {
-  const sound = breakThrice();
-  const { json } = await clinic.clawmend("heal", "网关起不来了");
-  expect([json.status, json.repairs.at(-1).finding.case], JSON.stringify(json)).toEqual(["repaired", "gateway-down"]);
-  expect(readFileSync(json.report, "utf8")).toContain("修复");
-  expect(await clinic.turn()).toEqual(WHOLE_TURN);
-  expect([read(), (await clinic.clawmend("check")).json.ok]).toEqual([sound, true]);
-});
+  test("undo gives back the broken file, and two heals at once repair it once", async () => {
+    const sound = breakThrice();
+    const broken = read();
+    await clinic.clawmend("heal", ...STATIC);
+    await clinic.clawmend("undo");
+    expect(read()).toBe(broken);
+    const both = await Promise.all([1, 2].map(() => clinic.clawmend("heal", ...STATIC)));
+    expect([both.map(({ json }) => json.status).sort(), read()]).toEqual([["healthy", "repaired"], sound]);
+  });
 
-test.for(FAULTS.filter(({ running, slow }) => running && !slow))("$name, while it runs: $outcome", (fault) =>
-  breakAndHeal(fault, []),
-);
+  test("a heal that is killed at any of its writes leaves a whole config, which the next one repairs", async () => {
+    const hook = join(import.meta.dirname, "support/kill-at-write.mjs");
+    clinic.edit("killed");
+    const sound = read();
+    const broken = sound.replace('"local",', '"local"');
+    let kills = 0;
+    for (let signal = "SIGKILL"; signal; kills++) {
+      writeFileSync(clinic.install.configFile, broken);
+      const env = { ...clinic.install.env, KILL_AT_WRITE: String(kills) };
+      [, signal] = await once(
+        spawn(process.execPath, ["--import", hook, CLAWMEND, "heal", ...STATIC], { env }),
+        "exit",
+      );
+      expect([broken, sound]).toContain(read());
+    }
+    expect([kills > 10, JSON5.parse(read())]).toEqual([true, JSON5.parse(sound)]);
+  });
+
+  test("after all that, heal repairs three faults at once and starts the gateway, which answers and remembers", async () => {
+    const sound = breakThrice();
+    const { json } = await clinic.clawmend("heal", "网关起不来了");
+    expect([json.status, json.repairs.at(-1).finding.case], JSON.stringify(json)).toEqual(["repaired", "gateway-down"]);
+    expect(readFileSync(json.report, "utf8")).toContain("修复");
+    expect(await clinic.turn()).toEqual(WHOLE_TURN);
+    expect([read(), (await clinic.clawmend("check")).json.ok]).toEqual([sound, true]);
+  });
+
+  test.for(FAULTS.filter(({ running, slow }) => running && !slow))("$name, while it runs: $outcome", (fault) =>
+    breakAndHeal(fault, []),
+  );
+});

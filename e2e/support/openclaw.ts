@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -17,10 +18,22 @@ export async function until(isSo) {
   }
 }
 
+/**
+ * A port may lie unused for minutes, so it comes from below those that the system hands out, and from a block that no
+ * other test file is using. A gateway also takes a few ports after its own.
+ */
+const PORTS = { first: 10_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 20) * 1000, count: 100, step: 10 };
+let portsGiven = randomInt(PORTS.count);
+
 export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
+  const port = PORTS.first + (portsGiven++ % PORTS.count) * PORTS.step;
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if (error.code === "EADDRINUSE") return freePort();
+    throw error;
+  }
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
@@ -49,17 +62,25 @@ export async function createInstall(config, extraEnv = {}) {
   const models = { catalogRefresh: { enabled: false }, ...config.models };
   writeFileSync(configFile, JSON.stringify({ ...minimal, ...config, models }, null, 2), { mode: 0o600 });
 
-  const command = (script) => (args, options) =>
-    execa(process.execPath, [script, ...args], { env, extendEnv: false, reject: false, all: true, ...options });
+  /** Words to put before each command, such as those that make it another user's. */
+  const wrapper = [];
+  const command = (script) => (args, options) => {
+    const [file, ...rest] = [...wrapper, process.execPath, script, ...args];
+    return execa(file, rest, { env, extendEnv: false, reject: false, all: true, ...options });
+  };
   let gateway = null;
 
-  async function startGateway() {
+  function spawnGateway() {
     const output = openSync(outputFile, "a");
     gateway = spawn(process.execPath, [OPENCLAW, "gateway", "run"], {
       env,
       detached: true,
       stdio: ["ignore", output, output],
     });
+  }
+
+  async function startGateway() {
+    spawnGateway();
     for (const end = Date.now() + 240_000; Date.now() < end && gateway.exitCode === null; await sleep(250)) {
       if ((await fetch(`http://127.0.0.1:${port}/readyz`).catch(() => undefined))?.ok) return;
     }
@@ -90,15 +111,17 @@ export async function createInstall(config, extraEnv = {}) {
     port,
     env,
     configFile,
+    wrapper,
     openclaw: command(OPENCLAW),
     clawmend: command(CLAWMEND),
     gatewayOutput: () => readFileSync(outputFile, "utf8"),
+    spawnGateway,
     startGateway,
     stopGateway,
     reloaded,
     async remove() {
       await stopGateway();
-      rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+      rmSync(home, { recursive: true, force: true, maxRetries: 10 });
     },
   };
 }

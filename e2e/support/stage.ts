@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HEALTH_PATH, relayOrigin } from "../../src/config/routes.ts";
 import { startProvider } from "../../src/drill/provider.ts";
 import { connectGateway } from "./gateway-client.ts";
 import { createInstall, freePort } from "./openclaw.ts";
+import { relayPidOn, signal } from "./processes.ts";
 import { chat, runJob } from "./turns.ts";
 
 const APIS = {
@@ -20,7 +20,7 @@ const CHAT_API = { api: "openai-completions", path: "/v1" };
  * `scripts` maps each `provider/model` to its behaviour. A provider that is not in APIS speaks Chat Completions.
  * Each scenario has a model of its own, so that scenarios can run side by side.
  */
-export async function startStage({ scripts, relay, effects, config = {} }) {
+export async function startStage({ scripts, relay, effects, config = {}, beforeBoot }) {
   const refs = Object.keys(scripts);
   const servers = {};
   const providers = {};
@@ -38,17 +38,13 @@ export async function startStage({ scripts, relay, effects, config = {} }) {
   const relayPort = await freePort();
   let gateway = null;
 
-  async function relayPid() {
-    const health = await fetch(relayOrigin(relayPort) + HEALTH_PATH).catch(() => undefined);
-    return (await health?.json())?.pid;
-  }
+  const relayPid = () => relayPidOn(relayPort);
 
   async function close() {
     gateway?.close();
     await install.stopGateway();
     // OpenClaw stops the relay that it started, unless it had to be killed.
-    const pid = await relayPid();
-    if (pid) process.kill(pid, "SIGKILL");
+    signal(await relayPid(), "SIGKILL");
     await install.remove();
     await Promise.all(Object.values(servers).map((server) => server.stop()));
   }
@@ -60,6 +56,7 @@ export async function startStage({ scripts, relay, effects, config = {} }) {
       const setup = await install.clawmend(["setup", "--yes"]);
       if (setup.exitCode !== 0) throw new Error(`clawmend setup failed:\n${setup.all}`);
     }
+    await beforeBoot?.(install);
     await install.startGateway();
     gateway = await connectGateway(install.port);
   } catch (error) {

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { findGateway } from "../../../dist/healer/gateway/find.js";
 import { findInstall } from "../../../dist/openclaw/install.js";
 import { until } from "../openclaw.ts";
+import { spawnSubagent } from "../spawns.ts";
+import { ANSWER } from "../turns.ts";
 
 const find = ({ home, env }) =>
   findGateway({ home: join(home, ".clawmend"), install: findInstall(undefined, env), env }, 30_000);
@@ -31,12 +33,14 @@ async function addPlugin(install, id, code, logged) {
   };
   mkdirSync(folder, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const log = () => readFileSync(join(install.home, "openclaw.log"), "utf8");
+  const before = log().length;
   const takeBack = edit(install, (text) =>
     text
       .replace(/\bpaths"?: \[/, `$&${JSON.stringify(folder)}, `)
       .replace(/"?clawmend"?: \{/, `"${id}": { "enabled": true }, $&`),
   );
-  await until(() => logged.test(readFileSync(join(install.home, "openclaw.log"), "utf8")));
+  await until(() => logged.test(log().slice(before)));
   return takeBack;
 }
 
@@ -71,6 +75,19 @@ export const FAULTS = [
     outcome: "repaired",
     running: true,
     cause: (install) => addPlugin(install, "boom", 'throw new Error("boom");', /boom failed during load/),
+  },
+  {
+    name: "an agent whose subagents fail to spawn",
+    case: "config-model-name",
+    outcome: "repaired",
+    running: true,
+    async cause(install) {
+      const entries = '"entries": { "main": { "subagents": { "model": "mokc/m" } } },';
+      edit(install, (text) => text.replace('"agents": {', `$& ${entries}`));
+      await install.reloaded();
+      if ((await spawnSubagent(install)) === ANSWER) throw new Error("The spawn did not fail.");
+    },
+    answer: spawnSubagent,
   },
   {
     name: "a killed gateway",
