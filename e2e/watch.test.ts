@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { HEALTH_PATH, relayOrigin } from "../src/config/routes.ts";
 import { startProvider } from "../src/drill/provider.ts";
 import { findGateway } from "../src/healer/gateway/find.ts";
 import { watchFolder } from "../src/healer/watch/folder.ts";
@@ -10,6 +9,7 @@ import { logFile } from "../src/healer/watch/log.ts";
 import { findInstall } from "../src/openclaw/install.ts";
 import { connectGateway } from "./support/gateway-client.ts";
 import { createInstall, freePort } from "./support/openclaw.ts";
+import { relayPidOn, signal } from "./support/processes.ts";
 import { ANSWER, chat, SOUND } from "./support/turns.ts";
 
 // One story on a real OpenClaw with no service manager, in three boots. Each test goes on from the one before.
@@ -42,9 +42,9 @@ function logged(wanted, since) {
   }, SLOWLY);
 }
 
-async function signalGateway(signal) {
+async function signalGateway(name) {
   const [pid, at] = [await gatewayPid(), Date.now()];
-  process.kill(pid, signal);
+  process.kill(pid, name);
   return at;
 }
 
@@ -68,8 +68,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await endWatch();
-  const relay = await fetch(relayOrigin(relayPort) + HEALTH_PATH).catch(() => undefined);
-  for (const pid of [await gatewayPid(), (await relay?.json())?.pid]) if (pid) process.kill(pid, "SIGKILL");
+  for (const pid of [await gatewayPid(), await relayPidOn(relayPort)]) signal(pid, "SIGKILL");
   await provider.stop();
   await install.remove();
 });
@@ -131,12 +130,13 @@ test("`openclaw heal` passes its arguments on, and the test trigger goes all the
 
 test("a deliberate stop is not undone, even by a new watch", async () => {
   const at = await signalGateway("SIGTERM");
-  await logged("stopped", at);
+  const stop = await logged("stopped", at);
   await endWatch();
   const restartedAt = Date.now();
   watch = install.clawmend(["watch"]);
   await logged("stopped", restartedAt);
   await sleep(3000);
-  expect(events(at).map(({ event }) => event)).not.toContain("healing");
+  // A heal for the failed turn may have begun before the stop was seen.
+  expect(events(at + stop.afterMs).map(({ event }) => event)).not.toContain("healing");
   expect((await findGateway(ward)).state).toBe("not_running");
 });
