@@ -1,4 +1,4 @@
-// CPU time to check an output against a schema and 20 rules, from 10 KB to 10 MB.
+// CPU time to check an output against a schema and 20 rules, from 10 KB to 10 MB, and then the costliest rules.
 import { cpus } from "node:os";
 import { checkOutput } from "../dist/output/contracts/check.js";
 import { parseContract } from "../dist/output/contracts/load.js";
@@ -6,7 +6,7 @@ import { parseContract } from "../dist/output/contracts/load.js";
 const ROUNDS = 7;
 const SIZES = [10e3, 100e3, 1e6, 10e6];
 
-const contract = parseContract(`
+const REPORT = parseContract(`
 time_zone: UTC
 schema:
   type: object
@@ -82,17 +82,17 @@ const FORMS = {
     ].join("\n"),
 };
 
-function cpuMs(text, times) {
+function cpuMs(contract, text, times, source) {
   const before = process.cpuUsage();
   for (let turn = 0; turn < times; turn++) {
-    const { problems } = checkOutput(contract, text, { now: Date.now() });
+    const { problems } = checkOutput(contract, text, { source, now: Date.now() + turn });
     if (problems.length > 0) throw new Error(`A right output was refused: ${JSON.stringify(problems)}`);
   }
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000 / times;
 }
 
-const rules = contract.validations.flatMap((validation) => validation.rules).length;
+const rules = REPORT.validations.flatMap((validation) => validation.rules).length;
 console.log(`A schema and ${rules} rules. Node ${process.version}, ${cpus()[0].model}. Median of ${ROUNDS} rounds.`);
 const rows = [];
 for (const size of SIZES) {
@@ -101,8 +101,8 @@ for (const size of SIZES) {
       // As it would come off the wire: in one piece.
       const text = Buffer.from(write(report(size, sentence))).toString();
       const [kilobytes, times] = [Buffer.byteLength(text) / 1000, Math.ceil(3e6 / size)];
-      cpuMs(text, times * 2);
-      const ms = Array.from({ length: ROUNDS }, () => cpuMs(text, times)).sort((a, b) => a - b)[ROUNDS >> 1];
+      cpuMs(REPORT, text, times * 2);
+      const ms = Array.from({ length: ROUNDS }, () => cpuMs(REPORT, text, times)).sort((a, b) => a - b)[ROUNDS >> 1];
       rows.push({
         form,
         language,
@@ -114,3 +114,40 @@ for (const size of SIZES) {
   }
 }
 console.table(rows);
+
+const day = (year, at) => new Date(Date.UTC(year, 0, 1 + (at % 9000))).toISOString().slice(0, 10);
+const many = (count, make) => Array.from({ length: Math.round(count) }, (_, at) => make(at));
+const SOURCED = "[{ rules: [agrees_with_source] }]";
+
+/** The source is as long as the output. */
+const COSTLY = {
+  "agrees_with_source, a report": [SOURCED, (bytes) => FORMS.Markdown(report(bytes, SENTENCES.English))],
+  "agrees_with_source, only figures": [
+    SOURCED,
+    (bytes) => many(bytes / 7, (at) => 100_000 + (at % 900_000)).join("\n"),
+  ],
+  "sum_of, lists in a list": [
+    '[{ field: "orders[].total", rules: [{ type: sum_of, parts: "orders[].lines[].amount" }] }]',
+    (bytes) =>
+      JSON.stringify({ orders: many(bytes / 57, (at) => ({ total: at + 1, lines: [{ amount: at }, { amount: 1 }] })) }),
+  ],
+  "date_after, against another list": [
+    '[{ field: "ends[]", rules: [{ type: date_after, field: "starts[]" }] }]',
+    (bytes) =>
+      JSON.stringify({
+        starts: many(bytes / 26, (at) => day(1990, at)),
+        ends: many(bytes / 26, (at) => day(2030, at)),
+      }),
+  ],
+};
+
+console.log("One rule on an output that is costly for it. One run each, in ms.");
+console.table(
+  Object.entries(COSTLY).map(([name, [validations, write]]) => {
+    const contract = parseContract(`time_zone: UTC\nvalidations: ${validations}`);
+    const [small, ...texts] = [100e3, 1e6, 10e6].map((size) => Buffer.from(write(size)).toString());
+    cpuMs(contract, small, 3, small);
+    const [one, ten] = texts.map((text) => Math.round(cpuMs(contract, text, 1, text)));
+    return { case: name, "1 MB": one, "10 MB": ten };
+  }),
+);

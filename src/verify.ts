@@ -1,6 +1,8 @@
+import { stripVTControlCharacters } from "node:util";
 import type { ModelChoice } from "./config/models.ts";
 import { UsageError } from "./config/usage-error.ts";
 import type { Contract } from "./output/contracts/contract.ts";
+import { InlineReasoning } from "./output/inline-reasoning.ts";
 import { judgeOutput } from "./output/judge.ts";
 import type { Judgement } from "./output/judgement.ts";
 import type { Models } from "./output/rules/rule.ts";
@@ -24,7 +26,7 @@ export interface VerifyOptions {
 }
 
 export async function verifyOutput(contract: Contract, output: unknown, options: VerifyOptions): Promise<Judgement> {
-  const text = typeof output === "string" ? output : (JSON.stringify(output) ?? "");
+  const text = typeof output === "string" ? answerIn(stripVTControlCharacters(output)) : (JSON.stringify(output) ?? "");
   const { source, prompt = source, model, apiKeyEnv, embeddings } = options;
   const circumstances = { source, prompt, now: Number(options.now ?? Date.now()) };
   if (options.models || !(options.upstream || model || apiKeyEnv)) {
@@ -40,4 +42,26 @@ export async function verifyOutput(contract: Contract, output: unknown, options:
   const { standaloneModels } = await import("./relay/standalone-models.ts");
   await using models = standaloneModels({ upstream, model, apiKeyEnv, embeddings });
   return await judgeOutput(contract, text, { ...circumstances, models });
+}
+
+/** Without the reasoning that leads it. In the relay, the repairs have taken that out. */
+function answerIn(text: string): string {
+  let start: number | undefined;
+  let isReasoning = false;
+  const parts = new InlineReasoning({
+    onAnswer: (_, at) => {
+      start ??= at;
+    },
+    onUnopened: () => {
+      start = undefined;
+    },
+    onMark: ({ dialect }) => {
+      isReasoning ||= !dialect.ordinary;
+    },
+    onReasoning: () => {},
+    isTopic: () => false,
+  });
+  parts.push(text);
+  parts.end(false);
+  return text.slice(start ?? (isReasoning ? text.length : 0));
 }

@@ -53,6 +53,19 @@ describe("the library", () => {
     await expect(verify(contract, "", { model: "m" })).rejects.toThrow(UsageError);
   });
 
+  it.for([
+    ["<think>\nTotal: 99\n</think>\nTotal: 5", "valid"],
+    ["Let me see.\nTotal: 99\n</think>\n\nTotal: 5", "valid"],
+    ["\u001b[1mTotal\u001b[0m: \u001b[32m5\u001b[0m", "valid"],
+    ['{"total": 5, "note": "Done.</think> Total: 99"}', "valid"],
+    ["<think>\nTotal: 5\n</think>I cannot tell.", "invalid"],
+    ["<think>\nTotal: 5", "invalid"],
+    ["Total: 5\n<think>\nTotal: 99\n</think>", "invalid"],
+  ])("leaves leading reasoning and colours out of %j: %s", async ([output, status]) => {
+    const contract = parseContract("validations: [{ field: total, rules: [{ type: numeric_range, max: 10 }] }]");
+    expect(await verify(contract, output)).toMatchObject({ status });
+  });
+
   it("loads no rule until it is asked to", async () => {
     const script = `
       (await import("node:module")).registerHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });
@@ -76,7 +89,7 @@ describe("clawmend verify", () => {
     copyFileSync(example("meeting.yaml"), join(home, "contracts/meeting.yml"));
     const options = {
       env: { CLAWMEND_HOME: home, LC_ALL: "C" },
-      input: "Subject: Budget\nRoom: K2\u009b",
+      input: Buffer.from("\ufeffSubject: Budget\nRoom: K2\u009b", "utf16le"),
       reject: false,
     };
     const { exitCode, stdout } = await execa(process.execPath, [MAIN, "verify", "meeting", "-"], options);

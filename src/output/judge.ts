@@ -32,7 +32,11 @@ export async function judgeOutput(contract: Contract, text: string, options: Jud
   if (doubt) return { status: "doubtful", ...found };
   if (!contract.confidence) return { status: "valid", ...found };
 
-  const weighed = await weigh(contract.confidence, { text, checked, check, notation: contract.notation }, options);
+  const weighed = await weigh(
+    contract.confidence,
+    { text, checked, check, notation: contract.notation, now: options.now },
+    options,
+  );
   return {
     status: weighed.doubt ? "doubtful" : "valid",
     problems: [],
@@ -74,7 +78,8 @@ function oneForEachRule(consultations: readonly Consultation[]): Consultation[] 
   return [...Map.groupBy(consultations, ({ rule }) => rule).values()].map((same) => {
     const [first] = same as [Consultation];
     const isRepeated = same.every(
-      ({ field, value }) => field === first.field && compareValues(value, first.value, first.scene.notation) === "same",
+      ({ field, value }) =>
+        field === first.field && compareValues(value, first.value, first.scene.notation, first.scene.now) === "same",
     );
     return isRepeated ? first : { ...first, field: first.scene.field, value: same.map(({ value }) => value) };
   });

@@ -3,7 +3,7 @@ import type { Words } from "../journal/causes.ts";
 export interface Problem {
   /** Absent if it is about the whole output. */
   field?: string;
-  /** A rule's type, or `unreadable`, `missing` or `schema`. */
+  /** A rule's type, or `unreadable`, `missing`, `conflict` or `schema`. */
   rule: string;
   /** `form`: unreadable, incomplete or against the schema. `value`: a rule failed. `disputed`: a model objects. */
   kind: "form" | "value" | "disputed";

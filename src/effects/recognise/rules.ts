@@ -1,4 +1,5 @@
 import type { EffectRule } from "../../config/schema.ts";
+import { matchesGlob } from "../../config/wildcard.ts";
 import { fingerprintSecrets } from "../../journal/redact.ts";
 import type { Write } from "../write.ts";
 
@@ -61,19 +62,4 @@ function matchesRequest(glob: string, declaresWrite: boolean, url: string, metho
   const methodFits = named ? named.toUpperCase() === method : !declaresWrite || WRITING_METHODS.has(method);
   const pattern = glob.slice(prefix.length);
   return methodFits && [url, url.endsWith("/") ? url.slice(0, -1) : `${url}/`].some((at) => matchesGlob(pattern, at));
-}
-
-/** With `*` as the only wildcard, the earliest place for each piece is the best, so nothing is tried twice. */
-function matchesGlob(glob: string, text: string): boolean {
-  const [first = "", ...pieces] = glob.split("*");
-  const last = pieces.pop();
-  if (last === undefined) return text === glob;
-  if (!text.startsWith(first)) return false;
-  let from = first.length;
-  for (const piece of pieces) {
-    const at = text.indexOf(piece, from);
-    if (at < 0) return false;
-    from = at + piece.length;
-  }
-  return text.length - from >= last.length && text.endsWith(last);
 }

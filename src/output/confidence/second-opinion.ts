@@ -16,6 +16,7 @@ export interface FirstAnswer {
   text: string;
   checked: Checked;
   notation: Notation;
+  now: number;
   /** The plain checks that it passed. */
   check(text: string): Checked;
 }
@@ -39,7 +40,7 @@ export async function secondOpinion(
 
   const fields = first.checked.named.map((field) => {
     const [ours, theirs] = [valueIn(first.checked, field), valueIn(checked, field)];
-    return { field, ours, theirs, comparison: compareValues(ours, theirs, first.notation) };
+    return { field, ours, theirs, comparison: compareValues(ours, theirs, first.notation, first.now) };
   });
   const problems = fields
     .filter(({ comparison }) => comparison === "different")

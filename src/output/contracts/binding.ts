@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { posix } from "node:path";
+import { matchesGlob } from "../../config/wildcard.ts";
 import { parseJson } from "../../protocols/json.ts";
 import type { Call, Reply } from "../../protocols/reply.ts";
 import type { Contract } from "./contract.ts";
@@ -126,19 +127,7 @@ function pathGlobs(glob: string): string[] {
 
 function matches(globs: readonly string[] | undefined, names: readonly (string | undefined)[]): boolean {
   if (!globs) return true;
-  return names.some((name) => name !== undefined && globs.some((glob) => fits(glob.toLowerCase(), name.toLowerCase())));
-}
-
-/** With `*` as the only wildcard, the earliest place for each piece is the best, so nothing is tried twice. */
-function fits(glob: string, name: string): boolean {
-  const [first = "", ...pieces] = glob.split("*");
-  const last = pieces.pop();
-  if (last === undefined) return name === glob;
-  let from = first.length;
-  for (const piece of pieces) {
-    const at = name.indexOf(piece, from);
-    if (at < 0) return false;
-    from = at + piece.length;
-  }
-  return name.startsWith(first) && name.endsWith(last) && name.length - from >= last.length;
+  return names.some(
+    (name) => name !== undefined && globs.some((glob) => matchesGlob(glob.toLowerCase(), name.toLowerCase())),
+  );
 }

@@ -9,6 +9,7 @@ import { isNumeric } from "./reading/labels.ts";
 import { isBlank, type Place } from "./reading/node.ts";
 import { placesIn, placesOf } from "./reading/places.ts";
 import { type Reading, readOutput } from "./reading/read.ts";
+import { type Position, rowReader } from "./rows.ts";
 import { schemaProblems } from "./schema/check.ts";
 
 export interface Consultation {
@@ -51,14 +52,13 @@ export function checkOutput(contract: Contract, text: string, context: { source?
     if (!found.has(field)) found.set(field, placesOf(reading as Reading, vocabulary, field));
     return found.get(field) ?? [];
   }
-  const valuesOf = (field: string): unknown[] =>
-    places(field).flatMap(({ field, nodes }) => {
-      const conflict = conflictAmong(field, nodes, notation);
-      if (conflict) checked.problems.push(conflict);
-      // A part that is given twice counts once, unless it is in two rows.
-      const counted = nodes.filter((node, at) => at === 0 || node.record !== nodes[at - 1]?.record);
-      return counted.map(({ value }) => value).filter((value) => !isBlank(value));
-    });
+  const valuesOf = rowReader((path) => {
+    for (const { field, nodes } of places(path)) {
+      const conflict = conflictAmong(field, nodes, notation, context.now);
+      if (conflict && checked.problems.length < MOST_PROBLEMS) checked.problems.push(conflict);
+    }
+    return places(path);
+  });
 
   let fields: Map<string, unknown[]> | undefined;
   const checked: Checked = {
@@ -71,7 +71,10 @@ export function checkOutput(contract: Contract, text: string, context: { source?
       return fields;
     },
   };
-  if (schema) checked.problems.push(...schemaProblems(schema, reading, contract, text.length).slice(0, MOST_PROBLEMS));
+  if (schema)
+    checked.problems.push(
+      ...schemaProblems(schema, reading, contract, text.length, context.now).slice(0, MOST_PROBLEMS),
+    );
 
   for (const validation of validations) {
     const { field, rules } = validation;
@@ -91,7 +94,7 @@ function checkField(
   checked: Checked,
   { field: path, optional, rules }: Validation & { field: string },
   places: Place[],
-  scene: Scene,
+  scene: Scene & { valuesOf(path: string, from: Position): unknown[] },
   { asides, outline }: Reading,
   { vocabulary }: Contract,
 ): void {
@@ -101,17 +104,24 @@ function checkField(
     .flatMap((aside) => placesIn(aside, vocabulary, path, !outline)[0]?.nodes ?? [])
     // JSON within a text is often a config, whose `database` is a file's name.
     .filter(({ value }) => !outline || (typeof value !== "object" && isNumeric(String(value))));
-  for (const { field, nodes } of places) {
+  for (const place of places) {
+    const { field, nodes } = place;
     if (problems.length >= limit) return;
     const blank = nodes.find(({ value }) => isBlank(value));
     if (!optional && (nodes.length === 0 || blank)) {
       problems.push({ field, rule: "missing", kind: "form", message: missing(field, blank, outline !== undefined) });
     }
     const given = blank ? nodes.filter(({ value }) => !isBlank(value)) : nodes;
-    const conflict = conflictAmong(field, given, scene.notation, remarks);
+    const conflict = conflictAmong(field, given, scene.notation, scene.now, remarks);
     if (conflict) problems.push(conflict);
-    for (const value of given.length === 1 ? [given[0]?.value] : new Set(given.map((node) => node.value))) {
-      if (problems.length < limit) applyRules(checked, rules, scene, field, value);
+    for (const [at, node] of given.entries()) {
+      if (problems.length >= limit) return;
+      const { value, record } = node;
+      const listBelow = node.listBelow?.();
+      const isRepeat = at > 0 && value === given[at - 1]?.value && record === undefined && !listBelow?.length;
+      if (isRepeat || (optional && Array.isArray(value) && value.length === 0)) continue;
+      const valuesOf = (other: string): unknown[] => scene.valuesOf(other, { path, place, node });
+      applyRules(checked, rules, { ...scene, valuesOf, listBelow }, field, value);
     }
   }
 }

@@ -24,6 +24,7 @@ export function conflictAmong(
   field: string,
   nodes: Node[],
   notation: Notation,
+  now: number,
   remarks: Node[] = [],
 ): Problem | undefined {
   if (nodes.length + remarks.length < 2 || nodes.length === 0) return undefined;
@@ -38,16 +39,16 @@ export function conflictAmong(
     const first = firsts.get(undefined) ?? firsts.get(node.record);
     if (!first) firsts.set(node.record, node);
     else if (first.value === agreed[0] && node.value === agreed[1]) continue;
-    else if (differ(first.value, node.value, notation)) return givenTwice(field, [first.value, node.value]);
+    else if (differ(first.value, node.value, notation, now)) return givenTwice(field, [first.value, node.value]);
     else agreed = [first.value, node.value];
   }
   return undefined;
 }
 
-function differ(a: unknown, b: unknown, notation: Notation): boolean {
+function differ(a: unknown, b: unknown, notation: Notation, now: number): boolean {
   if (isDeepStrictEqual(a, b)) return false;
   if (typeof a === "object" || typeof b === "object") return true;
-  const comparison = compareValues(a, b, notation);
+  const comparison = compareValues(a, b, notation, now);
   if (/\p{Nd}/u.test(`${a}`) && /\p{Nd}/u.test(`${b}`)) return comparison === "different";
   // "SQLite" and "SQLite (one file)" agree.
   const [first, second] = [a, b].map((value) => keyOf(`${value}`.replace(/[(（].*/, "")));

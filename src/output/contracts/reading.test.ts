@@ -18,6 +18,7 @@ const FORMS = [
   'Sure! {"total_amount": "@", "note": "a } and a \\""} Anything else?',
   'With {"currency": "EUR"} as the settings:\n{"total_amount": "@"}',
   "Total amount: @",
+  "The total amount: @",
   "\ufeffTOTAL AMOUNT : @\r\nThanks!\r\n",
   "Owner: Li\rTotal amount: @\r",
   "**Total amount:** @",
@@ -148,6 +149,7 @@ describe("a field", () => {
   it.for([
     ["summary", "Summary: It went well.\nNo faults.\nOwner: Li", "It went well.\nNo faults."],
     ["summary", "Summary:\nOne.\n\nTwo.\n\nOwner: Li", "One.\n\nTwo."],
+    ["summary", "Summary:\nSearch is faster: 120 ms.\nOwner: Li", "Search is faster: 120 ms."],
     ["summary", "summary: |\n  One\n  Two\nowner: Li", "One\n  Two"],
     [
       "summary",
@@ -283,6 +285,6 @@ describe("an output", () => {
       const replaced = replaceFields(contract, text, { total_amount: "777" });
       if (fields.get("total_amount")?.join() === "5" && replaced !== undefined) expect(replaced).toContain("777");
     });
-    fc.assert(property, { seed: 5, numRuns: 500 });
+    return fc.assert(property, { seed: 5, numRuns: 500 });
   });
 });

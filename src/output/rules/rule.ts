@@ -17,8 +17,13 @@ export interface Scene {
   output: string;
   /** The name of the rule's field. Absent for a rule on the whole output. */
   field: string | undefined;
-  /** The values of another field: none if it is missing, several for a path such as `items[].amount`. */
-  valuesOf(field: string): unknown[];
+  /**
+   * The values of another field: none if it is missing, several for a path such as `items[].amount`. In a list or table
+   * that both are in, only those of the same row. Rows that see the same values get the same array.
+   */
+  valuesOf(field: string): readonly unknown[];
+  /** The items of a list straight under the field's line. They may go on with its value, or only remark on it. */
+  listBelow?: string[];
   /** What the model worked from. Absent if `verify` was given none. */
   source: string | undefined;
   notation: Notation;

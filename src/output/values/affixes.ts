@@ -7,7 +7,7 @@ import { CURRENCIES, PERCENT, UNIT_AFTER, UNITS, YUAN } from "./units.ts";
 
 // What stands around a numeral. Each `take` widens the mention over what it finds.
 
-const EXPONENT = /(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\da-zA-Z])/y;
+const EXPONENT = /(?:[eE]| ?[×x] ?10(?:\^|(?=[⁻⁰¹²³⁴-⁹])))([-+⁻]?[\d⁰¹²³⁴-⁹]{1,2})(?![\da-zA-Z])/y;
 const SCALE_LETTERS = byWord([
   ["k,K", 3],
   ["w", 4],
@@ -67,7 +67,7 @@ export function takePrefix({ text, floor }: Scan, mention: NumberMention): Prefi
 export function takeScale(text: string, mention: NumberMention): boolean {
   const exponent = matchAt(EXPONENT, text, mention.end);
   if (exponent) {
-    mention.scale = Number(exponent[1]);
+    mention.scale = Number(exponent[1]?.normalize("NFKC").replace("−", "-"));
     mention.end += exponent[0].length;
     return false;
   }

@@ -19,7 +19,7 @@ const SHORT_WORDS = 4;
 const LONGEST_LIST = 100;
 
 /** Whether two answers give the same value. Either may be a field's value, or a model's short reply. */
-export function compareValues(a: unknown, b: unknown, notation: Notation, now: number = Date.now()): Comparison {
+export function compareValues(a: unknown, b: unknown, notation: Notation, now: number): Comparison {
   if (a === b) return "same";
   if (a === null || a === undefined || b === null || b === undefined) return "unclear";
   const compare = (x: unknown, y: unknown): Comparison => compareValues(x, y, notation, now);
@@ -115,6 +115,13 @@ function concludedIn(reply: string, notation: Notation): Mention[] {
   return isConclusion ? [last] : numbers;
 }
 
+/** The "apple" of "3 apples". Only a model could tell whether another word means the same. */
+function countedIn(text: string, [only, ...others]: Mention[]): string {
+  if (only?.kind !== "number" || only.unit || others.length > 0) return "";
+  const after = folded(text.slice(text.lastIndexOf(only.text) + only.text.length));
+  return /^(?!(?:in|total|overall|exactly)\b)(?:[a-z]{3,}?(?=(?:e?s)?\b)|[\u4e00-\u9fff]+)/.exec(after)?.[0] ?? "";
+}
+
 /** Undefined if neither text is about a number, date or time. */
 function compareMentions(a: string, b: string, notation: Notation, now: number): Comparison | undefined {
   const [value, reply] = [a, b]
@@ -143,6 +150,9 @@ function compareMentions(a: string, b: string, notation: Notation, now: number):
   if (y.some((mention) => mention.kind === "time" && inX.hasInstant(mention)) && x.length + y.length === 4)
     return "same";
 
+  const [ourThing, theirThing] = [countedIn(value.text, x), countedIn(reply.text, y)];
+  const isSameThing = ourThing.includes(theirThing) || theirThing.includes(ourThing);
+
   const parts = kinds.flatMap((kind): Comparison[] => {
     const [ours, theirs] = [x.filter((each) => each.kind === kind), y.filter((each) => each.kind === kind)];
     if (ours.length === 0) return [];
@@ -150,7 +160,7 @@ function compareMentions(a: string, b: string, notation: Notation, now: number):
     const isWeekdayOnly = ({ readings }: Mention): boolean => readings.length === 0;
     if (ours.every(isWeekdayOnly) !== theirs.every(isWeekdayOnly)) return ["unclear"];
     const support = [...ours.map(inY.supportFor), ...theirs.map(inX.supportFor)];
-    if (support.every((each) => each === "all")) return ["same"];
+    if (support.every((each) => each === "all")) return [isSameThing ? "same" : "unclear"];
     const isOneOfMany = ours.length !== theirs.length && support.includes("all");
     const isVaguer = ours.length + theirs.length === 2 && support.includes("all");
     return [isOneOfMany || isVaguer || !support.includes("none") ? "unclear" : "different"];

@@ -21,9 +21,11 @@ export function numberingEnd(text: string, at: number): number | undefined {
 
 const NAMED =
   "step|section|chapter|phase|stage|item|figure|fig\\.|table|option|part|note|appendix|point|question|task|rule|level|tier|top|no\\.";
+/** "Table 12 guests" counts them. Any plural will not do: "Table 2 shows", "Tier 1 users". */
+const HEADCOUNT = "people|persons|guests|seats|attendees|diners|pax";
 const REFERENCE = new RegExp(
   [
-    `(?<=\\b(?:${NAMED})s? #?|[§#] ?|步骤 ?|阶段 ?|方案 ?|附录 ?|选项 ?|[图表] ?)(?:${OUTLINE}(?!\\d|[,.]\\d)|[一二三四五六七八九十])(?! ?[${CLASSIFIERS}])`,
+    `(?<=\\b(?:${NAMED})s? #?|[§#] ?|步骤 ?|阶段 ?|方案 ?|附录 ?|选项 ?|[图表] ?)(?:${OUTLINE}(?!\\d|[,.]\\d)|[一二三四五六七八九十])(?! ?[${CLASSIFIERS}]| (?:${HEADCOUNT})\\b)`,
     "(?<=第 ?)",
     "\\d{1,2}(?:st|nd|rd|th)\\b",
     "(?<![\\d.,])\\d{1,2}(?:\\)|(?<=\\[\\d{1,2})\\])",

@@ -36,7 +36,7 @@ const PIECES = [
 
 test("any text gives ordered mentions with sound values", () => {
   const texts = fc.array(fc.constantFrom(...PIECES), { size: "medium" }).map((pieces) => pieces.join(""));
-  fc.assert(
+  return fc.assert(
     fc.property(texts, (text) => {
       let last = 0;
       for (const { kind, start, end, readings } of mentionsIn(text, NOTATION)) {

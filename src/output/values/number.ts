@@ -2,6 +2,7 @@ import type { Notation } from "../rules/rule.ts";
 import { type Decimal, decimal, negated, quotient, sum } from "./decimal.ts";
 import type { Mention, NumberMention } from "./mention.ts";
 import { mentionsIn } from "./mentions.ts";
+import { isAt } from "./patterns.ts";
 import { plainText } from "./plain-text.ts";
 import { numberMention } from "./scan-number.ts";
 
@@ -12,6 +13,12 @@ const FULL_MARKS = new Set(["5", "10", "100"]);
 /** (1,200), $(1,200), (1,200)元, and the trailing minus of ledgers. */
 const IN_THE_RED = /^(?:[A-Z]{0,3}[$¥€£]? ?\([^()]{1,40}\) ?[^\s\d()]{0,3}|[\d.,]{1,40}-)$/;
 const ONLY_AN_AMOUNT = /^[^\d()]{0,4}\(?[^\d()]{0,4}\d[\d.,' ]*(?:[^\d()]{0,3}| [mb]illion)[)-]/;
+/** What is read as a later item of a list, but is likelier a part of 2,500,00. */
+const MISGROUPED = /(?<=\d,)(?:0\d|\d{3})|(?<=\d, )0\d\d/y;
+/** A figure after a placeholder is not the value, and 0x10 is neither 0 nor 10. */
+const NO_FIGURE =
+  /^(?:(?:tb[acd]|n\/a|unknown|pending|not (?:available|provided|known))\b|待定|待确认|未知|暂无|0x[\da-f])/i;
+const LETTER_FOR_ZERO = /\d[,.]?O(?![a-zA-NP-Z])/;
 
 /** None if the value holds no number, several if it is ambiguous. A percentage is the number before its sign. */
 export function readNumber(value: unknown, notation: Notation): Decimal[] {
@@ -25,6 +32,7 @@ export function readNumber(value: unknown, notation: Notation): Decimal[] {
 /** The numbers that a field's text may stand for. */
 export function numbersOf(value: string, notation: Notation): NumberMention[] {
   const text = plainText(value).text.trim();
+  if (NO_FIGURE.test(text) || LETTER_FOR_ZERO.test(text)) return [];
   const [, sign, whole, above, below] = FRACTION.exec(text) ?? [];
   if (above && below) {
     const share = !whole && FULL_MARKS.has(below) ? decimal(above) : quotient(above, below);
@@ -39,6 +47,7 @@ export function numbersOf(value: string, notation: Notation): NumberMention[] {
   );
   const [first] = numbers;
   if (!first) return [];
+  if (numbers.some(({ start }) => isAt(MISGROUPED, text, start))) return [];
   if (numbers.length === 1) {
     // The 一 of 不一定 is no answer, but a 一 on its own is.
     if (first.incidental && !/\d/.test(first.text) && text.length > first.text.length + 2) return [];

@@ -45,12 +45,13 @@ const STEPS = byWord([
 export const DATE_WORDS = [...MONTHS.keys(), ...WEEKDAY_NAMES.keys(), "today", "tonight", "tomorrow", "yesterday"];
 
 const YEAR = "(?<y>[12]\\d{3})(?![\\d:])";
+const SHORT_YEAR = "(?:,? '|,? (?=\\d\\d$))(?<short>\\d\\d)\\b";
 const MONTH = `(?<name>${anyOf(MONTHS.keys())})(?![a-z])`;
 const DAY = `(?:\\d\\d?(?:st|nd|rd|th)?(?!\\d|[:.,]\\d\\d?\\b|,\\d{3}\\b| ?[ap]\\.?m\\b|%)|${DAY_WORD}\\b)`;
 const COUNT = "(?:\\d\\d?|[一二三四五六七八九十]{1,3})";
 const CHINESE_DAY = `(?<d>${COUNT})(?: ?[日号]?(?:${THROUGH}|[、和])(?<last>${COUNT}))? ?[日号]`;
 const CHINESE_MONTH = `(?:(?<y>\\d{4}|\\d\\d|[〇零一二三四五六七八九]{4}) ?年 ?|(?<years>[今明去前后])年)?(?<m>${COUNT}|元) ?月`;
-const DAY_FIRST = `(?<d>${DAY})(?:(?:${THROUGH}| and )(?<last>${DAY}))?(?: of |\\. |[-/ ])?${MONTH}(?:\\.?,?[-/ ]?${YEAR}|-(?<yy>\\d\\d)\\b)?`;
+const DAY_FIRST = `(?<d>${DAY})(?:(?:${THROUGH}| and )(?<last>${DAY}))?(?: of |\\. |[-/ ])?${MONTH}(?:\\.?,?[-/ ]?${YEAR}|-(?<yy>\\d\\d)\\b|${SHORT_YEAR})?`;
 const CHINESE_FORMS = [
   `${CHINESE_MONTH} ?${CHINESE_DAY}`,
   `${CHINESE_MONTH}(?:份|(?<d>\\d\\d?|[二三]?十[一二三四五六七八九]?)(?![\\d\\u4e00-\\u9fff%]|[.,:]\\d))?`,
@@ -70,7 +71,7 @@ const FORMS: Record<Script, RegExp[]> = {
   ].map(sticky),
   chinese: [...CHINESE_FORMS, `(?<months>上上|下下|[上下本这])个?月 ?${CHINESE_DAY}`].map(sticky),
   word: [
-    `${MONTH}\\.?[- ]?(?:the )?(?<d>${DAY})(?:${THROUGH}(?<last>${DAY})(?! ${anyOf(MONTHS.keys())}))?(?:(?:, ?|[- ])${YEAR}|(?= [\\d:]{8}(?: [A-Z]{3,4})? (?<late>\\d{4}))|)`,
+    `${MONTH}\\.?[- ]?(?:the )?(?<d>${DAY})(?:${THROUGH}(?<last>${DAY})(?! ${anyOf(MONTHS.keys())}))?(?:(?:, ?|[- ])${YEAR}|(?= [\\d:]{8}(?: [A-Z]{3,4})? (?<late>\\d{4}))|${SHORT_YEAR}|)`,
     DAY_FIRST,
     `${MONTH}(?:\\.?,? (?:of )?${YEAR})?`,
   ].map(sticky),
@@ -125,9 +126,9 @@ function calendarDatesAt(scan: Scan, at: number, script: Script): DateMention[] 
 }
 
 function datesOf(scan: Scan, found: RegExpExecArray): DateMention[] | undefined {
-  const { y, yy, late, years, months, m, name, d, last, a, b, mark } = found.groups ?? {};
+  const { y, yy, short, late, years, months, m, name, d, last, a, b, mark } = found.groups ?? {};
   const [start, end] = [found.index, found.index + found[0].length];
-  const writtenYear = y ?? yy ?? late;
+  const writtenYear = y ?? yy ?? short ?? late;
   let year = writtenYear === undefined ? undefined : smallNumber(writtenYear);
   if (year !== undefined && year < 100) year += year < 70 ? 2000 : 1900;
   if (years) year = dateOf(todayOf(scan)).year + (STEPS.get(years) ?? 0);

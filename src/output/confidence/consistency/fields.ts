@@ -8,10 +8,10 @@ const LONGEST_VALUE = 40;
  * A figure that is given twice, with different values. Where several labels recur, or headings part the two, the text is
  * a series of records, such as a list of tasks with an owner each.
  */
-export function conflictingFields({ prose, fields, notation }: ReadSubject): Contradiction[] {
+export function conflictingFields({ prose, fields, notation, now }: ReadSubject): Contradiction[] {
   const conflicts = [...fields].flatMap(([name, [first, ...others]]) => {
     if (name.includes("[") || others.length !== 1) return [];
-    return compareValues(first, others[0], notation) === "different" ? { name, values: [first, others[0]] } : [];
+    return compareValues(first, others[0], notation, now) === "different" ? { name, values: [first, others[0]] } : [];
   });
   const isSeries = conflicts.length > 1 || [...fields].some(([name, { length }]) => length > 2 && !name.includes("["));
   return conflicts.flatMap(({ name, values }) => {

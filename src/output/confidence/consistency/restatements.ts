@@ -8,7 +8,7 @@ const CLAIM =
 const ENDS_SENTENCE = /^ ?(?:[\n。；]|[.!](?: |\n|$)|$)/;
 
 /** Such as "The total is $500. The total is $700." */
-export function restatements({ prose, mentions, notation }: ReadSubject): Contradiction[] {
+export function restatements({ prose, mentions, notation, now }: ReadSubject): Contradiction[] {
   const claims = mentions.flatMap((mention) => {
     const { start, end } = mention;
     if (!ENDS_SENTENCE.test(prose.slice(end, end + 3))) return [];
@@ -19,7 +19,7 @@ export function restatements({ prose, mentions, notation }: ReadSubject): Contra
     if (!first || !second || third || first.kind !== second.kind) return [];
     // A new paragraph may have a new subject.
     if (prose.slice(first.end, second.start).includes("\n\n")) return [];
-    if (compareValues(first.text, second.text, notation) !== "different") return [];
+    if (compareValues(first.text, second.text, notation, now) !== "different") return [];
     return {
       isCertain: false,
       en: `it says that ${claim} ${first.text}, and also ${second.text}`,

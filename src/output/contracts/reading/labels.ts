@@ -23,6 +23,7 @@ const LONGEST_LABEL = 80;
 const NO_LABEL: Label = { keys: [], isKnown: false };
 const NUMBERING =
   /^[\s*]*(?:\d+(?:\.\d+)*[.)、．]|\d+(?:\.\d+)+\s|[一二三四五六七八九十]+[、.．]|[(（][\d一二三四五六七八九十]+[)）]|[①-⑳])/;
+const ARTICLE = /^[\s*]*the /i;
 const NOTE = /[(（]([^()（）]*)[)）]/;
 const UNIT =
   /(?:[百千]?万|亿|千)(?=[美欧日港]?元|$|[,，人件台])|\b(?:thousand|million|billion)|\b(?:UTC|GMT)(?:[+-][\d:]+)?|北京时间/i;
@@ -43,7 +44,8 @@ export function labelReader(vocabulary: Vocabulary): LabelReader {
 
 function readLabel(written: string, vocabulary: Vocabulary): Label {
   const bare = written.replace(NUMBERING, "").replace(/<\/?(?:b|strong)>/g, "");
-  const key = keyOf(bare);
+  const inFull = keyOf(bare);
+  const key = vocabulary.has(inFull) || !ARTICLE.test(bare) ? inFull : keyOf(bare.replace(ARTICLE, ""));
   if (key === "") return NO_LABEL;
   const isKnown = vocabulary.has(key);
   const note = NOTE.exec(bare)?.[1];

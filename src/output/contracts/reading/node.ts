@@ -19,6 +19,8 @@ export interface Node {
   members(name: Name): Node[];
   /** Undefined if it is no list. */
   items(): Node[] | undefined;
+  /** Of a value in its label's line, the items of a list that follows at once. */
+  listBelow?(): string[];
   /** What would give it this value. None if nothing can. */
   editsFor(value: unknown): Edit[];
   /** What would give it a new member. */
@@ -29,16 +31,6 @@ export interface Node {
 export interface Place {
   field: string;
   nodes: Node[];
-}
-
-const lists = new WeakMap<Node, Map<string, Node[]>>();
-
-/** A rule may ask for `items[0].a`, `items[1].a` and so on, and must not pay for the whole list each time. */
-export function remembered(root: Node, name: string, find: () => Node[]): Node[] {
-  const known = lists.get(root) ?? new Map<string, Node[]>();
-  const nodes = known.get(name) ?? find();
-  lists.set(root, known.set(name, nodes));
-  return nodes;
 }
 
 /** A place without nodes is a missing field. */
@@ -52,7 +44,7 @@ export function placesAt(root: Node, path: readonly Step[]): Place[] {
         next.push({ field: field ? `${field}.${step.written}` : step.written, nodes: members ?? [] });
         continue;
       }
-      const items = remembered(root, field, () => nodes.flatMap((node) => node.items() ?? []));
+      const items = (nodes.length === 1 ? nodes[0]?.items() : nodes.flatMap((node) => node.items() ?? [])) ?? [];
       if (step !== "each") next.push({ field: `${field}[${step}]`, nodes: items.slice(step, step + 1) });
       else if (items.length === 0) next.push({ field: `${field}[]`, nodes: [] });
       else for (const [index, item] of items.entries()) next.push({ field: `${field}[${index}]`, nodes: [item] });

@@ -10,6 +10,8 @@ import { isTotal, readTable } from "./table.ts";
 export const MAX_PARTS = 2_000_000;
 
 const TITLE: Label = { keys: ["title", "标题"], isKnown: false };
+/** It has a colon, but too much before it for a label. */
+const SENTENCE = /^\s*(?:(?:[^\s:：]+ ){2}|\p{sc=Han}{6}).*[.!?。！？]$/u;
 
 interface Reader {
   text: string;
@@ -139,7 +141,8 @@ class Passage {
     );
     const owner = pairs[ownerAt];
     const isBlock = owner !== undefined && isEmpty(line, owner);
-    nesting.enter(form, !owner ? "none" : isBlock ? "block" : "value");
+    const isSentence = owner && !isBlock && !owner.label.isKnown && nesting.awaitsValue() && SENTENCE.test(line.text);
+    nesting.enter(form, !owner || isSentence ? "none" : isBlock ? "block" : "value");
 
     const above = nesting.open.at(-1);
     if (above?.kind === "label" && above.labelled && !owner && kind === "text") above.labelled.end = line.end;

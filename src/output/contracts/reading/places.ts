@@ -1,5 +1,5 @@
 import type { Name, Vocabulary } from "../vocabulary.ts";
-import { type Node, type Place, placesAt, remembered } from "./node.ts";
+import { type Node, type Place, placesAt } from "./node.ts";
 import type { Reading } from "./read.ts";
 
 /** Each place of a field, with the values that any of the output's documents give for it. */
@@ -24,9 +24,9 @@ export function placesIn(root: Node, vocabulary: Vocabulary, field: string, isTe
   if (!isText || typeof list !== "object" || typeof index === "object" || root.members(list).length > 0) return places;
   const members = typeof member === "object" ? [member] : vocabulary.membersOf(list);
   const [standIn] = members
-    .map((name) => remembered(root, `[]${list.written}.${name.written}`, () => [listOf(recordsIn(root, [name]))])[0])
-    .filter((node) => node?.items()?.length)
-    .sort((a, b) => (a?.items()?.length ?? 0) - (b?.items()?.length ?? 0));
+    .map((name) => listOf(recordsIn(root, [name])))
+    .filter((node) => node.items()?.length)
+    .sort((a, b) => (a.items()?.length ?? 0) - (b.items()?.length ?? 0));
   return standIn ? placesAt(standIn, path) : places;
 }
 

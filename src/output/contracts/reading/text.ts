@@ -14,14 +14,18 @@ const FENCED = /^```[\w+-]*\r?\n([^`]*)```$/d;
 /** What ends a line or a clause, and is no part of the value. The dot of `..` and of "Acme Inc." is. */
 const TRAILING = /(?:<br ?\/?>| \\|[,，;；]|(?<=^\S*[\p{L}\p{N}%*`])[.。])$/u;
 const NOTHING = /^(?:null|[-–—]+)$/;
+const LINE_BREAK = /^[ \t]*(?:\r\n?|\n)$/;
+const AMOUNT = /^(?:amount|cost|price|value|金额|费用|价格)$/;
 const LONGEST_PLAIN_VALUE = 60;
 
 class TextNode implements Node {
   readonly #document: Document;
   readonly #part: Part | Labelled;
+  readonly #isInNamedList: boolean;
   #value: string | undefined;
 
-  constructor(document: Document, part: Part | Labelled) {
+  constructor(document: Document, part: Part | Labelled, isInNamedList = false) {
+    this.#isInNamedList = isInNamedList;
     this.#document = document;
     this.#part = part;
   }
@@ -52,10 +56,13 @@ class TextNode implements Node {
     const { at, to } = this.#part;
     let found: Labelled[] = [];
     for (const key of keys) {
-      const all = this.#document.byKey.get(key);
-      if (all) found = found.concat(all.slice(firstFrom(all, at), firstFrom(all, to)));
+      const all = this.#document.byKey.get(key) ?? [];
+      for (let index = firstFrom(all, at); (all[index]?.at ?? to) < to; index++) {
+        const part = all[index] as Labelled;
+        if (part !== this.#part && !(at < 0 && part.isOwned)) found.push(part);
+      }
     }
-    found = found.filter((part) => part !== this.#part && !(at < 0 && part.isOwned));
+    if (found.length === 0 && this.#isInNamedList && keys.some((key) => AMOUNT.test(key))) return this.#loneFigure();
     if (found.length > 1) {
       const rank = found.reduce((least, part) => Math.min(least, part.rank), Infinity);
       found = [...new Set(found)]
@@ -64,6 +71,15 @@ class TextNode implements Node {
         .filter((part, index, all) => !isAbove(part, all[index + 1]));
     }
     return found.map((part) => new TextNode(this.#document, part));
+  }
+
+  /** The item "Hosting: $100" has an amount, though it does not call it so. */
+  #loneFigure(): Node[] {
+    const { labelled, text } = this.#document;
+    const first = firstFrom(labelled, this.#part.at);
+    const part = firstFrom(labelled, this.#part.to) === first + 1 ? labelled[first] : undefined;
+    const isFigure = part && !part.label.isKnown && isNumeric(text.slice(part.start, part.end));
+    return isFigure ? [new TextNode(this.#document, part)] : [];
   }
 
   items(): Node[] {
@@ -78,7 +94,26 @@ class TextNode implements Node {
       index = isSkipped && at < 0 ? index + 1 : Math.max(index + 1, firstFrom(items, item.to));
     }
     const parts = found.length > 0 || at < 0 ? found : listedIn(this.#document.text, this.#part);
-    return parts.map((part) => new TextNode(this.#document, part));
+    return parts.map((part) => new TextNode(this.#document, part, at >= 0));
+  }
+
+  listBelow(): string[] {
+    const { text, items, labelled } = this.#document;
+    const part = this.#labelled;
+    if (!part || part.isBlock) return [];
+    // Under a list item, an item that is not indented is its sibling.
+    const beginsLine = part.at === 0 || /[\r\n]/.test(text.charAt(part.at - 1));
+    const limit = beginsLine ? text.length : part.to;
+    const below: string[] = [];
+    for (let end = part.end; end < limit; ) {
+      const item = items[firstFrom(items, end)];
+      if (!item || item.isSection || item.at >= limit || !LINE_BREAK.test(text.slice(end, item.at))) break;
+      const own = labelled[firstFrom(labelled, item.at)];
+      if (own?.label.isKnown && own.at < item.to) break;
+      below.push(text.slice(item.start, item.end));
+      end = item.to;
+    }
+    return below;
   }
 
   editsFor(value: unknown): Edit[] {

@@ -14,10 +14,16 @@ const MORE_MS = 500;
 const LARGE = 200_000;
 const MOST_ERRORS = 10;
 
-export function schemaProblems(schema: Schema, reading: Reading, contract: Contract, size: number): Problem[] {
+export function schemaProblems(
+  schema: Schema,
+  reading: Reading,
+  contract: Contract,
+  size: number,
+  now: number,
+): Problem[] {
   const problems: Problem[] = [];
   const documents = reading.roots.map((root) =>
-    reading.outline ? dataFromText(root, schema.shape, contract, problems) : root.value,
+    reading.outline ? dataFromText(root, schema.shape, contract, now, problems) : root.value,
   );
   if (documents.includes(undefined)) {
     const message = {

@@ -15,7 +15,13 @@ const BOOLEANS: [RegExp, boolean][] = [
 ];
 
 /** Labelled text as the data that the schema asks for. Undefined if it has none of the schema's fields. */
-export function dataFromText(root: Node, rootShape: Shape, contract: Contract, problems: Problem[]): unknown {
+export function dataFromText(
+  root: Node,
+  rootShape: Shape,
+  contract: Contract,
+  now: number,
+  problems: Problem[],
+): unknown {
   const { vocabulary, notation } = contract;
   const report = (problem: Problem | undefined): void => {
     if (problem && problems.length < MOST_PROBLEMS) problems.push(problem);
@@ -62,7 +68,7 @@ export function dataFromText(root: Node, rootShape: Shape, contract: Contract, p
     ) {
       return undefined;
     }
-    report(conflictAmong(field, nodes, notation));
+    report(conflictAmong(field, nodes, notation, now));
     const node = nodes.length > 1 ? (nodes.find(({ isProse }) => !isProse) ?? nodes[0]) : nodes[0];
     return node && dataOf(node, shape, field);
   }

@@ -73,5 +73,5 @@ test("pieces lose nothing, and split no character", () => {
     const pieces = piecesOf(whole, longest);
     return pieces.join("") === whole && pieces.every((piece) => piece.length <= longest && piece.isWellFormed());
   });
-  fc.assert(isKept, { seed: 5 });
+  return fc.assert(isKept, { seed: 5 });
 });

@@ -4,7 +4,7 @@ import type { Words } from "../../../journal/causes.ts";
 import { type Comparison, compareValues } from "../../values/compare.ts";
 import { decimal, negated, order, product, shifted, sum } from "../../values/decimal.ts";
 import { readNumber } from "../../values/number.ts";
-import type { ModelRule, Notation, Scene } from "../rule.ts";
+import type { ModelRule, Scene } from "../rule.ts";
 import { agreeInSubstance } from "./agreement.ts";
 import { askAndRead, asText, brief, Inconclusive, quoted } from "./ask.ts";
 import { statedValue } from "./stated-value.ts";
@@ -67,20 +67,20 @@ function questionOf(prompt: string, value: unknown, scene: Scene): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function compare(a: unknown, b: unknown, { notation, now }: Scene, tolerance: Tolerance | undefined): Comparison {
-  const comparison = compareValues(a, b, notation, now);
+function compare(a: unknown, b: unknown, scene: Scene, tolerance: Tolerance | undefined): Comparison {
+  const comparison = compareValues(a, b, scene.notation, scene.now);
   if (comparison === "same" || !tolerance) return comparison;
   const [ours, theirs] = [[a].flat(), [b].flat()];
-  const areClose = ours.every((one, index) => isWithin(tolerance, one, theirs[index], notation));
+  const areClose = ours.every((one, index) => isWithin(tolerance, one, theirs[index], scene));
   return ours.length === theirs.length && areClose ? "same" : comparison;
 }
 
-function isWithin({ size, isShare }: Tolerance, a: unknown, b: unknown, notation: Notation): boolean {
+function isWithin({ size, isShare }: Tolerance, a: unknown, b: unknown, { notation, now }: Scene): boolean {
   const [ours, theirs] = [readNumber(a, notation), readNumber(b, notation)];
   const [one, other] = [ours[0], theirs[0]];
   if (one === undefined || other === undefined || ours.length + theirs.length > 2) return false;
   // $100 is not close to €100, however wide the tolerance.
-  if (one === other) return compareValues(a, b, notation) === "same";
+  if (one === other) return compareValues(a, b, notation, now) === "same";
   const unsigned = (number: string): string => number.replace("-", "");
   const allowed = isShare ? shifted(product(unsigned(other), size), -2) : size;
   return order(unsigned(sum(one, negated(other))), allowed) <= 0;

@@ -12,7 +12,7 @@ const searched = new WeakMap<Scene, { value: unknown; text: string }>();
 function searchable(value: unknown, scene: Scene): string {
   const known = searched.get(scene);
   if (known && known.value === value) return known.text;
-  const text = folded(textsIn(value, true).join("\0"));
+  const text = folded(textsIn([value, scene.listBelow ?? []], true).join("\0"));
   searched.set(scene, { value, text });
   return text;
 }

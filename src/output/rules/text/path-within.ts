@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { z } from "zod";
@@ -82,30 +82,41 @@ function contains(folder: string, path: string): boolean {
 /** Like `realpath`, but the path need not exist, nor a link's target. Undefined if links go round in a circle. */
 function followed(path: string): string | undefined {
   try {
-    return realpathSync.native(path);
+    // An exception costs more than the look-up.
+    if (existsSync(path)) return realpathSync.native(path);
   } catch {
-    // Not all of it exists.
+    // It has just been removed.
   }
   const stepsOf = (written: string): string[] => written.slice(parse(written).root.length).split(SEPARATORS).reverse();
   const steps = stepsOf(path);
   let current = parse(path).root;
+  const missing: string[] = [];
   let links = 0;
   for (let step = steps.pop(); step !== undefined; step = steps.pop()) {
+    // Nothing lies below a missing folder, so only the way back up counts.
+    if (missing.length > 0) {
+      if (step === "..") missing.pop();
+      else if (step !== "" && step !== ".") missing.push(step);
+      continue;
+    }
     const next = step === ".." ? dirname(current) : join(current, step);
-    const target = linkTarget(next);
-    if (target === undefined) current = next;
+    const entry = entryAt(next);
+    if (!entry) missing.push(step);
+    else if (entry.target === undefined) current = next;
     else if (++links > MOST_LINKS) return undefined;
     else {
-      if (isAbsolute(target)) current = parse(target).root;
-      steps.push(...stepsOf(target));
+      if (isAbsolute(entry.target)) current = parse(entry.target).root;
+      steps.push(...stepsOf(entry.target));
     }
   }
-  return current;
+  return join(current, missing.join(sep));
 }
 
-function linkTarget(path: string): string | undefined {
+/** With its target, if it is a link. */
+function entryAt(path: string): { target?: string } | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isSymbolicLink() ? { target: readlinkSync(path) } : {});
   } catch {
     return undefined;
   }

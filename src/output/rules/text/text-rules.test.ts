@@ -22,16 +22,29 @@ describe("allowed_values", () => {
     "Docker Compose v2, and SQLite3.",
     "使用Docker Compose和达梦",
     "C++ / R&D",
+    "✅ [SQLite](https://sqlite.org/about.html)",
     8080,
     "| Layer | Choice |\r\n|-|-|\r\n| Storage | SQLite |",
     ["SQLite", "k8s"],
     "- Deployment: Docker Compose\n- **SQLite**",
+    "SQLite (one file, no server needed)",
+    "Docker Compose for deployment and SQLite as the database.",
+    "使用 Docker Compose 部署，数据库采用 SQLite（轻量级、单文件）",
+    "- Docker Compose – single-host deployment\n- **SQLite**: a lightweight embedded database",
   ])("allows %j", (value) => expect(objection(rule, value)).toBeUndefined());
 
   it.for([
     ["Docker Compose + MongoDB", '"MongoDB"'],
     [["SQLite", "Redis"], '"Redis"'],
     ["SQLite (or Redis)", "Redis"],
+    ["SQLite (redis for caching)", "redis"],
+    ["SQLite (or a file)", "file"],
+    ["SQLite (not needed)", "not needed"],
+    ["SQLite + file storage", '"file storage"'],
+    ["SQLite server", '"SQLite server"'],
+    ["SQLite（缓存用人大金仓）", "人大金仓"],
+    ["- MongoDB: via Docker Compose", "MongoDB"],
+    ["(one file)", "one file"],
     ["not SQLite", '"not SQLite"'],
     ["不用达梦", '"不用达梦"'],
     ["| Layer | Choice |\n|-|-|\n| Storage | SQLite |\n| Cache | Redis |", '"Redis"'],
@@ -50,6 +63,33 @@ describe("allowed_values", () => {
   it("can ask for one value alone", () => {
     expect(objection({ ...rule, single: true }, "Kubernetes (K8s)")).toBeUndefined();
     expect(objection({ ...rule, single: true }, "SQLite, 达梦")).toContain("exactly one");
+  });
+});
+
+describe("a list under a field's line", () => {
+  const rules = [
+    { type: "allowed_values", values: ["Docker Compose", "SQLite"] },
+    { type: "forbidden_terms", terms: "MongoDB" },
+  ];
+  const contract = {
+    validations: [
+      { field: "stack", rules },
+      { field: "cache", optional: true },
+    ],
+  };
+
+  it.for([
+    ["@\n- SQLite\n- MongoDB", ["allowed_values", "forbidden_terms"]],
+    ["@\r\n  - **Database**: Redis (fast)", ["allowed_values"]],
+    ["- @\n  - Redis for caching", ["allowed_values"]],
+    ["@\n- We also keep orders in MongoDB", ["forbidden_terms"]],
+    ["@\n- SQLite\n- Easy to run\n- Lightweight\n- Owner: Li\n- Storage: local disk", []],
+    ["@\n- Cache: Redis", []],
+    ["- @\n- Redis", []],
+    ["@\n\nNot chosen:\n- MongoDB", []],
+  ])("%j breaks %j", ([text, broken]) => {
+    const { problems } = check(contract, text.replace("@", "Stack: Docker Compose"));
+    expect(problems.map(({ rule }) => rule)).toEqual(broken);
   });
 });
 

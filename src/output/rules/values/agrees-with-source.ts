@@ -73,7 +73,7 @@ function asJson(text: string): unknown {
 function check(value: unknown, kinds: Set<string>, scene: Scene): Objection {
   const source = sourceOf(scene);
   const objections = new Map<string, Words>();
-  for (const leaf of leavesOf(value)) {
+  for (const leaf of new Set(leavesOf(value))) {
     const text = String(leaf);
     const mentions =
       typeof leaf === "number"

@@ -7,7 +7,7 @@ import { about, ambiguity, quoted } from "../../values/wording.ts";
 import { dayIn, offsetMs } from "../../values/zones.ts";
 import type { Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
-import { withinRow } from "./rows.ts";
+import { oncePerList } from "./once-per-list.ts";
 
 /** `objectTo` gives a clause to follow the value. The rule must hold under every reading. */
 function checkMoments(value: unknown, { notation, now }: Scene, objectTo: (moment: Moment) => Objection): Objection {
@@ -47,6 +47,37 @@ const SIDES = {
   date_before: { sign: -1, strict: { en: "is not before", zh: "不早于" }, inclusive: { en: "is after", zh: "晚于" } },
 };
 
+interface Bound {
+  written: unknown;
+  readings: Moment[];
+  ambiguous: boolean;
+}
+
+/** What `difference` may compare two moments by. */
+const MEASURES: ((moment: Moment) => number)[] = [
+  ({ day }) => day,
+  ({ time }) => time?.instant ?? 0,
+  ({ day, time }) => (time ? time.instant - day * DAY_MS : 0),
+];
+
+/** A date that is past the few furthest of each kind is past them all. */
+function furthestOf(values: readonly unknown[], sign: number, { notation, now }: Scene): Bound[] | { problem: Words } {
+  const furthest: { bound: Bound; reach: number }[] = [];
+  for (const written of values.flat()) {
+    const read = readMoment(written, notation, now);
+    if ("problem" in read) return read;
+    const bound = { written, ...read };
+    for (const moment of read.readings) {
+      const kind = moment.time ? (moment.dated ? 2 : 1) : 0;
+      for (const [at, measure] of MEASURES.entries()) {
+        const [slot, reach] = [kind * MEASURES.length + at, sign * measure(moment)];
+        if (reach > (furthest[slot]?.reach ?? -Infinity)) furthest[slot] = { bound, reach };
+      }
+    }
+  }
+  return [...new Set(Object.values(furthest).map(({ bound }) => bound))];
+}
+
 function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
   const options = z.strictObject({
     type: z.literal(type),
@@ -57,14 +88,14 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
   return options.transform(({ value: fixed, field, inclusive }, context) => {
     if ((fixed === undefined) === (field === undefined)) context.addIssue("expected either value or field");
     const { sign, [inclusive ? "inclusive" : "strict"]: wrong } = SIDES[type];
-    const { check } = onEachValue(type, (value, scene) => {
-      const others = field === undefined ? [fixed] : scene.valuesOf(field).flat();
-      if (others.length === 0) return { en: `cannot be compared: ${field} is missing`, zh: `无法比较：缺少 ${field}` };
-      for (const other of others) {
-        const bound = readMoment(other, scene.notation, scene.now);
-        if ("problem" in bound) {
-          return { en: `cannot be compared: ${bound.problem.en}`, zh: `无法比较：${bound.problem.zh}` };
-        }
+    const boundsOf = oncePerList((values, scene: Scene) => furthestOf(values, sign, scene));
+    return onEachValue(type, (value, scene) => {
+      const bounds = boundsOf(field === undefined ? [fixed] : scene.valuesOf(field), scene);
+      if ("problem" in bounds) {
+        return { en: `cannot be compared: ${bounds.problem.en}`, zh: `无法比较：${bounds.problem.zh}` };
+      }
+      if (bounds.length === 0) return { en: `cannot be compared: ${field} is missing`, zh: `无法比较：缺少 ${field}` };
+      for (const bound of bounds) {
         const objection = checkMoments(value, scene, (moment) => {
           const broken = bound.readings.find((each) => {
             const lead = sign * difference(moment, each);
@@ -72,7 +103,7 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
           });
           if (!moment.dated && bound.readings.some(({ time }) => !time)) return NO_DATE;
           if (!broken) return undefined;
-          const name = field === undefined ? momentText(broken) : `${field} (${quoted(other)})`;
+          const name = field === undefined ? momentText(broken) : `${field} (${quoted(bound.written)})`;
           if (!bound.ambiguous) return { en: `${wrong.en} ${name}`, zh: `${wrong.zh} ${name}` };
           const { en, zh } = ambiguity(bound.readings.map(momentText));
           return { en: `${wrong.en} ${name}, which ${en}`, zh: `${wrong.zh} ${name}，后者${zh}` };
@@ -81,7 +112,6 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
       }
       return undefined;
     });
-    return { type, check: field === undefined ? check : withinRow([field], check) };
   });
 }
 

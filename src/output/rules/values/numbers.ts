@@ -3,9 +3,9 @@ import type { Words } from "../../../journal/causes.ts";
 import { type Decimal, negated, order, sum } from "../../values/decimal.ts";
 import { readNumber } from "../../values/number.ts";
 import { about, ambiguity, quoted } from "../../values/wording.ts";
-import type { Objection, PlainRule, Scene } from "../rule.ts";
+import type { Notation, Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
-import { listOf, withinRow } from "./rows.ts";
+import { oncePerList } from "./once-per-list.ts";
 
 const NOT_A_NUMBER: Words = { en: "is not a number", zh: "不是数字" };
 
@@ -53,9 +53,26 @@ export const sumOf = z
   .transform(
     ({ type, parts, tolerance = "0" }): PlainRule => ({
       type,
-      check: withinRow(parts, (value, scene) => checkSum(value, parts, tolerance, scene)),
+      check: (value, scene) => checkSum(value, parts, tolerance, scene),
     }),
   );
+
+/** The least and the greatest sum of some values, over all their readings. */
+type Subtotal = { least: Decimal; most: Decimal; doubt: Words | undefined } | { problem: Words };
+
+const subtotalOf = oncePerList((values, notation: Notation): Subtotal => {
+  let [least, most] = ["0", "0"];
+  let doubt: Words | undefined;
+  for (const each of values.flat()) {
+    const readings = readNumber(each, notation).sort(order);
+    const [low, high] = [readings[0], readings.at(-1)];
+    if (low === undefined || high === undefined) return { problem: about(each, NOT_A_NUMBER) };
+    if (low !== high) doubt ??= about(each, ambiguity(readings));
+    least = sum(least, low);
+    most = doubt ? sum(most, high) : least;
+  }
+  return { least, most, doubt };
+});
 
 function checkSum(value: unknown, parts: string[], tolerance: Decimal, scene: Scene): Objection {
   const totals = readNumber(value, scene.notation);
@@ -66,20 +83,16 @@ function checkSum(value: unknown, parts: string[], tolerance: Decimal, scene: Sc
   let [least, most] = ["0", "0"];
   for (const part of parts) {
     const values = scene.valuesOf(part);
-    const list = listOf(part);
+    const list = part.slice(0, part.lastIndexOf("]") + 1);
     const rows = list !== "" && list !== part ? scene.valuesOf(list).length : 1;
     if (values.length < Math.max(rows, 1)) {
       return { en: `cannot be added up: ${part} is missing`, zh: `无法核对合计：缺少 ${part}` };
     }
-    for (const each of values.flat()) {
-      const readings = readNumber(each, scene.notation).sort(order);
-      const [low, high] = [readings[0], readings.at(-1)];
-      if (low === undefined || high === undefined) return inPart(part, about(each, NOT_A_NUMBER));
-      if (low !== high) doubt ??= inPart(part, about(each, ambiguity(readings)));
-      const wereEqual = least === most && low === high;
-      least = sum(least, low);
-      most = wereEqual ? least : sum(most, high);
-    }
+    const subtotal = subtotalOf(values, scene.notation);
+    if ("problem" in subtotal) return inPart(part, subtotal.problem);
+    doubt ??= subtotal.doubt && inPart(part, subtotal.doubt);
+    least = sum(least, subtotal.least);
+    most = doubt ? sum(most, subtotal.most) : least;
   }
 
   const fits = (total: Decimal, added: Decimal): boolean =>

@@ -19,12 +19,7 @@ const workday = { type: "weekday", allowed: [1, "Tue", "wednesday", "周四", "5
 const future = { type: "not_in_past" };
 const total = { type: "sum_of", parts: ["items[].amount", "tax"] };
 const bill = (...amounts) => ({ fields: { "items[]": [{}, {}], "items[].amount": amounts, tax: [0] } });
-const table = { field: "gross", fields: { gross: [3, 8], net: [1, 3], tax: [2, 4] } };
 const shanghai = { timeZone: "Asia/Shanghai" };
-const rows = {
-  field: "t[].end",
-  fields: { "t[]": [{}, {}], "t[].start": ["Jan 1", "Feb 1"], "t[].end": ["Jan 9", "Jan 20"] },
-};
 
 test.each([
   [range, "$1,000,000.00", "passes"],
@@ -32,20 +27,22 @@ test.each([
   [range, "120万", '"120万" is 1200000; it must be between 0 and 1000000'],
   [range, [1, -0.01], "-0.01 is out of range"],
   [range, "1-2 million", "ambiguous: it may mean 1000000 or 2000000"],
+  [range, [], "is not a number"],
   [range, null, "is not a number"],
   [after, "2023-01-02", "passes"],
   [after, "2023-01-01 23:00", "is not after 2023-01-01"],
   [{ ...after, inclusive: true }, "2023-01-01", "passes"],
   [after, "2023-01-02T00:30+08:00", "passes"],
   [after, "03/04/2027", "passes"],
+  [after, "15 March '22", "is not after"],
+  [after, "Mar 15, 22", "is not after"],
+  [after, "15 March, 22 guests", "passes"],
   [after, "14:00", "no date"],
   [{ type: "date_before", value: "2027-04-01" }, "03/04/2027", "ambiguous: it may mean 2027-04-03 or 2027-03-04"],
   [{ type: "date_before", value: "today" }, "yesterday", "passes"],
   [{ type: "date_after", field: "start" }, "15:00", "passes", { fields: { start: ["2027-06-01 14:00"] } }],
   [{ type: "date_after", field: "start" }, "1 PM", 'not after start ("14:00")', { fields: { start: ["14:00"] } }],
   [{ type: "date_after", field: "start" }, "1 PM", "start is missing"],
-  [{ type: "date_after", field: "t[].start" }, "Jan 9", "passes", rows],
-  [{ type: "date_after", field: "t[].start" }, "Jan 20", "Feb 1", rows],
   [workday, "2027-01-08T23:30-08:00", "passes", shanghai],
   [workday, "2027年1月9日", "is a Saturday; allowed: Monday, Tuesday, Wednesday, Thursday, Friday"],
   [workday, "03/04/2027", "ambiguous"],
@@ -61,8 +58,6 @@ test.each([
   [total, "1万", "passes", bill("1.2万", "(2,000)")],
   [total, 5, "items[].amount is missing", bill(5)],
   [total, 5, "null is not a number", bill(5, null)],
-  [{ type: "sum_of", parts: ["net", "tax"] }, 3, "passes", table],
-  [{ type: "sum_of", parts: ["net", "tax"] }, 8, "which is 7", table],
   [total, 11, "ambiguous", bill(5, "5 or 6")],
 ])("%j on %j: %s", (rule, value, expected, scene) => expect(objection(rule, value, scene)).toContain(expected));
 
@@ -133,6 +128,7 @@ describe("agrees_with_source", () => {
     ["三名工程师", "five engineers", "five"],
     ["1. a\n2. b\n3. c", "3 people", "it has no number"],
     ["three engineers", "We need five engineers:\n- a\n- b", "five"],
+    ["12 guests", "Table 21 guests", '"21"'],
     ["5 boxes", "1. 6 boxes", '"6"'],
     ["2", { count: 1 }, '"1"'],
   ])("%j does not bear out %j", (source, value, expected) => expect(check(source, value)).toMatch(expected));

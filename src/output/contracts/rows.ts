@@ -1,0 +1,84 @@
+import { isBlank, type Node, type Place } from "./reading/node.ts";
+
+/** Where one value of a field stands. */
+export interface Position {
+  /** As in the contract: `items[].amount`. */
+  path: string;
+  place: Place;
+  node: Node;
+}
+
+type Groups = Map<string | number | undefined, unknown[]>;
+
+/** Gives a field's values as seen from a position: only those of its own row, if both are in one list or table. */
+export function rowReader(placesOf: (path: string) => Place[]): (path: string, from?: Position) => unknown[] {
+  const columns = new Map<string, Column>();
+  return (path, from) => {
+    const column = columns.get(path) ?? new Column(path, placesOf(path));
+    columns.set(path, column);
+    return column.seenFrom(from);
+  };
+}
+
+/** A field's values, sorted into rows once, however many rows ask. */
+class Column {
+  readonly #path: string;
+  readonly #places: Place[];
+  readonly #depths = new Map<string, number>();
+  readonly #groups = new Map<number | "record", Groups>();
+
+  constructor(path: string, places: Place[]) {
+    this.#path = path;
+    this.#places = places;
+  }
+
+  seenFrom(from: Position | undefined): unknown[] {
+    const depth = from ? this.#depthSharedWith(from.path) : 0;
+    // A table's column may be named without its list.
+    const isInTable = from?.node.record !== undefined && from.place.nodes.length > 1 && !this.#path.includes("[");
+    const inRecord = isInTable ? this.#groupedBy("record").get(from.node.record) : undefined;
+    return inRecord ?? this.#groupedBy(depth).get(rowOf(from?.place.field ?? "", depth)) ?? [];
+  }
+
+  /** How many lists the two paths go through together. */
+  #depthSharedWith(path: string): number {
+    let depth = this.#depths.get(path);
+    if (depth === undefined) {
+      const [ours, theirs] = [listsIn(this.#path), listsIn(path)];
+      depth = 0;
+      while (depth < ours.length && ours[depth] === theirs[depth]) depth++;
+      this.#depths.set(path, depth);
+    }
+    return depth;
+  }
+
+  #groupedBy(depth: number | "record"): Groups {
+    let groups = this.#groups.get(depth);
+    if (groups) return groups;
+    groups = new Map();
+    for (const { field, nodes } of this.#places) {
+      for (const [at, { value, record }] of nodes.entries()) {
+        // A value that is given twice counts once, unless it is in two rows.
+        if (at > 0 && record === nodes[at - 1]?.record) continue;
+        const key = depth === "record" ? record : rowOf(field, depth);
+        const values = groups.get(key) ?? [];
+        if (!isBlank(value)) values.push(value);
+        groups.set(key, values);
+      }
+    }
+    this.#groups.set(depth, groups);
+    return groups;
+  }
+}
+
+function listsIn(path: string): string[] {
+  const plain = path.replace(/^\$\.?(?=.)/, "").replaceAll("[*]", "[]");
+  return plain.split("]").slice(0, -1);
+}
+
+/** At depth 1, the `orders[3]` of `orders[3].lines[0].amount`. */
+function rowOf(field: string, depth: number): string {
+  let end = 0;
+  for (let level = 0; level < depth; level++) end = field.indexOf("]", end) + 1;
+  return field.slice(0, end);
+}
