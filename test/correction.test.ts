@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { inOrder } from "../src/drill/provider.ts";
 import { checkedRelay } from "./support/checked-relay.ts";
@@ -17,6 +18,8 @@ const writes = ({ text }) => ({
 });
 const ON_WRITE = `when: { tool: write }\nargument: content${RULES}`;
 const always = (behaviour) => () => behaviour;
+const edited = (reply, edit) => (exchange) =>
+  exchange.respond(200, JSON.parse(edit(JSON.stringify(exchange.wire.document(reply, "m", true)))));
 const lastWords = ({ body }) => JSON.stringify((body.messages ?? body.input).at(-1));
 
 describe.for(["chat", "responses", "messages", "ollama"])("%s", (protocol) => {
@@ -117,13 +120,86 @@ test("a correction that the provider refuses goes to review, and is not blamed o
   expect([(await relay.ask()).status, (await relay.inReview()).length]).toEqual([422, 1]);
 });
 
-test("text before a content filter's error is not passed on", async () => {
+test.for([
+  ["text", WRONG, PLAN],
+  ["a call", writes(WRONG), ON_WRITE],
+])("%s before a content filter's error is not passed on", async ([, reply, plan]) => {
   const filtered = async (exchange) => {
-    await exchange.answerPartly(WRONG);
+    await exchange.answerPartly(reply);
     exchange.response.end(exchange.wire.errorFrame("content_filter", "Output blocked by content filtering policy"));
   };
-  const heard = await (await checkedRelay(always(filtered), { contracts: { plan: PLAN } })).ask();
-  expect([heard.status, heard.text.includes("Wiki")]).toEqual([502, false]);
+  const heard = await (await checkedRelay(always(filtered), { contracts: { plan } })).ask();
+  expect([heard.status, heard.text.includes("plan.json")]).toEqual([502, false]);
+});
+
+test.for([
+  ["lacks its finish reason", (exchange) => exchange.answer(WRONG, false), PLAN],
+  ["a token limit ended", edited(WRONG, (bytes) => bytes.replace('"stop"', '"length"')), PLAN],
+  [
+    "has a right call before the wrong one",
+    edited(writes(RIGHT), (bytes) => {
+      const document = JSON.parse(bytes);
+      const wrong = { name: "write", arguments: writes(WRONG).call.argumentsText };
+      document.choices[0].message.tool_calls.push({ id: "second", type: "function", function: wrong });
+      return JSON.stringify(document);
+    }),
+    ON_WRITE,
+  ],
+])("a reply that %s is checked all the same", async ([, behaviour, plan]) => {
+  const relay = await checkedRelay(always(behaviour), { contracts: { plan } });
+  expect((await relay.ask({ stream: false })).status).toBe(422);
+});
+
+test("the journal says when a score had to do without its embeddings", async () => {
+  const relay = await checkedRelay(always(RIGHT), {
+    contracts: { plan: `${PLAN}confidence: true` },
+    config: "output: { embeddings: { model: e, base_url: OTHER } }",
+  });
+  await relay.ask();
+  expect(await relay.events()).toMatchObject([{ detail: { code: "embeddings_failed" } }, { action: "answer" }]);
+});
+
+test("a request for several choices is refused under a contract, and only there", async () => {
+  const relay = await checkedRelay(always(RIGHT), { contracts: { plan: PLAN } });
+  const heard = [await relay.ask({ body: { n: 2 } }), await relay.ask({ model: "free", body: { n: 2 } })];
+  expect([heard.map(({ status }) => status), relay.models()]).toEqual([[400, 200], ["free"]]);
+});
+
+test("a wrapped call that only OpenClaw could mend does not go to it unchecked", async () => {
+  const argumentsText = `{"id":"write","args":{"path":"plan.json","content":“K8s”}}`;
+  const relay = await checkedRelay(always({ call: { name: "tool_call", argumentsText } }), {
+    contracts: { plan: ON_WRITE },
+    config: "relay: { retry: { schedule: [1ms, 1ms] } }\noutput: { repair: false }",
+  });
+  const heard = await relay.openClawRun()("p/m", { tools: [{ name: "tool_call", parameters: { type: "object" } }] });
+  expect(heard.text).not.toContain("K8s");
+});
+
+test("an answer that comes with a call, in place of its correction, is left out", async () => {
+  const relay = await checkedRelay(inOrder(WRONG, { ...WRONG, ...writes({ text: "A note." }) }), {
+    contracts: { plan: PLAN },
+  });
+  expect((await relay.ask()).reply).toEqual({ text: "", calls: [{ path: "plan.json", content: "A note." }] });
+});
+
+test("meeting one contract does not excuse the call that another rejected", async () => {
+  const relay = await checkedRelay(inOrder(writes(WRONG), WRONG, RIGHT), {
+    contracts: { answer: PLAN, call: ON_WRITE },
+  });
+  expect((await relay.ask()).status).toBe(422);
+});
+
+test("the journal has the correction's words, and no secret that they quote", async () => {
+  const [password, key] = ["correct-horse-9", "sk-proj-4fJ8sLq0Zx7Vb2Nm5Kd1Hg6Tw3Yc9Re"];
+  const contract = `when: { model: m }
+schema: { type: object, properties: { password: { enum: [none] } }, additionalProperties: false }`;
+  const relay = await checkedRelay(always({ text: JSON.stringify({ password, [key]: 1 }) }), {
+    contracts: { plan: contract },
+  });
+  await relay.ask();
+  const journal = JSON.stringify(await relay.events());
+  expect(journal).toContain("failed an automatic check");
+  expect(journal).not.toMatch(new RegExp(`${password}|${key}`));
 });
 
 describe("binding", () => {
@@ -132,6 +208,13 @@ describe("binding", () => {
   test("a run that is described late still meets its contract, and shows nothing before", async () => {
     const relay = await checkedRelay(inOrder(WRONG, RIGHT), { contracts });
     const heard = await relay.openClawRun({ agent: "planner" })("p/m", { describedAfterMs: 300 });
+    expect(heard.reply.text).toBe(RIGHT.text);
+  });
+
+  test("so does one without tools, which looks like a request for a title until then", async () => {
+    const slowly = (exchange) => sleep(150).then(() => exchange.answer(WRONG));
+    const relay = await checkedRelay(inOrder(slowly, RIGHT), { contracts });
+    const heard = await relay.openClawRun({ agent: "planner" })("p/m", { describedAfterMs: 50, tools: [] });
     expect(heard.reply.text).toBe(RIGHT.text);
   });
 
@@ -200,6 +283,17 @@ model_strategy:
     expect([relay.models().length, lastWords(relay.other.exchanges[0])]).toEqual([3, expect.stringContaining("K8s")]);
   });
 
+  test.for([
+    ["after a refused key", (exchange) => exchange.refuse(401, "auth", "Invalid API key"), {}],
+    ["in a run without tools that is described late", WRONG, { tools: [] }],
+  ])("of OpenClaw's meets the same contract %s", async ([, first, question]) => {
+    const script = ({ model }, earlier) => (model === "m" ? first : earlier === 0 ? WRONG : RIGHT);
+    const relay = await checkedRelay(script, { contracts: { plan: PLAN } });
+    const send = relay.openClawRun({ candidates: ["p/m", "other/n"] });
+    await send("p/m", question);
+    expect((await send("other/n", { ...question, describedAfterMs: 80 })).reply.text).toBe(RIGHT.text);
+  });
+
   test("is not OpenClaw's if its replies would bypass the relay", async () => {
     const relay = await checkedRelay(always(WRONG), { contracts: { plan: PLAN } });
     const heard = await relay.openClawRun({ candidates: ["p/m", "direct/n", "other/n"] })();
@@ -221,6 +315,13 @@ validations:
     expect(await relay.actions()).toEqual(["ask", "cross_check", "reject", "correct", "ask", "cross_check", "answer"]);
     const [question] = relay.other.exchanges;
     expect([question.headers.authorization, question.text]).toEqual([undefined, expect.stringContaining("100 each")]);
+  });
+
+  test("whose key is not set says so in the review item", async () => {
+    const plan = CHECKED.replace("OTHER", "OTHER, api_key_env: UNSET_KEY");
+    const relay = await checkedRelay(always(RIGHT), { contracts: { plan } });
+    await relay.ask();
+    expect((await relay.inReview())[0]?.evidence.reason).toContain("UNSET_KEY is not set");
   });
 
   test("that cannot be had sends the output to review", async () => {

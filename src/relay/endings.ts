@@ -6,6 +6,7 @@ import { type Alternative, alternativeTo } from "./alternatives.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Setback } from "./attempt-loop.ts";
 import type { Client } from "./client.ts";
+import type { Course } from "./course.ts";
 import type { Failure } from "./failure.ts";
 import type { Turn } from "./turn.ts";
 
@@ -33,13 +34,36 @@ const RESTART_ATTEMPT: WireError = {
 const FINAL = { headers: { ...NO_RETRY, "retry-after": "120" }, words: " Retry after 120 seconds." };
 const NOT_FINAL = { headers: NO_RETRY, words: "" };
 
+/** OpenClaw asks again, or asks another model, after an ending of ours. Another client's next request may be new. */
+export function endAsDecided(client: Client, turn: Turn, { handedTo }: Course): boolean {
+  const runaway = turn.fromOpenClaw && turn.earlier?.endedBy === "stop" ? turn.earlier.failures.at(-1) : undefined;
+  const candidates = turn.facts?.candidates ?? [];
+  const place = candidates.indexOf(turn.model);
+  const isSkipped = handedTo && place >= 0 && place < candidates.indexOf(handedTo.model) && !turn.earlier;
+  if (runaway) {
+    turn.record("stop", turn.attempts, runaway);
+    stop(client, turn, runaway);
+  } else if (turn.earlier?.endedBy === "restart" || isSkipped) {
+    turn.leaveBudget("hand_over");
+    handOver(client, "fallback");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+export function refuseSeveralChoices(client: Client, contract: string): void {
+  const message = `clawmend: the contract "${contract}" checks one choice only, so the request was not sent on. Set n to 1.`;
+  client.fail({ status: 400, code: "clawmend_several_choices", message });
+}
+
 /** Ends a request that no model has answered. */
-export async function endInFailure(client: Client, turn: Turn, setback: Setback): Promise<void> {
+export async function endInFailure(client: Client, turn: Turn, setback: Setback, hasContract: boolean): Promise<void> {
   const { attempt, failure, action } = setback;
   turn.record(action, attempt, failure);
   if (action === "pass") {
     turn.learnFromPass(failure);
-    return pass(client, turn, attempt, failure);
+    return pass(client, turn, setback, hasContract);
   }
   const alternative = action === "hand_over" ? alternativeTo(failure, turn) : undefined;
   turn.first.leaveBudget(alternative === "fallback-after-restart" ? "restart" : action);
@@ -52,11 +76,13 @@ export async function endInFailure(client: Client, turn: Turn, setback: Setback)
   else reportFailure(client, turn, attempt, failure, NOT_FINAL);
 }
 
-function pass(client: Client, turn: Turn, attempt: Attempt, failure: Failure): void {
+function pass(client: Client, turn: Turn, { attempt, failure }: Setback, hasContract: boolean): void {
   const isOtherShown = client.source !== undefined && client.source !== attempt;
-  // The text before a provider's error has not met its contract.
-  if (isOtherShown || (turn.first.holdsBack && failure.billed))
-    reportFailure(client, turn, attempt, failure, NOT_FINAL);
+  // What came before a provider's error has not met its contract.
+  const isUnchecked = hasContract && failure.billed;
+  // OpenClaw would hold a fallback's error against its own key, even by our name for it.
+  if (turn !== turn.first) breakStream(client, { class: "server_error" });
+  else if (isOtherShown || isUnchecked) reportFailure(client, turn, attempt, failure, NOT_FINAL);
   else if (turn.request.streamed && failure.billed) client.deliverBroken(attempt);
   else client.deliver(attempt);
 }
@@ -91,7 +117,7 @@ function reportFailure(client: Client, turn: Turn, attempt: Attempt, failure: Fa
 }
 
 /** A 400 ends a turn at once, but it would also disable a one-shot job for good. */
-export function stop(client: Client, { facts }: Turn, failure: Failure): void {
+function stop(client: Client, { facts }: Turn, failure: Failure): void {
   const { headers, words } = facts?.unattended ? FINAL : NOT_FINAL;
   const message = `clawmend stopped a runaway: ${describeCause(failure.class, "en")}.${words}`;
   client.fail({ status: facts?.unattended ? 502 : 400, code: `clawmend_${failure.class}`, message }, headers);

@@ -8,7 +8,7 @@ import { PROTOCOLS } from "../protocols/protocols.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { askAside } from "./aside.ts";
 import { embed } from "./embed.ts";
-import { errandTo, type Place, placeAt } from "./fallbacks/places.ts";
+import { errandTo, type Place, placeAt, usable } from "./fallbacks/places.ts";
 import { HabitBook } from "./habits.ts";
 import { Outages } from "./outages.ts";
 import type { Relay } from "./relay.ts";
@@ -48,7 +48,8 @@ export function standaloneModels({
     const [name, baseUrl] = [choice?.model ?? model, choice?.base_url ? new URL(choice.base_url) : upstream];
     if (!name || !baseUrl) throw new Error("no model was given: pass --upstream and --model");
     const api_key_env = choice?.api_key_env ?? (choice?.base_url ? undefined : apiKeyEnv);
-    return placeAt({ model: name, api_key_env }, baseUrl, PROTOCOLS.find((one) => one.name === choice?.api) ?? chat);
+    const protocol = PROTOCOLS.find((one) => one.name === choice?.api) ?? chat;
+    return usable(placeAt({ model: name, api_key_env }, baseUrl, protocol));
   }
 
   return {

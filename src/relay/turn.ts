@@ -6,7 +6,7 @@ import type { ModelRequest } from "../protocols/request.ts";
 import type { RunFacts } from "../store/runs.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Client } from "./client.ts";
-import { costOf } from "./cost.ts";
+import { Costs } from "./cost.ts";
 import { withExtras } from "./extras.ts";
 import type { Failure } from "./failure.ts";
 import { addSample, earnRace, type Habits } from "./habits.ts";
@@ -62,8 +62,6 @@ export class Turn {
   attemptsElsewhere = 0;
   /** How long the provider last took to refuse. */
   lastRefusalMs = Infinity;
-  /** The provider asked not to be tried before this time. */
-  dueAt = 0;
   /** A contract may have to see the reply first. */
   holdsBack = false;
   lastFollowUp: FollowUp | undefined;
@@ -72,6 +70,7 @@ export class Turn {
   readonly #startedAt: number;
   readonly #habitsKey: string;
   readonly #configuredLive: boolean;
+  readonly #costs = new Costs();
   #taken: Attempt | undefined;
 
   constructor(relay: Relay, errand: Errand, client: Caller, first?: Turn) {
@@ -105,6 +104,17 @@ export class Turn {
     this.attempts = this.failures.length;
     this.#arrivedAt = first ? first.#arrivedAt : performance.now();
     this.#startedAt = first ? first.#startedAt : (this.earlier?.startedAt ?? this.#arrivedAt);
+  }
+
+  /** Returns the new attempt's number. */
+  enrol(attempt: Attempt): number {
+    this.#costs.add(++this.attempts, attempt);
+    return this.attempts;
+  }
+
+  /** Journals what was paid for beside this attempt and has no line yet, such as a witness. */
+  dropAllBut(kept: number): void {
+    for (const number of this.#costs.owing) if (number !== kept) this.record("drop", number);
   }
 
   /** From now on the request ends with these words of ours. */
@@ -199,17 +209,20 @@ export class Turn {
 
   record(
     action: RelayAction,
-    /** An attempt that has ended, whose cost is then counted, or the number of any other. */
+    /** An attempt that has ended, or the number of one that is dropped or cancelled, has its cost counted. */
     attempt: Attempt | number,
     failure?: Pick<Failure, "class" | "status" | "code">,
     { delayMs, ...more }: { delayMs?: number } & EventDetail = {},
   ): void {
+    const number = typeof attempt === "number" ? attempt : attempt.number;
+    const hasEnded = typeof attempt !== "number" || action === "drop" || action === "cancel";
+    if (more.estimatedTokens) this.#costs.addRace();
     const detail: EventDetail = {
       status: failure?.status,
       code: failure?.code,
       elapsedMs: Math.round(performance.now() - this.#arrivedAt),
       runKnown: this.fromOpenClaw ? this.facts !== undefined : undefined,
-      tokens: typeof attempt === "number" ? undefined : costOf(attempt, this.outgoing),
+      tokens: hasEnded ? this.#costs.take(number, this.outgoing, action === "drop") : undefined,
       ...more,
     };
     const cost = tokensOf(detail);
@@ -223,7 +236,7 @@ export class Turn {
       model: this.model,
       class: failure?.class,
       action,
-      attempt: this.attemptsElsewhere + (typeof attempt === "number" ? attempt : attempt.number),
+      attempt: this.attemptsElsewhere + number,
       delayMs,
       detail,
     });

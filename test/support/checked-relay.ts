@@ -1,6 +1,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { parseConfig } from "../../src/config/load.ts";
 import { relayOrigin, writeRoutes } from "../../src/config/routes.ts";
@@ -87,9 +88,10 @@ export async function checkedRelay(script, { contracts = {}, config = "" } = {})
         const traceId = hash("md5", runId + ref);
         const describe = () => saveRunFacts(store, traceId, { ...defaults, ...facts });
         const headers = { traceparent: `00-${traceId}-0123456789abcdef-01` };
-        if (describedAfterMs) setTimeout(describe, describedAfterMs);
-        else await describe();
-        return send(`/r/${ref.split("/")[0]}`, { model: ref.split("/")[1], headers, ...question });
+        const described = describedAfterMs ? sleep(describedAfterMs).then(describe) : await describe();
+        const heard = await send(`/r/${ref.split("/")[0]}`, { model: ref.split("/")[1], headers, ...question });
+        await described;
+        return heard;
       };
     },
     actions: async () => (await events()).map(({ action }) => action),

@@ -5,11 +5,11 @@ import { holdOutput } from "../../output/held/hold.ts";
 import { writeReply } from "../../protocols/writing.ts";
 import type { Client } from "../client.ts";
 import { type Course, keepCourse } from "../course.ts";
-import { isRouted } from "../fallbacks/chain.ts";
+import { isRouted } from "../fallbacks/options.ts";
 import type { Turn } from "../turn.ts";
 import { languageOfTurn } from "./correct.ts";
 import type { Rejection } from "./inspect.ts";
-import { problemLine } from "./prompt.ts";
+import { problemLine, withoutSecrets } from "./prompt.ts";
 
 const MOST_CANDIDATES = 4;
 
@@ -36,7 +36,8 @@ async function store(turn: Turn, { rejections }: Course, last: Rejection): Promi
   const { contract, candidate, doubt } = last;
   const earlier = rejections.filter((one) => one.contract === contract && one.output).map((one) => one.candidate);
   const candidates = doubt ? [candidate, ...(doubt.rival ? [doubt.rival] : [])] : earlier.slice(-MOST_CANDIDATES);
-  const problems = (of: Language): string => redact(candidate.problems.map((one) => problemLine(one, of)).join("; "));
+  const problems = (of: Language): string =>
+    redact(candidate.problems.map((one) => problemLine(withoutSecrets(one), of)).join("; "));
   const reason: Words = doubt?.reason ?? { en: problems("en"), zh: problems("zh") };
   const task = turn.facts?.job?.name ?? taskOf(turn.request.recentHistory()).prompt;
   const hold = { contract: contract.name, run: turn.run, task, language: languageOfTurn(turn), reason, candidates };

@@ -5,6 +5,7 @@ import { taskOf } from "../../output/current-turn.ts";
 import { trackRecordOf } from "../../output/held/record.ts";
 import { judgeOutput } from "../../output/judge.ts";
 import type { Candidate, Judgement, Problem, TrackRecord } from "../../output/judgement.ts";
+import { hasSoundArguments } from "../../output/tool-calls.ts";
 import type { Reply } from "../../protocols/reply.ts";
 import type { Course } from "../course.ts";
 import type { Turn } from "../turn.ts";
@@ -17,6 +18,12 @@ const NO_OUTPUT: Problem = {
   rule: "missing",
   kind: "form",
   message: { en: "the corrected output is missing from the reply", zh: "回复中没有给出修正后的输出" },
+};
+
+const UNREADABLE_CALL: Problem = {
+  rule: "readable",
+  kind: "form",
+  message: { en: "its arguments are not valid JSON", zh: "调用参数不是有效的 JSON" },
 };
 
 export interface Rejection {
@@ -40,14 +47,20 @@ export interface Inspection {
 export async function inspect(turn: Turn, { contracts, open }: Course, reply: Reply): Promise<Inspection> {
   const { model, fromOpenClaw } = turn;
   const inspection: Inspection = { met: [] };
+  const outputsFor = (contract: Contract): Output[] =>
+    fromOpenClaw && isOnAnswer(contract) && SILENCE.test(reply.text) ? [] : outputsIn(contract, reply);
+  // A model may use a tool on its way to a correction, but it may not drop the matter.
+  if (open && reply.calls.length === 0 && outputsFor(open.contract).length === 0) {
+    const candidate = { model, text: reply.text, problems: [NO_OUTPUT] };
+    return { ...inspection, rejection: { contract: open.contract, reply, output: undefined, candidate } };
+  }
   for (const contract of contracts) {
-    const isSilent = fromOpenClaw && isOnAnswer(contract) && SILENCE.test(reply.text);
-    const outputs = isSilent ? [] : outputsIn(contract, reply);
-    // A model may use a tool on its way to a correction, but it may not drop the matter.
-    if (outputs.length === 0 && reply.calls.length === 0 && open?.contract === contract) {
-      const candidate = { model, text: reply.text, problems: [NO_OUTPUT] };
-      return { ...inspection, rejection: { contract, reply, output: undefined, candidate } };
+    const unreadable = isOnAnswer(contract) ? undefined : unreadableWrapper(reply);
+    if (unreadable) {
+      const candidate = { model, text: unreadable.text, problems: [UNREADABLE_CALL] };
+      return { ...inspection, rejection: { contract, reply, output: unreadable, candidate } };
     }
+    const outputs = outputsFor(contract);
     for (const output of outputs) {
       const { status, problems, doubt, rival, confidence } = await judge(turn, contract, output.text);
       inspection.confidence = confidence?.score ?? inspection.confidence;
@@ -58,6 +71,12 @@ export async function inspect(turn: Turn, { contracts, open }: Course, reply: Re
     if (outputs.length > 0) inspection.met.push(contract.name);
   }
   return inspection;
+}
+
+/** OpenClaw mends such a call and runs it, and until then nobody can tell which tool it is for. */
+function unreadableWrapper(reply: Reply): Output | undefined {
+  const call = reply.calls.find((one) => one.name === "tool_call" && !hasSoundArguments(one));
+  return call && { text: call.argumentsText, replacedBy: () => reply };
 }
 
 async function judge(turn: Turn, contract: Contract, text: string): Promise<Judgement> {

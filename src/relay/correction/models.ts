@@ -7,14 +7,15 @@ import type { JsonObject } from "../../protocols/json.ts";
 import type { Reply } from "../../protocols/reply.ts";
 import { askAside } from "../aside.ts";
 import { embed } from "../embed.ts";
-import { errandTo, type Place, placeOf, placeOfTurn } from "../fallbacks/places.ts";
+import { errandTo, type Place, placeOf, placeOfTurn, usable } from "../fallbacks/places.ts";
 import { Turn } from "../turn.ts";
 
 /** The models that may be consulted about an output of this turn. */
 export function modelsOf(turn: Turn, contract: Contract): Models {
   const { relay, first, client } = turn;
   const { embeddings } = relay.config().output;
-  const find = (choice: ModelChoice | undefined): Place => (choice ? placeOf(choice, first) : placeOfTurn(turn));
+  const find = (choice: ModelChoice | undefined): Place =>
+    choice ? usable(placeOf(choice, first)) : placeOfTurn(turn);
   const send = (place: Place, body: JsonObject): Promise<Reply> =>
     askAside(new Turn(relay, errandTo(place, body), client, first));
 
@@ -36,6 +37,17 @@ export function modelsOf(turn: Turn, contract: Contract): Models {
       if (!output) throw new Error(`${place.ref} gave no second output`);
       return { model: place.ref, text: output.text };
     },
-    embed: embeddings && ((texts) => embed(relay.send, embeddings, find(embeddings), texts)),
+    embed: embeddings && ((texts) => embedOrTell(turn, embeddings, texts)),
   };
+}
+
+/** Without embeddings the score is most often higher, so a valid output would give no sign of it. */
+async function embedOrTell(turn: Turn, choice: ModelChoice, texts: string[]): Promise<number[][]> {
+  const place = placeOf(choice, turn.first);
+  try {
+    return await embed(turn.relay.send, choice, usable(place), texts);
+  } catch (error) {
+    turn.record("ask", turn.attempts, undefined, { code: place.problem?.code ?? "embeddings_failed", to: place.ref });
+    throw error;
+  }
 }

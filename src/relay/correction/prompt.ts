@@ -1,4 +1,6 @@
 import type { Language, Words } from "../../journal/causes.ts";
+import { redact } from "../../journal/redact.ts";
+import { secrecyOf } from "../../journal/redact-names.ts";
 import type { Problem } from "../../output/judgement.ts";
 
 const WORDS = {
@@ -39,6 +41,13 @@ export interface Correction {
 
 export function problemLine({ field, message }: Problem, language: Language): string {
   return field === undefined ? message[language] : `${field}: ${message[language]}`;
+}
+
+/** For what is stored. A message may quote a secret field's value in words by which `redact` would not know it. */
+export function withoutSecrets(problem: Problem): Problem {
+  const { field = "", message } = problem;
+  const hide = (text: string): string => (field.split(/[.[\]]/).some(secrecyOf) ? "[redacted]" : redact(text));
+  return { ...problem, message: { en: hide(message.en), zh: hide(message.zh) } };
 }
 
 export function correctionPrompt({ problems, earlier, isCall, fields, language }: Correction): string {

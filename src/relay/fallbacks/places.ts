@@ -8,6 +8,11 @@ import { type Headers, withoutCredential } from "../headers.ts";
 import { type Target, targetAt } from "../targets.ts";
 import type { Errand, Turn } from "../turn.ts";
 
+const KEY_WITHOUT_PROVIDER = {
+  code: "key_without_provider",
+  message: "api_key_env needs a base_url, or a model written as provider/model",
+};
+
 /** Where a model is, and how it is asked. */
 export interface Place {
   /** `provider/model`. */
@@ -20,6 +25,13 @@ export interface Place {
   headers: Headers;
   /** It is with another of OpenClaw's providers, whose key and protocol only OpenClaw has. */
   isOpenClaws: boolean;
+  /** Why it must not be asked. */
+  problem?: { code: string; message: string };
+}
+
+export function usable(place: Place): Place {
+  if (place.problem) throw new Error(`${place.ref}: ${place.problem.message}`);
+  return place;
 }
 
 /** The client's credential goes to the upstream that it was meant for, and to no other. */
@@ -33,16 +45,27 @@ export function placeOf(choice: ModelChoice, turn: Turn): Place {
   const ref = (!isOwn && facts?.candidates.find((one) => one.slice(one.indexOf("/") + 1) === written)) || written;
   const route = fromOpenClaw ? relay.routes().find(({ provider }) => ref.startsWith(`${provider}/`)) : undefined;
   const model = route ? ref.slice(route.provider.length + 1) : written;
+  // OpenClaw's requests go to several providers, and a bare name would take the key to each.
+  const isAstray = choice.api_key_env !== undefined && fromOpenClaw && !(route && ref === written);
+  const problem = isAstray ? KEY_WITHOUT_PROVIDER : problemWithKey(choice);
   if (route && route.provider !== target.provider) {
     const place = placeAt({ ...choice, model }, new URL(route.upstream), protocol);
     const isOpenClaws = choice.api_key_env === undefined;
-    return { ...place, ref, target: { ...place.target, provider: route.provider }, isOpenClaws };
+    return { ...place, ref, target: { ...place.target, provider: route.provider }, isOpenClaws, problem };
   }
 
   const here = placeOfTurn(turn);
   const ownKey = choice.api_key_env && { ...withoutCredential(here.headers), ...keyHeaders(choice, protocol) };
   const path = protocol === request.protocol ? here.path : pathOf(protocol, here.baseUrl);
-  return { ...here, ref: `${target.provider}/${model}`, model, protocol, path, headers: ownKey || here.headers };
+  return {
+    ...here,
+    ref: `${target.provider}/${model}`,
+    model,
+    protocol,
+    path,
+    headers: ownKey || here.headers,
+    problem,
+  };
 }
 
 export function placeOfTurn({ errand, model: ref }: Turn): Place {
@@ -61,7 +84,13 @@ export function placeAt(choice: ModelChoice, baseUrl: URL, protocol: Protocol): 
     ...keyHeaders(choice, protocol),
   };
   const path = pathOf(protocol, baseUrl);
-  return { ref: `${target.provider}/${model}`, model, protocol, target, baseUrl, path, headers, isOpenClaws: false };
+  const [ref, problem] = [`${target.provider}/${model}`, problemWithKey(choice)];
+  return { ref, model, protocol, target, baseUrl, path, headers, isOpenClaws: false, problem };
+}
+
+function problemWithKey({ api_key_env }: ModelChoice): Place["problem"] {
+  if (!api_key_env || process.env[api_key_env]?.trim()) return undefined;
+  return { code: `key_not_set:${api_key_env}`, message: `${api_key_env} is not set` };
 }
 
 function keyHeaders({ api_key_env }: ModelChoice, protocol: Protocol): Headers {
