@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JournalEvent } from "../journal/event.ts";
+import type { Heard } from "./ask.ts";
+import type { Exchange } from "./exchange.ts";
 
 const TIME_LIMIT_MS = 30_000;
 
@@ -28,4 +30,9 @@ export async function timeOut(): Promise<never> {
 
 export function demand(holds: unknown, problem: string): asserts holds {
   if (!holds) throw new Error(problem);
+}
+
+export function demandAnswer(heard: Heard, exchange: Exchange | undefined): void {
+  demand(heard.status === 200 && !heard.broken, `the client got status ${heard.status}, or a broken stream`);
+  demand(heard.text === exchange?.answered, "the client did not get the sound reply byte for byte");
 }

@@ -1,9 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { relayOrigin } from "../config/routes.ts";
 import { configSchema } from "../config/schema.ts";
 import { readJournal, type StoredEvent } from "../journal/read.ts";
+import { contractsFolder } from "../output/contracts/book.ts";
 import { startRelay } from "../relay/server.ts";
 import { openStore } from "../store/store.ts";
 import { ask, type Heard, type Question } from "./ask.ts";
@@ -20,8 +21,17 @@ export interface Rig extends AsyncDisposable {
 }
 
 /** `settings` is the `relay` section of a `config.yaml`, and `others` its other sections. */
-export async function startRig(script: Script, settings: object = {}, others: object = {}): Promise<Rig> {
+export async function startRig(
+  script: Script,
+  settings: object = {},
+  others: object = {},
+  contracts: Record<string, string> = {},
+): Promise<Rig> {
   const home = mkdtempSync(join(tmpdir(), "clawmend-drill-"));
+  for (const [name, text] of Object.entries(contracts)) {
+    mkdirSync(contractsFolder(home), { recursive: true });
+    writeFileSync(join(contractsFolder(home), `${name}.yaml`), text);
+  }
   const provider = await startProvider(script);
   const config = configSchema.parse({ relay: settings, ...others });
   const upstream = new URL(`${provider.origin}/v1`);

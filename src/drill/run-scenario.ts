@@ -4,8 +4,8 @@ import { startRig } from "./rig.ts";
 import type { Scenario } from "./scenarios.ts";
 
 export async function runScenario(scenario: Scenario): Promise<{ result: DrillResult; events: JournalEvent[] }> {
-  const { name, script, settings, fires } = scenario;
-  await using rig = await startRig(script, settings);
+  const { name, script, settings, config, contracts, fires } = scenario;
+  await using rig = await startRig(script, settings, config, contracts);
   const startedAt = performance.now();
   let outcome: Pick<DrillResult, "recoveryMs" | "problem">;
   try {

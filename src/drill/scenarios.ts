@@ -4,11 +4,11 @@ import type { RelayAction } from "../journal/event.ts";
 import type { JsonObject } from "../protocols/json.ts";
 import { PROTOCOLS } from "../protocols/protocols.ts";
 import { ReplyReader } from "../protocols/reply-reader.ts";
-import { type Heard, READ_TOOL } from "./ask.ts";
-import type { Exchange } from "./exchange.ts";
+import { READ_TOOL } from "./ask.ts";
 import { FAULTS, type FaultName } from "./faults.ts";
+import { OUTPUT_SCENARIOS } from "./output-scenarios.ts";
 import { inOrder, type Script } from "./provider.ts";
-import { demand } from "./result.ts";
+import { demand, demandAnswer } from "./result.ts";
 import type { Rig } from "./rig.ts";
 import { WIRES } from "./wire/wires.ts";
 
@@ -17,6 +17,10 @@ export interface Scenario {
   script: Script;
   /** The relay's settings. They only shorten its clocks or choose the delivery. */
   settings?: object;
+  /** The other sections of its `config.yaml`. */
+  config?: object;
+  /** As YAML, by name. */
+  contracts?: Record<string, string>;
   /** The decision that must be in the journal afterwards. */
   fires: RelayAction;
   /** Throws if the client did not get what it should. May return a recovery time of its own. */
@@ -28,11 +32,6 @@ const STUCK_CALL = { name: READ_TOOL.name, argumentsText: '{"path":"missing.txt"
 const LEAKED_CALL = '<tool_call>\n{"name": "read", "arguments": {"path": "notes.txt"}}\n</tool_call>';
 const OUTAGE_MS = 2500;
 const WAITING_TURNS = 10;
-
-function demandAnswer(heard: Heard, exchange: Exchange | undefined): void {
-  demand(heard.status === 200 && !heard.broken, `the client got status ${heard.status}, or a broken stream`);
-  demand(heard.text === exchange?.answered, "the client did not get the sound reply byte for byte");
-}
 
 async function demandLastAnswer(rig: Rig, model: string, body?: JsonObject): Promise<void> {
   demandAnswer(await rig.ask({ protocol: "chat", model, body }), rig.provider.exchanges.at(-1));
@@ -86,6 +85,7 @@ export const SCENARIOS: readonly Scenario[] = [
   ...(Object.keys(FAULTS) as FaultName[]).map(survives),
   repairs("leaked-call-is-repaired", `Let me look at that.\n${LEAKED_CALL}`, "Let me look at that.", [READ_TOOL.name]),
   repairs("reasoning-tags-are-removed", `<think>Let me think it over.</think>\n${ANSWER.text}`, ANSWER.text, []),
+  ...OUTPUT_SCENARIOS,
   {
     name: "outage",
     script: inOrder(ANSWER),
