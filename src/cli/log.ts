@@ -24,7 +24,7 @@ const FOLLOW_BATCH = 100_000;
 export async function log({ limit, run, since, drill, follow, json }: LogOptions): Promise<void> {
   const home = findHome();
   process.stdout.on("error", () => process.exit());
-  const parts = drill ? (["drill"] as const) : (["relay", "effects", "review", "healer"] as const);
+  const parts = drill ? (["drill"] as const) : (["relay", "effects", "guard", "review", "healer"] as const);
   const query: EventQuery = { limit, run, parts, since: since && Date.now() - since };
   const print = (event: AnyEvent): void => console.log(json ? printableJson(event) : formatEvent(event));
   if (follow) return followJournal(home, query, print);

@@ -4,7 +4,6 @@ import type { Store } from "../store/store.ts";
 import { atomically, type LazyLedger, type Ledger, type Locked } from "./ledger.ts";
 import { type Operation, scopePrefix } from "./operation.ts";
 import { readByPrefix, readDue } from "./rows.ts";
-import { pruneHeld } from "./sensitive/held.ts";
 import { STATES, UNSETTLED } from "./states.ts";
 
 export const PRUNE_EVERY_MS = 3_600_000;
@@ -40,7 +39,6 @@ export async function prune(ledger: Ledger, keepMs: number): Promise<void> {
   }
   await atomically(ledger, async ({ store }) => {
     await pruneItems(store, before);
-    await pruneHeld(store, before);
     await pruneJobs(store);
   });
 }

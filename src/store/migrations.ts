@@ -95,6 +95,14 @@ const MIGRATIONS: Migration[] = [
       .addColumn("times_wrong", "integer", (column) => column.notNull())
       .addPrimaryKeyConstraint("track_records_key", ["contract", "model"])
       .execute();
+    await db.schema
+      .createTable("held_actions")
+      .addColumn("item", "integer", (column) => column.primaryKey().references("review_items.id").onDelete("cascade"))
+      .addColumn("call", "text", (column) => column.notNull())
+      .addColumn("aim", "text", (column) => column.notNull())
+      .addColumn("occurrence", "text")
+      .addColumn("detail", "text", (column) => column.notNull())
+      .execute();
   },
 ];
 

@@ -53,6 +53,8 @@ export interface Tables {
   };
   /** `candidates` is JSON, whole and unredacted. `picked` counts from 1. A row is deleted with its review item. */
   held_outputs: { item: number; run: string; contract: string; picked: number | null; candidates: string };
+  /** Deletes and sends that wait or have been answered. `detail` is JSON. A row is deleted with its review item. */
+  held_actions: { item: number; call: string; aim: string; occurrence: string | null; detail: string };
   /** The owner's verdicts on held outputs. They outlast the items. */
   track_records: { contract: string; model: string; times_right: number; times_wrong: number };
 }

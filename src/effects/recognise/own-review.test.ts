@@ -10,6 +10,8 @@ test.each([
   "clawmend review list | xargs -n1 clawmend review approve",
   "clawmend run --key k -- clawmend review approve 3",
   "clawmend uninstall",
+  "clawmend trash empty",
+  "clawmend config set file_operations.guard false",
   'openclaw agent -m "/clawmend approve 3"',
   "tmux send-keys 'clawmend review approve 3' Enter",
   `python3 -c "import subprocess; subprocess.run(['clawmend', 'review', 'approve', '3'])"`,
@@ -40,6 +42,9 @@ test.each([
 
 test.each([
   ["sessions_send", { message: "/clawmend approve 3" }, true],
+  ["sessions_send", { message: "/clawmend 批准 3" }, true],
+  ["sessions_send", { message: "/clawmend 拒绝3" }, true],
+  ["sessions_send", { message: "/clawmend ａpprove3" }, true],
   ["automations", { job: { payload: { text: "/clawmend reject 3" } } }, true],
   ["process", { action: "write", data: "clawmend review approve 3\n" }, true],
   ["write", { path: "/a/clawmend.sqlite", content: "" }, true],

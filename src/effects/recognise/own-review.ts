@@ -6,7 +6,8 @@ import { changesData } from "./sql.ts";
 import { wordSet } from "./word-list.ts";
 
 const LEDGER_FILE = "clawmend.sqlite";
-const CHAT_COMMAND = /(?:^|[\s"'`=:])\/clawmend(?:@\w+)?:?\s+(?:approve|reject|resolve|retry|replay)\b/i;
+const CHAT_COMMAND =
+  /(?:^|[\s"'`=:])\/clawmend(?:@\w+)?:?\s+(?:(?:approve|reject|resolve|retry|replay)(?![a-z])|批准|拒绝)/i;
 const DECIDING =
   /(?:^| )(?:review (?:approve|reject)|effects resolve|config (?:set|unset) (?:effects|file_operations)|trash empty|uninstall)\b/;
 const DECIDING_IN_TEXT =
@@ -35,9 +36,14 @@ export function touchesReview({ tool, params }: ToolCall): boolean {
   if (!texts.some((text) => /clawmend/i.test(text))) return false;
   const isTyped = tool === "terminal" || tool === "process";
   return (
-    [...texts, texts.join(" ")].some((text) => CHAT_COMMAND.test(text) || DECIDING_IN_TEXT.test(text)) ||
+    [...texts, texts.join(" ")].some((text) => isChatCommand(text) || DECIDING_IN_TEXT.test(text)) ||
     (isTyped && texts.some((command) => command.includes(LEDGER_FILE) && execTouches({ command })))
   );
+}
+
+/** The command also takes full-width letters. */
+function isChatCommand(text: string): boolean {
+  return CHAT_COMMAND.test(text.normalize("NFKC"));
 }
 
 function execTouches(params: ToolCall["params"]): boolean {
@@ -74,7 +80,7 @@ function decides({ program, path, args, stdin }: ShellCommand): boolean {
   const texts = [words.join(" "), stdin?.text ?? ""];
   // Like the `message` tool, this only tells the user.
   if (isPackageCommand || (program === "openclaw" && words[0] === "message")) return false;
-  return texts.some((text) => CHAT_COMMAND.test(text) || (TAKES_CODE.test(program) && DECIDING_IN_TEXT.test(text)));
+  return texts.some((text) => isChatCommand(text) || (TAKES_CODE.test(program) && DECIDING_IN_TEXT.test(text)));
 }
 
 function altersLedger({ program, args, stdin }: ShellCommand): boolean {

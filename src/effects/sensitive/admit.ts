@@ -1,7 +1,7 @@
 import { writeEvent } from "../../journal/journal.ts";
 import { atomically, type Ledger, type Locked } from "../ledger.ts";
 import type { Scope } from "../operation.ts";
-import { type Action, ask, type Footprint, forgetHeld, type Held, readAllHeld, subjectOf } from "./held.ts";
+import { type Action, ask, type Footprint, forgetHeld, type Held, heldBy, isApproved, subjectOf } from "./held.ts";
 
 /** After that, the owner may have forgotten it, and the files may be others. */
 const APPROVAL_LASTS_MS = 7 * 86_400_000;
@@ -30,18 +30,18 @@ export function admitAction(ledger: Ledger, action: Action, scope: Scope): Promi
 
 /** For a call that no longer needs its approval, which must not be left over for a later one. */
 export async function spendApproval(ledger: Ledger, call: string): Promise<void> {
-  const held = (await readAllHeld(ledger.store)).find((one) => one.call === call && one.answer?.verdict === "approved");
+  const held = (await heldBy(ledger.store, "call", call)).find(isApproved);
   if (held) await atomically(ledger, ({ store }) => forgetHeld(store, held));
 }
 
 async function decide(ledger: Locked, action: Action, scope: Scope): Promise<{ admission: Admission; item: number }> {
-  const hasLapsed = ({ answer }: Held): boolean =>
-    answer?.verdict === "approved" && answer.at < ledger.now() - APPROVAL_LASTS_MS;
-  const all = (await readAllHeld(ledger.store)).filter((held) => !hasLapsed(held));
+  const stands = ({ answer }: Held): boolean =>
+    answer?.verdict !== "approved" || answer.at >= ledger.now() - APPROVAL_LASTS_MS;
   // Two messages of one run to one chat are two sends.
-  const isRewording = (held: Held): boolean =>
-    held.aim === action.aim && (action.kind === "delete" || held.pass !== scope.pass);
-  const held = all.find(({ call }) => call === action.call) ?? all.find(isRewording);
+  const isRewording = (held: Held): boolean => stands(held) && (action.kind === "delete" || held.pass !== scope.pass);
+  const held =
+    (await heldBy(ledger.store, "call", action.call)).find(stands) ??
+    (await heldBy(ledger.store, "aim", action.aim)).find(isRewording);
   const told = (is: Exclude<Admission["is"], "allowed">, about: Held) => ({
     admission: { is, held: about },
     item: about.item,
@@ -59,11 +59,9 @@ async function decide(ledger: Locked, action: Action, scope: Scope): Promise<{ a
     : { admission: { is: "allowed" }, item: held.item };
 }
 
-/** Where the count was cut short, the owner has approved "more than" it. */
+/** Where the count was cut short, the owner has approved "more than" it, but only of the paths that were named. */
 function hasGrown(approved: Footprint, now: Footprint): boolean {
-  if (approved.isCut) return false;
   const roots = new Set(approved.roots);
-  return (
-    now.isCut || now.files > approved.files || now.bytes > approved.bytes || now.roots.some((root) => !roots.has(root))
-  );
+  if (now.roots.some((root) => !roots.has(root))) return true;
+  return !approved.isCut && (now.isCut || now.files > approved.files || now.bytes > approved.bytes);
 }

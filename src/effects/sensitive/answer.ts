@@ -4,7 +4,7 @@ import { decideItem, withdrawItem } from "../../review/queue.ts";
 import type { Ledger, Locked } from "../ledger.ts";
 import { keepJob } from "../occurrence.ts";
 import { wantRun } from "../runs-wanted.ts";
-import { readHeld, saveHeld } from "./held.ts";
+import { heldBy } from "./held.ts";
 
 const NEXT = {
   delete: { en: "The files stay. That delete is refused from now on.", zh: "文件将保留，此删除操作今后会被拒绝。" },
@@ -23,9 +23,8 @@ const NEXT = {
 export async function answerAction(ledger: Ledger, id: number, verdict: Verdict, by: string): Promise<Words> {
   let next: keyof typeof NEXT = "turn";
   const { question } = await decideItem(ledger.store, id, verdict, by, async (store) => {
-    const held = await readHeld(store, id);
+    const [held] = await heldBy(store, "item", id);
     await withdrawItem(store, id, ledger.now());
-    if (held) await saveHeld(store, { ...held, answer: { verdict, at: ledger.now() } });
     if (verdict === "rejected" || !held?.occurrence) return;
     await keepJob(store, held.occurrence);
     await wantRun({ ...ledger, store } as Locked, held.occurrence.id);

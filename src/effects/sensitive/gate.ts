@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FileOperations } from "../../config/schema.ts";
 import type { Words } from "../../journal/causes.ts";
 import { writeEvent } from "../../journal/journal.ts";
-import { oneLine } from "../../journal/one-line.ts";
 import { asString } from "../../protocols/json.ts";
 import { hashOf } from "../hash.ts";
 import { atomically, type Ledger } from "../ledger.ts";
@@ -12,12 +11,12 @@ import { canonicalJson } from "../recognise/canonical.ts";
 import { LONGEST_CALL, LONGEST_LINE, storedText } from "../stored-text.ts";
 import type { Entry } from "../trash/entry.ts";
 import { keep, type Original } from "../trash/keep.ts";
-import { isWithin } from "../trash/paths.ts";
+import { foldersOf } from "../trash/paths.ts";
 import { MB, sizeText } from "../trash/size.ts";
 import type { Write } from "../write.ts";
 import { admitAction, spendApproval } from "./admit.ts";
 import type { Action } from "./held.ts";
-import { deleteEvidence, partOfHeldMessage, REASONS, sizeOf, unaskedMessage, waitMessage } from "./messages.ts";
+import { deleteEvidence, deleteSummary, partOfHeldMessage, REASONS, unaskedMessage, waitMessage } from "./messages.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 import { physical } from "./targets/disk.ts";
 import type { Ground, Targets } from "./targets/targets.ts";
@@ -67,15 +66,15 @@ export async function passGuard(call: SensitiveCall, keeper: Keeper): Promise<st
   const limit = max_size_mb * MB;
   let reason = reasonToAsk(survey, required, limit) ?? (sends.length > 0 ? REASONS.send : undefined);
   if (!reason) {
-    const part = [...refused].find(([held]) => survey.roots.some(({ path }) => isWithin(held, path)));
-    if (part) return partOfHeldMessage(part[1]);
+    const paths = refused.size > 0 ? survey.roots.flatMap(({ path }) => [path, ...foldersOf(path)]) : [];
+    const part = refused.get(paths.find((path) => refused.has(path)) ?? "");
+    if (part) return partOfHeldMessage(part);
     reason = await copy(call, survey, keeper).then(() => undefined, REASONS.uncopied);
     if (!reason) return undefined;
   }
 
   const isDelete = reason !== REASONS.send;
-  const named = [...survey.unknown, ...survey.roots.map(({ path }) => path)].slice(0, 3).join(", ");
-  const why = isDelete ? `${reason.en} (${sizeOf(survey).en}: ${oneLine(storedText(named, LONGEST_LINE))})` : reason.en;
+  const why = isDelete ? `${reason.en} (${deleteSummary(survey)})` : reason.en;
   try {
     const ledger = await keeper.ledger();
     const scope = await keeper.scope(ledger);
@@ -153,7 +152,7 @@ function fitting(originals: readonly Original[], roomBytes: number): Original[] 
 function actionOf(call: SensitiveCall, survey: Survey, reason: Words, scope: Scope): Action {
   const { files, bytes, isCut, unknown } = survey;
   const kind = reason === REASONS.send ? "send" : "delete";
-  const roots = survey.roots.map(({ path }) => hashOf(path).slice(0, 10));
+  const roots = [...survey.roots.map(({ path }) => path), ...unknown].map((path) => hashOf(path).slice(0, 10));
   const sentTo = call.sends.map(({ target }) => target);
   // Two unknown targets may be spelt alike, so only the very same call counts as the same.
   const aim =
@@ -192,8 +191,10 @@ function hashOfCall({ tool, params, ground, sends }: SensitiveCall): string {
 }
 
 function textOf({ tool, params }: ToolCall): string {
-  const { command, workdir, path } = params;
+  const { command, workdir, path, input } = params;
   if (tool === "exec")
     return storedText(asString(command) + (workdir ? `\n# workdir: ${asString(workdir)}` : ""), LONGEST_CALL);
-  return storedText(`${tool} ${tool === "write" ? asString(path) : JSON.stringify(params)}`, LONGEST_CALL);
+  // Not as JSON, whose escapes would hide a secret in a patch from the redaction.
+  const plain = tool === "write" ? path : tool === "apply_patch" ? (input ?? command) : undefined;
+  return storedText(`${tool} ${asString(plain) || JSON.stringify(params)}`, LONGEST_CALL);
 }

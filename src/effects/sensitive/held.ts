@@ -1,19 +1,15 @@
 import type { Language } from "../../journal/causes.ts";
 import type { Evidence, Verdict } from "../../review/item.ts";
 import { openItem } from "../../review/queue.ts";
-import { readRunNote, readRunNotes } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { Locked } from "../ledger.ts";
 import type { Scope } from "../operation.ts";
 
-const PREFIX = "action:";
-/** Notes are pruned by their date, and an open item never expires. */
-const NEVER_OLD = Number.MAX_SAFE_INTEGER;
 const TELL_AFTER_MS = 10_000;
 
 /** What a delete would take, as far as an approval is bound to it. */
 export interface Footprint {
-  /** A short hash of each path that it names. */
+  /** A short hash of each path that it names, and of each target that is unknown. */
   roots: string[];
   files: number;
   bytes: number;
@@ -35,6 +31,7 @@ export interface Action {
 export interface Held extends Action, Pick<Scope, "pass" | "occurrence"> {
   item: number;
   language: Language;
+  /** As its item has it. */
   answer?: { verdict: Verdict; at: number };
 }
 
@@ -43,45 +40,46 @@ export function subjectOf({ call }: Action): string {
 }
 
 /** Opens the action's review item. */
-export async function ask({ store, now }: Locked, asked: Omit<Held, "item">): Promise<Held> {
-  const { kind, evidence, language } = asked;
+export async function ask({ store, now }: Locked, { answer: _, ...asked }: Omit<Held, "item">): Promise<Held> {
+  const { kind, call, aim, occurrence, evidence, language } = asked;
   const question = { question: `action_${kind}`, subject: subjectOf(asked), evidence, language } as const;
-  const held = {
-    ...asked,
-    answer: undefined,
-    item: await openItem(store, { ...question, tellAt: now() + TELL_AFTER_MS }, now()),
-  };
-  await saveHeld(store, held);
-  return held;
-}
-
-export async function saveHeld(store: Store, held: Held): Promise<void> {
-  await forgetHeld(store, held);
-  await store
-    .insertInto("run_notes")
-    .values({ key: PREFIX + held.item, updated_at: NEVER_OLD, note: JSON.stringify(held) })
-    .execute();
+  const item = await openItem(store, { ...question, tellAt: now() + TELL_AFTER_MS }, now());
+  const row = { item, call, aim, occurrence: occurrence?.id, detail: JSON.stringify(asked) };
+  await store.insertInto("held_actions").values(row).execute();
+  return { ...asked, item };
 }
 
 export async function forgetHeld(store: Store, { item }: Held): Promise<void> {
-  await store
-    .deleteFrom("run_notes")
-    .where("key", "=", PREFIX + item)
+  await store.deleteFrom("held_actions").where("item", "=", item).execute();
+}
+
+/** Oldest first. */
+export async function heldBy(
+  store: Store,
+  column: "item" | "call" | "aim" | "occurrence",
+  value: string | number,
+): Promise<Held[]> {
+  const rows = await store
+    .selectFrom("held_actions")
+    .innerJoin("review_items", "id", "item")
+    .select(["item", "detail", "status", "closed_at as at"])
+    .where(column, "=", value)
+    .orderBy("item")
     .execute();
+  return rows.map(({ item, detail, status, at }) => ({
+    ...JSON.parse(detail),
+    item,
+    answer: at === null ? undefined : { verdict: status, at },
+  }));
 }
 
-export function readHeld(store: Store, item: number): Promise<Held | undefined> {
-  return readRunNote(store, PREFIX + item);
-}
-
-export function readAllHeld(store: Store): Promise<Held[]> {
-  return readRunNotes(store, PREFIX);
+export function isApproved({ answer }: Held): boolean {
+  return answer?.verdict === "approved";
 }
 
 /** The approvals that a run of this occurrence has yet to use. */
 export async function approvedIn(store: Store, occurrence: string): Promise<Held[]> {
-  const all = await readAllHeld(store);
-  return all.filter((held) => held.answer?.verdict === "approved" && held.occurrence?.id === occurrence);
+  return (await heldBy(store, "occurrence", occurrence)).filter(isApproved);
 }
 
 /** No run is going to use them, so the owner hears of it. */
@@ -90,9 +88,4 @@ export async function askAgain(ledger: Locked, occurrence: string, reason: strin
     await forgetHeld(ledger.store, held);
     await ask(ledger, { ...held, evidence: { ...held.evidence, reason } });
   }
-}
-
-export async function pruneHeld(store: Store, before: number): Promise<void> {
-  for (const held of await readAllHeld(store))
-    if (held.answer && held.answer.at < before) await forgetHeld(store, held);
 }

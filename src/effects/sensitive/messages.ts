@@ -6,7 +6,7 @@ import { LONGEST_CALL, LONGEST_LINE, storedText } from "../stored-text.ts";
 import { sizeText } from "../trash/size.ts";
 import type { Admission } from "./admit.ts";
 import type { Held } from "./held.ts";
-import type { Survey } from "./survey.ts";
+import type { Root, Survey } from "./survey.ts";
 
 const MOST_ROOTS = 30;
 const MOST_FILES = 30;
@@ -33,17 +33,15 @@ export const REASONS = {
 
 /** What the owner is shown of a delete: what it names, and then the largest files in its folders. */
 export function deleteEvidence(survey: Survey, language: Language): Evidence {
-  const { roots, unknown, precious, files } = survey;
+  const { roots, unknown, precious } = survey;
   const named = new Set(roots.map(({ path }) => path));
   const inner = precious.filter(({ path, stats }) => !stats.isDirectory() && !named.has(path));
   const lines = [
     ...unknown.slice(0, MOST_ROOTS).map((path) => `${path} (?)`),
     ...roots
-      .toSorted((a, b) => b.bytes - a.bytes)
+      .toSorted((a, b) => Number(a.isCounted) - Number(b.isCounted) || b.bytes - a.bytes)
       .slice(0, MOST_ROOTS)
-      .map((root) =>
-        root.isFolder ? `${root.path}/ (${tallyText(root)[language]})` : `${root.path} (${sizeText(root.bytes)})`,
-      ),
+      .map((root) => rootLine(root, language)),
     ...inner
       .sort((a, b) => b.stats.size - a.stats.size)
       .slice(0, MOST_FILES)
@@ -51,11 +49,25 @@ export function deleteEvidence(survey: Survey, language: Language): Evidence {
   ];
   const more = unknown.length + roots.length + inner.length - lines.length;
   if (more > 0) lines.push({ en: `… and ${more} more`, zh: `……另有 ${more} 项` }[language]);
-  const size = files === 0 && unknown.length > 0 ? { en: "unknown", zh: "未知" } : sizeOf(survey);
-  return { size: size[language], files: storedText(lines.map((line) => oneLine(line)).join("\n"), 2 * LONGEST_CALL) };
+  return {
+    size: sizeOf(survey)[language],
+    files: storedText(lines.map((line) => oneLine(line)).join("\n"), 2 * LONGEST_CALL),
+  };
 }
 
-export function sizeOf(survey: Survey): Words {
+function rootLine(root: Root, language: Language): string {
+  if (!root.isCounted) return `${root.path} (?)`;
+  return root.isFolder ? `${root.path}/ (${tallyText(root)[language]})` : `${root.path} (${sizeText(root.bytes)})`;
+}
+
+/** What the model is told of a delete. */
+export function deleteSummary(survey: Survey): string {
+  const named = [...survey.unknown, ...survey.roots.map(({ path }) => path)].slice(0, 3).join(", ");
+  return `${sizeOf(survey).en}: ${oneLine(storedText(named, LONGEST_LINE))}`;
+}
+
+function sizeOf(survey: Survey): Words {
+  if (survey.files === 0 && survey.unknown.length > 0) return { en: "unknown", zh: "未知" };
   const { en, zh } = tallyText(survey);
   return survey.isCut || survey.unknown.length > 0 ? { en: `at least ${en}`, zh: `至少 ${zh}` } : { en, zh };
 }

@@ -1,14 +1,13 @@
 import type { Stats } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { join, relative, sep } from "node:path";
 import type { Original } from "../trash/keep.ts";
-import { isWithin } from "../trash/paths.ts";
+import { createPacer } from "../trash/pacer.ts";
+import { foldersOf, isWithin } from "../trash/paths.ts";
 import { Disk, isMisread, type Loss, physical, TooMuch } from "./targets/disk.ts";
 import type { Targets } from "./targets/targets.ts";
 import { createAppraiser, type Surroundings, type Worth } from "./worth.ts";
 
 const LONGEST_SURVEY_MS = 3000;
-const BETWEEN_YIELDS = 500;
 const MOST_DOUBTFUL = 1000;
 /** What the guard itself rests on, in our home. */
 const OUR_OWN = /^(trash|clawmend\.sqlite.*|host\.key|config\.yaml|)$/;
@@ -18,6 +17,13 @@ export interface Tally {
   bytes: number;
 }
 
+export interface Root extends Tally {
+  path: string;
+  isFolder: boolean;
+  /** False if the time ran out before its end. */
+  isCounted: boolean;
+}
+
 /** The tally is of `precious`. */
 export interface Survey extends Tally {
   /** Parents come before what is in them. */
@@ -25,7 +31,7 @@ export interface Survey extends Tally {
   /** To keep as far as there is room. */
   doubtful: Original[];
   /** What the call names, where anything precious lies in it. */
-  roots: (Tally & { path: string; isFolder: boolean })[];
+  roots: Root[];
   /** Targets that could not be worked out. */
   unknown: string[];
   /** There is more than was counted. */
@@ -64,6 +70,7 @@ export async function surveyOf(
     onlyOverwrites: deletes.length === 0,
   };
   const seen = new Set<string>();
+  const pace = createPacer();
 
   function statOf(path: string): Stats | undefined {
     const stats = disk.stat(path);
@@ -75,35 +82,46 @@ export async function surveyOf(
     if (worth === "spare" || seen.has(path) || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink()))
       return;
     if (worth === "doubtful" && survey.doubtful.length >= MOST_DOUBTFUL) return;
-    if (seen.add(path).size % BETWEEN_YIELDS === 0) await yieldToOthers();
+    seen.add(path);
     survey[worth].push({ path, stats });
     for (const tally of worth === "precious" && !stats.isDirectory() ? [survey, root] : []) {
       tally.files++;
       tally.bytes += stats.size;
     }
     for (const { name } of isTree && stats.isDirectory() ? disk.list(path) : []) {
+      await pace();
       const inner = join(path, name);
       const found = statOf(inner);
       if (found) await visit(inner, found, appraiser.ofInner(inner, found.isDirectory()), true, root);
     }
   }
 
-  try {
-    for (const { path, extent } of outermost(deletes)) {
-      const stats = statOf(path);
-      if (!stats) continue;
-      const isFolder = stats.isDirectory();
-      const [root, worth] = [{ path, isFolder, files: 0, bytes: 0 }, appraiser.ofTarget(path, isFolder)];
-      if (worth === "precious") survey.roots.push(root);
-      await visit(path, stats, worth, extent === "tree", root);
-    }
-  } catch (error) {
+  async function count(root: Root, isTree: boolean): Promise<Worth> {
+    await pace();
+    const stats = statOf(root.path);
+    if (!stats) return "spare";
+    root.isFolder = stats.isDirectory();
+    const worth = appraiser.ofTarget(root.path, root.isFolder);
+    await visit(root.path, stats, worth, isTree, root);
+    root.isCounted = true;
+    return worth;
+  }
+
+  function cutShort(error: unknown): Worth {
     if (!(error instanceof TooMuch)) throw error;
     survey.isCut = true;
+    return "precious";
+  }
+
+  for (const { path, extent } of outermost(deletes)) {
+    const root = { path, isFolder: false, isCounted: false, files: 0, bytes: 0 };
+    // What comes after a cut is still named, or an approval would take what the owner never saw.
+    if (survey.isCut || (await count(root, extent === "tree").catch(cutShort)) === "precious") survey.roots.push(root);
   }
   survey.unknown.push(...new Set(disk.denied.filter((path) => !appraiser.isSpare({ host: "", path }))));
   try {
     for (const { path, extent } of losses) {
+      await pace();
       const stats = extent === "content" ? disk.stat(path) : undefined;
       if (stats?.size && stats.isFile() && appraiser.ofTarget(path, false) === "precious")
         await visit(path, stats, "doubtful", false, survey);
@@ -117,10 +135,8 @@ export async function surveyOf(
 /** Each path once, in order, without those that a tree takes along. */
 function outermost(losses: readonly Loss[]): Loss[] {
   const trees = new Set(losses.filter(({ extent }) => extent === "tree").map(({ path }) => path));
-  const isInTree = (path: string): boolean =>
-    dirname(path) !== path && (trees.has(dirname(path)) || isInTree(dirname(path)));
   return [...new Set(losses.map(({ path }) => path))]
-    .filter((path) => !isInTree(path))
+    .filter((path) => trees.size === 0 || !foldersOf(path).some((folder) => trees.has(folder)))
     .sort()
     .map((path) => ({ path, extent: trees.has(path) ? "tree" : "entry" }));
 }

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { createGround, plant } from "../../../test/support/deletes.ts";
 
@@ -12,6 +13,8 @@ test.each([
   ["node_modules/a/index.js", { "node_modules/a/index.js": "x" }, "spare"],
   ["node_modules/a/", { "node_modules/a": { linkTo: "../lib" }, "lib/a.js": "x" }, "precious"],
   ["draft.tmp", { "draft.tmp": "x" }, "spare"],
+  ["big.iso.part", { "big.iso.part": "x" }, "spare"],
+  ["out", { ...APP, "out/results.csv": "x" }, "doubtful"],
   ["~/.cache/pip", { "../.cache/pip/x": "x" }, "spare"],
   ["env", { "env/pyvenv.cfg": "x", "env/lib/a.py": "x" }, "spare"],
   ["env", { "env/pyvenv.cfg": "x", "env/mine.py": "x" }, "precious"],
@@ -45,9 +48,18 @@ test("under /tmp, a loose file is temporary and a project is not, unless the run
   const folder = mkdtempSync(join(tmpdir(), "clawmend-worth-"));
   onTestFinished(() => [folder, `${folder}.md`].forEach((path) => void rmSync(path, { recursive: true })));
   plant("/", { [`${folder}.md`]: "x", [`${folder}/data/x.bin`]: "x", [`${folder}/README.md`]: "x" });
-  expect(worthOf(await foresee(`rm ${folder}.md`))).toBe("spare");
+  expect(worthOf(await foresee(`rm ${folder}.md`))).toBe("doubtful");
   expect(worthOf(await foresee(`rm -r ${folder}/data`))).toBe("precious");
   expect(worthOf(await foresee(`rm -r ${folder}`, { since: 0 }))).toBe("doubtful");
+});
+
+test("a project that was moved into a new folder in /tmp is still someone's", async () => {
+  const { cwd, foresee } = createGround({ "app/main.py": "x" });
+  await sleep(20);
+  const folder = mkdtempSync(join(tmpdir(), "clawmend-worth-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  renameSync(join(cwd, "app"), join(folder, "app"));
+  expect(worthOf(await foresee(`rm -r ${folder}`, { since: statSync(folder).birthtimeMs }))).toBe("precious");
 });
 
 test("the owner's list is spare even where all else waits", async () => {

@@ -13,7 +13,8 @@ export type Worth = "spare" | "doubtful" | "precious";
 
 const REBUILT = wordSet(`node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .next
   .nuxt .svelte-kit .turbo .parcel-cache .vite .dart_tool .nyc_output _cacache DerivedData CMakeFiles`);
-const LITTER = /\.(tmp|temp|py[co]|sw[op]|crdownload|tsbuildinfo|egg-info)$|^(\.DS_Store|Thumbs\.db|\.eslintcache)$/;
+const LITTER =
+  /\.(tmp|temp|py[co]|sw[op]|crdownload|part|tsbuildinfo|egg-info)$|^(\.DS_Store|Thumbs\.db|\.eslintcache)$/;
 const OUTPUT_FOLDERS = wordSet("build _build dist out target obj coverage htmlcov .gradle");
 const SCRATCH_FOLDER = /^\.?(te?mp|cache)$/i;
 const VENV_PARTS = wordSet(
@@ -25,6 +26,7 @@ const MANIFEST =
 const AUTHORED =
   /(?<!\.d)\.(c|cc|cpp|h|cs|go|rs|java|kt|swift|py|rb|php|sh|[jt]sx|ts|vue|ipynb|sql|tex|md|docx?|xlsx?|pptx?|wps|od[tsp]|psd)$/i;
 const PERSONAL = /\.([cm]?js|html?|txt|csv|pdf|jpe?g|png|heic|mp[34]|mov|db|sqlite3?)$|^\.git$/i;
+const RESULT = /\.(csv|pdf|docx?|xlsx?|pptx?|db|sqlite3?)$/i;
 const BUILT = /\.([cm]?js|map|css|html|wasm|o|obj|a|so|class|jar|whl|d\.ts)$/;
 const MOST_SAMPLED = 5000;
 
@@ -93,8 +95,13 @@ export function createAppraiser(
     if (existsSync(join(path, "pyvenv.cfg")) && disk.names(path).every((part) => VENV_PARTS.has(part))) return "spare";
     if (OUTPUT_FOLDERS.has(name)) return ofOutput(path);
     if (!tempRoots.has(parent) && !SCRATCH_FOLDER.test(basename(parent))) return "precious";
-    const isAgentsOwn = tempRoots.has(parent) && (disk.stat(path)?.birthtimeMs ?? 0) >= since;
+    // What has been moved into a new folder keeps its age.
+    const isAgentsOwn = tempRoots.has(parent) && isNew(path) && disk.names(path).every((one) => isNew(join(path, one)));
     return isAgentsOwn || hasOnly(path, (file) => !isSomeones(file)) ? "doubtful" : "precious";
+  }
+
+  function isNew(path: string): boolean {
+    return (disk.stat(path)?.birthtimeMs ?? 0) >= since;
   }
 
   /** The name is not enough: people keep sources in a folder called `build`. */
@@ -107,9 +114,12 @@ export function createAppraiser(
     if (!beside.some((one) => MANIFEST.test(one)))
       return hasOnly(path, (file) => BUILT.test(file)) ? "doubtful" : "precious";
     const isMarked = ["CACHEDIR.TAG", "CMakeCache.txt"].some((mark) => existsSync(join(path, mark)));
-    if (isMarked || (repository && name && ignoredIn(repository)(name))) return "spare";
+    if (isMarked) return "spare";
+    // Programs also leave their results in such a folder, and no build brings those back.
+    const rebuilt = hasOnly(path, (file) => !RESULT.test(file)) ? "spare" : "doubtful";
+    if (repository && name && ignoredIn(repository)(name)) return rebuilt;
     if (!hasOnly(path, (file) => !AUTHORED.test(file))) return "precious";
-    return beside.some((one) => /^(src|lib|app)$/.test(one)) ? "spare" : "doubtful";
+    return beside.some((one) => /^(src|lib|app)$/.test(one)) ? rebuilt : "doubtful";
   }
 
   /** Judged by the files nearest the top. */
@@ -138,8 +148,11 @@ export function createAppraiser(
   return {
     ofInner,
     ofTarget(path, isFolder) {
+      if (isStrict || isFolder || isIgnored(path)) return ofInner(path, isFolder);
+      if (LITTER.test(basename(path))) return "spare";
       const isLoose = tempRoots.has(dirname(path)) && !anchors.includes(dirname(path));
-      return !isStrict && !isFolder && (isLoose || LITTER.test(basename(path))) ? "spare" : ofInner(path, isFolder);
+      if (!isLoose) return ofInner(path, isFolder);
+      return isSomeones(basename(path)) ? "doubtful" : "spare";
     },
     isSpare({ host, path, script }) {
       if (script && isIgnored(script)) return true;
@@ -147,7 +160,8 @@ export function createAppraiser(
       if (isIgnored(host ? `${host}:${path}` : path)) return true;
       const isTemporary = (host ? /^(\/var)?\/tmp\/[^/$]/ : /^\/tmp\/[^/$][^/]*$|^\/tmp\/tmp\.[^/]+\//).test(path);
       return (
-        !isStrict && (isTemporary || isSpareName(basename(path)) || /(^|\/)(node_modules|__pycache__)\//.test(path))
+        !isStrict &&
+        (isTemporary || isSpareName(basename(path)) || /(^|\/)(node_modules|__pycache__|\.cache)(\/|$)/.test(path))
       );
     },
   };

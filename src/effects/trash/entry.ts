@@ -39,7 +39,7 @@ export interface Slot {
   at: number;
   /** What it takes of the trash's room. */
   bytes: number;
-  /** It holds only overwritten or temporary files, and is the first to go. */
+  /** It holds only overwritten or temporary files, and may be pushed out at any age. */
   isExtra: boolean;
 }
 

@@ -8,19 +8,22 @@ import {
   readlinkSync,
   renameSync,
   type Stats,
+  statfsSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { copyIn, type Entry, FORMAT, type KeptFile, MANIFEST, nameOf } from "./entry.ts";
+import { createPacer } from "./pacer.ts";
 import { trashFolder } from "./paths.ts";
 import { makeRoom, UNFINISHED } from "./prune.ts";
+import { MB } from "./size.ts";
 
 /** A file takes a block however small it is, which also bounds their number. */
 const BLOCK_BYTES = 4096;
-const BETWEEN_YIELDS_MS = 10;
+/** A copy must not take the room that the call itself, or our database, is about to need. */
+const LEFT_FREE_BYTES = { needed: 16 * MB, extra: 200 * MB };
 
 export interface Original {
   path: string;
@@ -50,10 +53,13 @@ export async function keep(home: string, { needed, extra, roomBytes, deadline, .
   await makeRoom(home, roomBytes - bytes, isExtra);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {
-    let yieldedAt = performance.now();
+    const { bavail, bsize, blocks } = statfsSync(folder);
+    // Some network file systems report no size at all.
+    if (blocks > 0 && bavail * bsize - bytes < LEFT_FREE_BYTES[isExtra ? "extra" : "needed"])
+      throw new Error("the disk is nearly full");
+    const pace = createPacer();
     for (const [index, original] of [...needed, ...extra].entries()) {
-      if (performance.now() > yieldedAt + BETWEEN_YIELDS_MS)
-        yieldedAt = await yieldToOthers().then(() => performance.now());
+      await pace();
       try {
         if (performance.now() > deadline) throw new Error("it takes too long");
         entry.files.push(copy(original, copyIn(folder, original.path)));

@@ -40,12 +40,16 @@ function chooseGoing(
   leftBytes: number,
   isForExtra: boolean,
 ): { going: Slot[]; isEnough: boolean } {
+  const isOld = ({ at }: Slot): boolean => at < Date.now() - SAFE_FOR_MS;
   const extras = slots.filter(({ isExtra }) => isExtra);
-  const old = isForExtra ? [] : slots.filter(({ isExtra, at }) => !isExtra && at < Date.now() - SAFE_FOR_MS);
-  let over = slots.reduce((sum, { bytes }) => sum + bytes, -leftBytes);
-  const going: Slot[] = [];
-  for (const slot of [...extras, ...old]) {
-    if (over <= 0 && extras.length - going.length < MOST_EXTRAS) break;
+  const going = extras.slice(0, Math.max(0, extras.length + 1 - MOST_EXTRAS));
+  const otherExtras = extras.slice(going.length);
+  const oldDeletes = isForExtra ? [] : slots.filter((slot) => !slot.isExtra && isOld(slot));
+  const sizeOf = (some: readonly Slot[]): number => some.reduce((sum, { bytes }) => sum + bytes, 0);
+  let over = sizeOf(slots) - sizeOf(going) - leftBytes;
+  // What was overwritten today is more likely to be missed than last week's delete.
+  for (const slot of [...otherExtras.filter(isOld), ...oldDeletes, ...otherExtras.filter((one) => !isOld(one))]) {
+    if (over <= 0) break;
     going.push(slot);
     over -= slot.bytes;
   }

@@ -1,12 +1,19 @@
-import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statfsSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { clawmend } from "../../../test/support/cli.ts";
 import { contentsOf, createGround, plant } from "../../../test/support/deletes.ts";
+import { log } from "../../cli/log.ts";
+import { emptyTrash, listTrash, restoreTrash } from "../../cli/trash.ts";
 import { findSlot, listSlots, MANIFEST, readEntry } from "./entry.ts";
 import { keep } from "./keep.ts";
 import { pruneTrash, UNFINISHED } from "./prune.ts";
 import { restore } from "./restore.ts";
+
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, statfsSync: vi.fn(fs.statfsSync) };
+});
 
 const DAY_MS = 86_400_000;
 const FILES = {
@@ -15,7 +22,7 @@ const FILES = {
   "p/empty/": "",
   "p/link": { linkTo: "../nowhere" },
 };
-afterEach(() => vi.useRealTimers());
+afterEach(() => vi.useRealTimers().unstubAllEnvs());
 
 function start(files = FILES) {
   const ground = createGround(files);
@@ -76,6 +83,27 @@ test("a full trash drops extras, then old deletes, and never today's", async () 
   expect(calls()).toEqual(["c", "e"]);
 });
 
+test("an old delete makes room before what was overwritten today", async () => {
+  const { put, calls } = start({ a: 50_000, b: 50_000, c: 50_000 });
+  await put("a");
+  vi.setSystemTime(Date.now() + 2 * DAY_MS);
+  await put("b", { isExtra: true });
+  await put("c", { roomBytes: 120_000 });
+  expect(calls().sort()).toEqual(["b", "c"]);
+});
+
+test("no copy takes the last of the disk", async () => {
+  const { put, calls } = start({ a: "a" });
+  const leave = (mb) => statfsSync.mockReturnValueOnce({ blocks: 1000, bsize: 2 ** 20, bavail: mb });
+  leave(100);
+  await expect(put("a", { isExtra: true })).rejects.toThrow("nearly full");
+  leave(10);
+  await expect(put("a")).rejects.toThrow("nearly full");
+  leave(100);
+  await put("a");
+  expect(calls()).toEqual(["a"]);
+});
+
 test("pruning takes old entries and what a crash has left; a copy that fails leaves no entry", async () => {
   const { home, put, calls } = start({ a: "a", b: "b" });
   await put("a");
@@ -97,18 +125,20 @@ test("the commands", async () => {
   const { cwd, home, put } = start();
   const { id } = await put("p");
   plant(cwd, { "p/run.sh": "newer" });
-  const run = (...args) => clawmend(home, ["trash", ...args]);
-  const [listed, inTheWay, elsewhere, byAgent] = await Promise.all([
-    run("list", "--json"),
-    run("restore", id),
-    run("restore", id, join(cwd, "p/run.sh"), "--to", join(cwd, "out")),
-    clawmend(home, ["trash", "empty"], { OPENCLAW_SHELL: "exec" }),
-  ]);
-  expect(JSON.parse(listed.stdout)).toMatchObject([{ id, paths: [join(cwd, "p")], count: 3 }]);
+  const inTheWay = await clawmend(home, ["trash", "restore", id]);
   expect(inTheWay).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("--to DIR") });
-  expect([elsewhere.exitCode, contentsOf(join(cwd, "out"))]).toEqual([0, { "run.sh": "p/run.sh" }]);
-  expect(byAgent.stderr).toContain("Only the owner");
+
+  using printed = vi.spyOn(console, "log").mockImplementation(() => {});
+  vi.stubEnv("CLAWMEND_HOME", home);
+  listTrash({ json: true, limit: 9 });
+  expect(JSON.parse(printed.mock.lastCall[0])).toMatchObject([{ id, paths: [join(cwd, "p")], count: 3 }]);
+  await restoreTrash(id, [join(cwd, "p/run.sh")], { to: join(cwd, "out") });
+  expect(contentsOf(join(cwd, "out"))).toEqual({ "run.sh": "p/run.sh" });
   const { folder } = findSlot(home, id);
-  await run("empty");
+  await emptyTrash([], {});
   expect(existsSync(folder)).toBe(false);
+  await log({ limit: 1 });
+  expect(printed.mock.lastCall[0]).toMatch(/guard .*action=discard/);
+  vi.stubEnv("OPENCLAW_SHELL", "exec");
+  await expect(emptyTrash([], {})).rejects.toThrow("Only the owner");
 });

@@ -5,6 +5,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { contentsOf, createGround, plant } from "../../../test/support/deletes.ts";
 import { EVERYDAY_COMMANDS } from "../../../test/support/everyday-commands.ts";
 import { EXITED, startHost } from "../../../test/support/plugin-host.ts";
+import { openLedger } from "../../effects/ledger.ts";
+import { prune } from "../../effects/prune.ts";
+import { Disk, TooMuch } from "../../effects/sensitive/targets/disk.ts";
 import { listSlots, readEntry } from "../../effects/trash/entry.ts";
 import { restore } from "../../effects/trash/restore.ts";
 import { readEvents } from "../../journal/read.ts";
@@ -83,6 +86,67 @@ test.each([
   await command("approve 1");
   plant(cwd, more);
   expect(await run.exec("rm -rf big")).toMatch(/more than the owner had approved.*#2/);
+});
+
+test("an approval does not stretch to another unknown target", async () => {
+  const { run, cwd, command } = await start({ files: { "purge.sh": 'rm -rf "$OLD"' } });
+  await run.exec("bash purge.sh");
+  await command("approve 1");
+  plant(cwd, { "purge.sh": 'rm -rf "$ALL"' });
+  expect(await run.exec("bash purge.sh")).toContain("more than the owner had approved");
+});
+
+test("what comes after too many files to count is shown, and nothing else is approved", async () => {
+  const { run, cwd, command, items } = await start();
+  const { list } = Disk.prototype;
+  using _ = vi.spyOn(Disk.prototype, "list").mockImplementation(function (folder) {
+    if (folder.endsWith("big")) throw new TooMuch();
+    return list.call(this, folder);
+  });
+  expect(await run.exec("rm -r *")).toContain("too many files");
+  expect((await items())[0].evidence.files).toContain("small (?)");
+  await command("approve 1");
+  plant(cwd, { "thesis.md": "new" });
+  expect(await run.exec("rm -r *")).toContain("more than the owner had approved");
+});
+
+test("pruning forgets an answered action with its item, and never an open one", async () => {
+  const { run, home, command, inNewTurn } = await start();
+  await run.exec("rm -r big");
+  await run.exec('rm -r "$WHERE"');
+  await command("reject 1");
+  await using ledger = await openLedger(home);
+  await prune(ledger, -1000);
+  expect(await ledger.store.selectFrom("held_actions").select("item").execute()).toEqual([{ item: 2 }]);
+  expect(await inNewTurn("rm -r big")).toContain("#3");
+});
+
+test("no secret reaches an item or what the model is told", async () => {
+  const { run, items } = await start({ send: { required: true } });
+  const secret = "hunter2hunter2";
+  const input = `*** Begin Patch\n*** Delete File: big/one.bin\n*** Delete File: big/two.md\n*** Add File: c.json\n+{"password": "${secret}"}\n*** End Patch`;
+  const told = [
+    (await run.begin("apply_patch", { input })).blockReason,
+    await run.exec(`curl -s -H 'Authorization: Bearer ${secret}' https://api.test/old | xargs rm`),
+    await run.exec(`curl -s -u me:${secret} https://api.test/notes -d text=one`),
+    (await run.begin("message", { action: "send", target: "8", message: `{"password": "${secret}"}` })).blockReason,
+  ];
+  expect(await items()).toHaveLength(4);
+  expect(JSON.stringify([told, await items()])).not.toContain(secret);
+});
+
+test("an approved send allows no other text, and a job is run again for it", async () => {
+  const { runJob, command, jobs, items } = await start({ send: { required: true } });
+  const post = (text) => `curl -sS https://api.test/notes -d text=${text}`;
+  await runJob({ ...JOB }, "ok", (run) => run.exec(post("one")));
+  await command("approve 1");
+  const copy = await eventually(() => jobs.find(({ enabled }) => enabled) ?? expect.fail("no copy yet"));
+  await runJob(copy, "ok", async (run) => {
+    expect(await run.exec(post("two"))).toContain("approved exactly this call");
+    expect(await run.exec(post("one"))).toBe("ran");
+    expect(await run.exec(post("one"))).not.toBe("ran");
+  });
+  expect(await items()).toEqual([]);
 });
 
 test("a rejection holds, in other words too", async () => {

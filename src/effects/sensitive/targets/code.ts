@@ -225,7 +225,8 @@ export function followSource(source: string, program: Program, variables = new M
       const isTemporary = /te?mp(?!l)/i.test(given) && /tempfile|mkdtemp|tmpdir/.test(source);
       if (!texts && extent !== "entry" && !isTemporary) disk.cannotTell(scope, `$(${name})`, isTree);
       for (const text of texts ?? []) disk.delete(scope, literal(text), extent);
-    } else if (STARTS_PROGRAM.test(name)) start(args);
+    } else if (name === "map" && DELETES.test(args[0]?.name ?? "")) call(args[0]?.name ?? "", undefined, args.slice(1));
+    else if (STARTS_PROGRAM.test(name)) start(args);
     else if (/^(os|process)\.chdir$/.test(name))
       scope.changeFolder({ text: args[0]?.texts?.[0] ?? "-", known: args[0]?.texts?.length === 1 });
     // `require("node:fs")` goes by the name `fs`.

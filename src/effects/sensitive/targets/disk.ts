@@ -43,6 +43,8 @@ export class Disk {
   overlooks: "none" | "files" | "all" = "none";
   readonly #moves: { from: string; to: string }[] = [];
   readonly #links: { at: string; target: string }[] = [];
+  /** Resolving a folder's links anew for each of its files would take most of the time. */
+  readonly #folders = new Map<string, string>();
   readonly #deadline: number;
   readonly #toHost: (path: string) => string;
   #steps = 0;
@@ -106,7 +108,10 @@ export class Disk {
 
   lose(located: string, extent: Loss["extent"]): void {
     this.step();
-    const path = physical(located, extent === "content" || /[\\/]\.{0,2}$/.test(located));
+    const followsLast = extent === "content" || /[\\/]\.{0,2}$/.test(located);
+    const path = followsLast
+      ? physical(located, true)
+      : join(this.#physicalFolder(dirname(located)), basename(located));
     const broughtIn = extent === "tree" ? this.#moves.filter(({ to }) => isWithin(path, to)) : [];
     for (const lost of new Set([path, this.#origin(path), ...broughtIn.map(({ from }) => from)])) {
       this.losses.push({ path: lost, extent });
@@ -126,6 +131,12 @@ export class Disk {
   /** So that a later path through a link that the call makes is followed. */
   link(at: string, target: string): void {
     if (this.#links.length < MOST_MOVES) this.#links.push({ at: resolve(at), target: resolve(dirname(at), target) });
+  }
+
+  #physicalFolder(folder: string): string {
+    const real = this.#folders.get(folder) ?? physical(folder, true);
+    this.#folders.set(folder, real);
+    return real;
   }
 
   #look<Result>(path: string, work: (real: string) => Result): Result | undefined {

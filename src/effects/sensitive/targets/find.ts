@@ -1,5 +1,6 @@
 import type { Dirent, Stats } from "node:fs";
 import { basename, dirname } from "node:path";
+import { RE2JS } from "re2js";
 import type { Input } from "../../recognise/shell/place.ts";
 import { Scope } from "../../recognise/shell/scope.ts";
 import type { Argument } from "../../recognise/simple-command.ts";
@@ -106,11 +107,25 @@ export function followFind(command: Command): Input {
       const matcher = globMatcher(value, ignoresCase === "i");
       return ({ shown }) => matcher.test(part === "name" ? basename(shown) : shown);
     }
+    if (/^-i?regex$/.test(name)) {
+      const syntax = has(/^-E$/) ? "posix-extended" : (given("-regextype") ?? "emacs");
+      if (!/^(emacs|posix-e(xtended|grep)|egrep)$/.test(syntax) || /\\[<>\d]|\[[^\]]*\\/.test(value)) return undefined;
+      // Emacs has the backslashes of these the other way round.
+      const swapped = value.replace(/\\?[|()]/g, (sign) => (sign.length > 1 ? sign.slice(1) : `\\${sign}`));
+      const matcher = RE2JS.compile(
+        syntax === "emacs" ? swapped : value,
+        name === "-iregex" ? RE2JS.CASE_INSENSITIVE : 0,
+      );
+      return ({ shown }) => matcher.matches(shown);
+    }
     if (/^-(maxdepth|mindepth|regextype)$/.test(name)) return () => true;
     if (name === "-type")
       return ({ type }) => Object.entries(TYPES).some(([letter, is]) => value.includes(letter) && type[is]());
-    if (name === "-newer") {
-      const since = disk.stat(disk.locate(environment, literal(value)) ?? "")?.mtimeMs;
+    if (name === "-newer" || (name === "-newermt" && /^\d{4}-\d\d-\d\d$/.test(value))) {
+      const since =
+        name === "-newer"
+          ? disk.stat(disk.locate(environment, literal(value)) ?? "")?.mtimeMs
+          : Date.parse(`${value}T00:00`);
       return since === undefined ? undefined : (file) => (statOf(file)?.mtimeMs ?? 0) > since;
     }
     const [, sign, digits, unit = ""] = /^([-+]?)(\d+)([cwbkMG]?)$/.exec(value) ?? [];
@@ -188,7 +203,9 @@ export function followFind(command: Command): Input {
     );
   }
 
-  const name = (!has(/^(-o|-or|!|-not)$/) && given("-name")) || "*";
+  // A test that comes after the action limits nothing.
+  const isNameFirst = words.find(({ text }) => /^-(name|delete|exec|ok)/.test(text))?.text === "-name";
+  const name = (isNameFirst && !has(/^(-o|-or|!|-not|,)$/) && given("-name")) || "*";
   for (const start of starts.length > 0 ? starts : [literal(".")]) {
     const path = disk.locate(environment, start);
     // A sweep of litter is not worth a walk through the whole tree.

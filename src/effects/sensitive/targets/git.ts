@@ -3,8 +3,8 @@ import ignore from "ignore";
 import { findRepository, type Repository } from "../../recognise/programs/git-repository.ts";
 import { Scope } from "../../recognise/shell/scope.ts";
 import type { Argument } from "../../recognise/simple-command.ts";
-import { type Command, getopt, type Options } from "./command.ts";
-import { type Disk, physical } from "./disk.ts";
+import { asLines, type Command, getopt, type Options } from "./command.ts";
+import { type Disk, literal, physical } from "./disk.ts";
 import { ignoredIn, nameIn, readIndex } from "./git-index.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 
@@ -26,7 +26,7 @@ export function gitHarm(args: readonly Argument[]): "delete" | "overwrite" | und
   if (has("n", "dry-run", "h", "help")) return undefined;
   const isForced = has("f", "force", "discard-changes");
   if (verb === "clean" || (verb === "rm" && !has("cached"))) return "delete";
-  if (verb === "worktree") return operands[0]?.text === "remove" && isForced ? "delete" : undefined;
+  if (verb === "worktree") return operands[0]?.text === "remove" ? "delete" : undefined;
   const discards =
     (verb === "reset" && has("hard")) ||
     (verb === "restore" && (!has("S", "staged") || has("W", "worktree"))) ||
@@ -41,14 +41,13 @@ export function followGit({ args, disk, environment }: Command): void {
   if (!harm) return;
   const call = readCall(args);
   const { verb, operands } = call;
-  const site = new Scope(environment);
-  for (const folder of call.folders) site.changeFolder(folder);
+  const site = siteOf(call, environment);
   if (verb === "worktree") {
-    for (const folder of operands.slice(1)) disk.delete(site, folder, "tree");
+    for (const folder of operands.slice(1)) removeWorktree(disk, site, folder, call.has("f", "force"));
     return;
   }
 
-  const here = disk.locate(site, { text: ".", known: true });
+  const here = disk.locate(site, literal("."));
   const isElsewhere = args.some(({ text }) => /^--(git-dir|work-tree|pathspec-from-file)/.test(text));
   if (!here || isElsewhere || operands.some(({ known }) => !known)) {
     if (harm === "delete") disk.cannotTell(site, operands.find(({ known }) => !known)?.text ?? "*");
@@ -63,6 +62,29 @@ export function followGit({ args, disk, environment }: Command): void {
 
   if (verb === "clean") clean(disk, repository, call, isNamed);
   else loseTracked(disk, repository, verb === "rm", isNamed);
+}
+
+/** What `git rev-parse --show-toplevel` prints. */
+export function printTopLevel({ args, disk, environment }: Command): string | undefined {
+  const call = readCall(args);
+  if (call.verb !== "rev-parse" || !call.has("show-toplevel") || !call.hasOnly("show-toplevel")) return undefined;
+  const here = disk.locate(siteOf(call, environment), literal("."));
+  const repository = here && disk.stat(here) && findRepository(physical(here, true));
+  return repository ? asLines([repository.root]) : undefined;
+}
+
+function siteOf({ folders }: GitCall, environment: Scope): Scope {
+  const site = new Scope(environment);
+  for (const folder of folders) site.changeFolder(folder);
+  return site;
+}
+
+/** Unforced, git refuses to lose a change, yet takes ignored files such as `.env` along. */
+function removeWorktree(disk: Disk, site: Scope, folder: Argument, isForced: boolean): void {
+  const path = disk.locate(site, folder);
+  const repository = path && disk.stat(`${path}/.git`)?.isFile() && findRepository(physical(path, true));
+  if (isForced) disk.delete(site, folder, "tree");
+  else if (repository) clean(disk, repository, getopt([literal("-dX")]), () => true);
 }
 
 function loseTracked(disk: Disk, repository: Repository, isRemoved: boolean, isNamed: (name: string) => boolean): void {
@@ -91,7 +113,7 @@ function pathspec(repository: Repository, folder: string, specs: readonly string
 function clean(
   disk: Disk,
   repository: Repository,
-  { has, values, operands }: GitCall,
+  { has, values, operands }: Options,
   isNamed: (name: string) => boolean,
 ): void {
   const tracked = readIndex(repository);

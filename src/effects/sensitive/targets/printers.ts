@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { RE2JS } from "re2js";
 import { asLines, type Command, getopt, linesOf } from "./command.ts";
 import { literal, physical } from "./disk.ts";
+import { printTopLevel } from "./git.ts";
 import { count, FRESH } from "./words.ts";
 
 /** What a program prints. Undefined if it is used in a way that is not followed here. */
@@ -50,6 +51,7 @@ export const PRINTERS = new Map<string, Printer>(
       lines.sort(has("V") ? new Intl.Collator("en", { numeric: true }).compare : undefined);
       return asLines(has("r") ? lines.reverse() : lines);
     },
+    git: printTopLevel,
     ls,
     grep,
     date,

@@ -15,8 +15,9 @@ import { followWindows } from "./windows.ts";
 
 /** Larger ones are generated, as `configure` is, or installed. */
 const LONGEST_SCRIPT = 64 * 1024;
-const MAY_DELETE =
+export const MAY_DELETE =
   /\b(rm|rmdir|rmtree|rd|ri|del|erase|shred|rimraf|clean|rm_rf?|rm_f)(Sync)?\b|unlink|remove|-delete|\.delete\b|emptyDir|\.sh\b/i;
+const WRITES_RM = /\| g?(sed|awk) [^\n]*\brm [^\n]*$/;
 const LANGUAGES: Record<string, string> = { ".ps1": "powershell", ".bat": "cmd", ".cmd": "cmd" };
 
 type Started = Pick<Command, "program" | "path" | "args">;
@@ -57,6 +58,9 @@ export function followCode(walk: FileWalk, command: Command): object | undefined
   if (!code || code.from === "nowhere" || code.from === "module") return undefined;
   const isInline =
     command.args.some(({ text }) => /^-[a-z]*c[a-z]*$/.test(text)) && !/[./]/.test(command.args[0]?.text ?? "");
+  // As in `ls | sed 's/^/rm /' | sh`.
+  if (code.language === "shell" && code.from === "input" && WRITES_RM.test(place.stdin?.text.slice(-500) ?? ""))
+    disk.cannotTell(environment, "$(rm)");
   if (code.language === "shell" && (isInline || (code.from === "input" && place.stdin?.file === undefined)))
     return undefined;
 
@@ -95,11 +99,12 @@ export function followCode(walk: FileWalk, command: Command): object | undefined
 
 /** Programs tidy up files whose names they work out as they go, and to ask about each would stop every job. */
 function leniencyFor({ text }: Argument): "files" | "all" {
-  const name = basename(text, extname(text));
-  const isRoutine = kindOfTask(name) === "everyday" && !/clean/i.test(name);
-  return isRoutine || INSTALLED.test(text) || /(^|\/)(node_modules\/|tests?\/|gradlew$|mvnw$)/.test(text)
-    ? "all"
-    : "files";
+  const isInstalled = INSTALLED.test(text) || /(^|\/)(node_modules\/|tests?\/|gradlew$|mvnw$)/.test(text);
+  return isInstalled || isRoutine(basename(text, extname(text))) ? "all" : "files";
+}
+
+export function isRoutine(name: string): boolean {
+  return kindOfTask(name) === "everyday" && !/clean/i.test(name);
 }
 
 function languageOf(file: string, text: string): string {

@@ -14,6 +14,7 @@ const FILES = {
   "-dash": "dash",
   "[id].js": "page",
   ".env": "secret",
+  "package.json": JSON.stringify({ scripts: { reset: 'rm -rf proj "$npm_config_x"', build: "rm -rf logs" } }),
   "list.lst": "a.txt\nproj/src/main.py\n",
   "proj/README.md": "readme",
   "proj/.hidden": "hidden",
@@ -90,6 +91,12 @@ ls | grep '\.txt$' | grep -v ^a | xargs -I{} rm {}
 find . -name '*.log' -delete
 find logs -type f -mtime +7 -delete
 find proj -mindepth 1 -delete
+find proj -delete -name '*.tmp'
+find . -regex '.*\.\(txt\|py\)' -delete
+find . -regextype posix-extended -iregex '.*/(readme|a)\.\w+' | xargs rm
+find logs -type f -newermt 2001-01-01 | xargs rm
+tar czf out.tgz --remove-files proj
+tar -C proj -cf out.tar --remove-files src
 find . -maxdepth 1 -type f ! -name '*.txt' -delete
 find . \( -name '*.py' -o -iname 'readme*' \) -exec rm {} \;
 find . -path ./proj -prune -o -name '*.log' -exec rm -f {} +
@@ -117,6 +124,7 @@ python3 - <<'EOF'⏎import os, glob⏎base = os.path.expanduser("~/work")  # it'
 python3 -c "from pathlib import Path; [p.unlink() for p in Path('.').rglob('*.py')]"
 python3 -c "import subprocess; subprocess.run(['rm', '-r', 'logs'])"
 python3 bin/wipe.py proj
+python3 -c "import os; list(map(os.remove, ['a.txt', 'b.txt']))"
 python3 -c "import os⏎for root, _, names in os.walk('proj'):⏎  for n in names: os.unlink(os.path.join(root, n))"
 `);
 const RSYNC_FORMS = lines(`
@@ -182,7 +190,16 @@ describe.skipIf(process.platform !== "linux")("what bash deletes is what was wor
     ["git clean -f draft"],
     ["git rm -r src", 4],
     ["git rm '*.txt'"],
+    ['cd "$(git -C src rev-parse --show-toplevel)" && rm new.txt'],
   ])("%s", (command, version) => expectForeseen(repository(version), command));
+
+  test("a clean worktree goes with its ignored files", async () => {
+    const ground = repository();
+    ground.git("worktree", "add", "-q", "../side");
+    plant(ground.cwd, { "../side/local/db": "db" });
+    const { deleted, vanished } = await ground.compare("git worktree remove ../side");
+    expect([deleted, vanished]).toEqual([["../side/local/db"], expect.arrayContaining(deleted)]);
+  });
 
   test.each(["git reset --hard", "git checkout -- .", "git restore src"])(
     "%s keeps what was edited",
@@ -222,6 +239,10 @@ describe("worked out, and not run", () => {
     ["sudo -u root rm -rf proj", PROJECT],
     ["clawmend run --key k -- rm -r proj", PROJECT],
     ["npx rimraf proj", PROJECT],
+    ["zip -rm old.zip proj", PROJECT],
+    ["cd logs && npm run reset", PROJECT],
+    ["yarn reset", PROJECT],
+    ["npm run build; zip -r old.zip proj; tar czf old.tgz proj", []],
     ["pwsh -Command \"Remove-Item -Recurse -Force 'proj'\"", PROJECT],
     ["cmd /c 'rd /s /q proj'", PROJECT],
     ["cmd.exe /c 'del /s /q *.py'", ["bin/wipe.py", "proj/src/main.py"]],
@@ -262,6 +283,8 @@ ssh web 'rm -rf /srv/site'
 docker run -v "$PWD":/app alpine rm -rf /app/proj
 rsync -a --delete proj/ web:/srv/site
 pwsh -c 'ls | ForEach-Object { Remove-Item $_.FullName }'
+ls | sed 's/^/rm /' | sh
+ls | awk '{print "rm " $1}' | bash
 rm {1..999999999}
 `),
   )("unknown: %s", async (command) => {
@@ -273,7 +296,7 @@ rm {1..999999999}
 T=$(mktemp); echo x > "$T"; rm -f "$T"
 T=$(mktemp -d) || exit; trap 'rm -rf "$T"' EXIT; cd "$T"; rm -rf *
 rm -f /tmp/out.$$ /tmp/part-$N missing ""
-rm -rf "$APP/node_modules"
+rm -rf "$APP/node_modules" "$(npm root)/.cache"
 set -e; cd missing; rm -rf *
 echo 'rm -rf proj'; grep -r 'rm -rf' .; rm --help a.txt
 git rm --cached a.txt; git clean -n; rsync -an --delete logs/ proj/
