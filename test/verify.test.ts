@@ -89,7 +89,7 @@ describe("clawmend verify", () => {
     copyFileSync(example("meeting.yaml"), join(home, "contracts/meeting.yml"));
     const options = {
       env: { CLAWMEND_HOME: home, LC_ALL: "C" },
-      input: Buffer.from("\ufeffSubject: Budget\nRoom: K2\u009b", "utf16le"),
+      input: Buffer.from("\ufeffSubject: Budget\nRoom: K2\u009b"),
       reject: false,
     };
     const { exitCode, stdout } = await execa(process.execPath, [MAIN, "verify", "meeting", "-"], options);

@@ -8,8 +8,8 @@ export function getConfig(key: string | undefined, { json }: { json?: boolean })
 }
 
 export function setConfig(key: string, value: string): void {
-  // A rule can declare any write a read, which is as good as an approval.
-  if (key.split(".")[0] === "effects") requireOwner();
+  // A rule can declare any write a read, and a limit can let any delete through, which is as good as an approval.
+  if (/^(?:effects|file_operations)(?:\.|$)/.test(key)) requireOwner();
   writeSetting(findHome(), key, value);
   if (key === "relay.port") console.log("Run `clawmend setup` again, so that OpenClaw uses the new port.");
 }

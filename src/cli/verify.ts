@@ -21,8 +21,6 @@ interface Options extends JsonOption {
   apiKeyEnv?: string;
 }
 
-const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
-
 const WORDS = {
   valid: { en: "Valid", zh: "通过" },
   invalid: { en: "Not valid", zh: "未通过" },
@@ -72,13 +70,9 @@ async function readText(file: string): Promise<string> {
     throw error === tooLarge ? error : new UsageError(`${name}: cannot be read (${(error as Error).message})`);
   }
   const bytes = Buffer.concat(chunks);
-  // Windows PowerShell's `>` writes UTF-16.
-  const encoding = UTF16_MARKS[bytes.toString("hex", 0, 2)];
-  const text = new TextDecoder(encoding).decode(bytes);
   // UTF-16 without a mark is valid UTF-8, in which no forbidden term would be found.
-  if (!(encoding || isUtf8(bytes)) || text.includes("\0"))
-    throw new UsageError(`${name}: is not UTF-8 text; save it as UTF-8`);
-  return text;
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError(`${name}: is not UTF-8 text; save it as UTF-8`);
+  return new TextDecoder().decode(bytes);
 }
 
 function reportOf(contract: string, judgement: Judgement, language: Language): object {
