@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { connectGateway } from "./support/gateway-client.ts";
-import { createInstall, freePort } from "./support/openclaw.ts";
+import { createInstall, freePort, until } from "./support/openclaw.ts";
 import { converse } from "./support/parity.ts";
 import { startVendors } from "./support/vendors.ts";
 
@@ -80,7 +80,11 @@ test("a remote provider that also embeds is relayed, and OpenClaw does not undo 
   await user.stopGateway();
 
   await user.clawmend(["uninstall", "--yes"], { reject: true });
-  await user.startGateway();
+  // It has settled on a config by then, and the rest of a boot is most of its cost.
+  const before = user.gatewayOutput().length;
+  user.spawnGateway();
+  await until(() => user.gatewayOutput().includes("[gateway] starting...", before));
+  await user.stopGateway("SIGKILL");
   const config = readFileSync(user.configFile, "utf8");
   expect(config).toContain("7000");
   expect(config).not.toContain("localService");
