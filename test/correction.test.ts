@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync, zstdCompressSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { inOrder } from "../src/drill/provider.ts";
 import { checkedRelay } from "./support/checked-relay.ts";
@@ -157,6 +158,18 @@ test("the journal says when a score had to do without its embeddings", async () 
   });
   await relay.ask();
   expect(await relay.events()).toMatchObject([{ detail: { code: "embeddings_failed" } }, { action: "answer" }]);
+});
+
+test.for([
+  ["gzip", gzipSync],
+  ["zstd", zstdCompressSync],
+])("a request in %s meets its contract", async ([encoding, compress]) => {
+  const relay = await checkedRelay(inOrder(WRONG, RIGHT), { contracts: { plan: PLAN } });
+  const body = compress(JSON.stringify({ model: "m", messages: [{ role: "user", content: "Write the plan." }] }));
+  const request = { method: "POST", headers: { "content-encoding": encoding }, body };
+  const { choices } = await (await fetch(`${relay.origin}/v1/chat/completions`, request)).json();
+  expect(choices[0].message.content).toBe(RIGHT.text);
+  expect(relay.provider.exchanges[0].headers["content-encoding"]).toBeUndefined();
 });
 
 test("a request for several choices is refused under a contract, and only there", async () => {

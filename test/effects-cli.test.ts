@@ -131,7 +131,12 @@ describe.concurrent("review", () => {
 
   it("the agent can decide nothing", async ({ place: { home } }) => {
     await record(home, { key: "a" });
-    const commands = ["review approve 1", "effects resolve a absent", "config set effects.guard false"];
+    const commands = [
+      "review approve 1",
+      "effects resolve a absent",
+      "config set effects.guard false",
+      "config set file_operations.guard false",
+    ];
     const refusals = await Promise.all(
       commands.map((line) => clawmend(home, line.split(" "), { OPENCLAW_SHELL: "exec" })),
     );
@@ -208,7 +213,9 @@ describe.concurrent("status", () => {
       openClawWith(home, { commands: { ownerAllowFrom: owners } }, "create table cron_jobs (other)");
       await record(home);
       const { stdout, exitCode } = await clawmend(home, ["status"]);
-      expect(stdout).toMatch(/Effects +guard off.* 1 unknown, 0 in flight[\s\S]*Review +1 waiting[\s\S]*jobs cannot be read/);
+      expect(stdout).toMatch(
+        /Effects +guard off.* 1 unknown, 0 in flight[\s\S]*Review +1 waiting[\s\S]*jobs cannot be read/,
+      );
       expect([exitCode, stdout.split("ownerAllowFrom").length - 1]).toEqual([0, problems]);
     },
   );

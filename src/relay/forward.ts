@@ -8,6 +8,7 @@ import { type Diversion, divert } from "./diversion.ts";
 import { endToEnd } from "./headers.ts";
 import { passThrough } from "./pass-through.ts";
 import type { Relay } from "./relay.ts";
+import { decompressed } from "./request-body.ts";
 import type { Destination } from "./targets.ts";
 import { Turn } from "./turn.ts";
 import type { UpstreamRequest } from "./upstream.ts";
@@ -26,12 +27,18 @@ export async function forward(relay: Relay, incoming: Incoming, response: Server
   const outgoing: UpstreamRequest = { origin: target.origin, host: target.host, path, method, headers, body };
 
   const protocol = method === "POST" ? protocolOf(path.split("?", 1)[0] ?? "") : undefined;
-  const json = protocol && parseJson(body.toString());
+  // Forwarded unread, it would get past every contract.
+  const plain = protocol && relay.contracts().length > 0 ? decompressed(body, headers["content-encoding"]) : undefined;
+  const json = protocol && parseJson((plain ?? body).toString());
   // A background response is only queued by its request, so there is no reply to check.
   if (!protocol || !isObject(json) || json.background === true) {
     return passThrough(relay, target, { ...outgoing, body: body.length > 0 ? body : null }, response);
   }
 
+  if (plain) {
+    outgoing.body = plain;
+    delete headers["content-encoding"];
+  }
   headers["accept-encoding"] = "identity";
   const errand = { target, outgoing, request: readRequest(protocol, json) };
   const diverted = diversion && divert(diversion, target, outgoing);

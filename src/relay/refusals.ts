@@ -4,7 +4,7 @@ import { chat } from "../protocols/chat.ts";
 import type { JsonObject } from "../protocols/json.ts";
 import { sendJson } from "./client.ts";
 
-const MAX_BODY_BYTES = 64 * 1024 * 1024;
+export const MAX_BODY_BYTES = 64 * 1024 * 1024;
 /** How long an oversized body is discarded, so that its sender gets to read the answer. */
 const DISCARD_MS = 5000;
 

@@ -75,6 +75,7 @@ export async function checkedRelay(script, { contracts = {}, config = "" } = {})
 
   return {
     home,
+    origin: relayOrigin(relay.port),
     store,
     provider,
     other,
