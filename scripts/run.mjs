@@ -66,8 +66,12 @@ function build() {
 
 /** OpenClaw calls home, so on Linux it runs in a network namespace that has only loopback. */
 function offline(command) {
-  const wrapper = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-  return spawnSync("unshare", [...wrapper, "true"]).status === 0 ? ["unshare", ...wrapper, ...command] : command;
+  const isolated = ["--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  // A real root stays one, since a test gives a file to another user.
+  const wrapper = [isolated, ["--map-root-user", ...isolated]].find(
+    (flags) => spawnSync("unshare", [...flags, "true"]).status === 0,
+  );
+  return wrapper ? ["unshare", ...wrapper, ...command] : command;
 }
 
 function run([command, ...commandArgs]) {
