@@ -20,11 +20,18 @@ process.on("disconnect", () => {
   process.exit();
 });
 
-/** Node would look at the disk for each of some 6,000 imports like these, which is a fifth of the time to load. */
-const resolve: ResolveHookSync = (specifier, context, next) =>
-  /^\.\.?\/.*\.mjs$/.test(specifier)
-    ? { url: new URL(specifier, context.parentURL).href, format: "module", shortCircuit: true }
-    : next(specifier, context);
+const resolved = new Map<string, ReturnType<ResolveHookSync>>();
+
+/** Node would look at the disk, or at OpenClaw's long package.json, for each of thousands of imports. */
+const resolve: ResolveHookSync = (specifier, context, next) => {
+  const { parentURL = "", conditions } = context;
+  if (/^\.\.?\/.*\.mjs$/.test(specifier))
+    return { url: new URL(specifier, parentURL).href, format: "module", shortCircuit: true };
+  const key = [parentURL.slice(0, parentURL.lastIndexOf("/")), specifier, ...conditions].join("\n");
+  const found = resolved.get(key) ?? { ...next(specifier, context), shortCircuit: true };
+  resolved.set(key, found);
+  return found;
+};
 
 async function load(file: string): Promise<object> {
   // Only for now: a plugin's code is found in the usual way.
