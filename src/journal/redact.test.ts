@@ -131,14 +131,14 @@ describe("redact", () => {
       expect(redact(redact(sample))).toBe(redact(sample));
       expect(redact(fingerprintSecrets(sample))).toBe(fingerprintSecrets(sample));
     });
-    fc.assert(property, { seed: 1, numRuns: 3000 });
+    return fc.assert(property, { seed: 1, numRuns: 3000 });
   });
 
   it("keeps JSON valid", () => {
     const property = fc.property(fc.dictionary(text, fc.oneof(text, fc.integer(), fc.array(text))), (value) => {
       expect(JSON.parse(redact(JSON.stringify(value)))).toBeTypeOf("object");
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    return fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   const hostile = [

@@ -105,12 +105,13 @@ describe("a large text", () => {
 });
 
 test("any text gets a score in range, or none", () => {
-  fc.assert(
+  return fc.assert(
     fc.property(fc.string({ unit: "binary" }), fc.string(), (a, b) => {
       expect(match(`${a} ${b} constructor __proto__`)?.score ?? 1).toBeGreaterThanOrEqual(0.5);
       expect(similarity(a, b)).toBe(similarity(b, a));
       expect(similarity(a, `${a} ${b}`)).toBeLessThanOrEqual(1);
     }),
+    { seed: 1 },
   );
 });
 

@@ -83,7 +83,7 @@ test("no mix of markup comes alive", () => {
     expect(tagsIn(`x ${inline(text)}`).filter((tag) => tag !== "code")).toEqual(["p"]);
     expect(markdown.parse(`${block(text)}\n\nx`, {}).map(({ tag }) => tag)).toEqual(["code", "p", "", "p"]);
   };
-  fc.assert(fc.property(texts, staysText), { numRuns: 2000 });
+  return fc.assert(fc.property(texts, staysText), { seed: 1, numRuns: 2000 });
 });
 
 test("old reports go, and other files stay", () => {

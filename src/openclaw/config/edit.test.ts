@@ -39,7 +39,7 @@ const leadsThroughObjects = (data, steps) =>
 const kindOf = (value) => value && Object.prototype.toString.call(value);
 
 test("undoing edits gives back every byte, however the file is laid out", () => {
-  fc.assert(
+  return fc.assert(
     fc.property(file, fc.array(path, { maxLength: 3 }), (text, paths) => {
       let document = open(text);
       const edits = [];
@@ -53,17 +53,17 @@ test("undoing edits gives back every byte, however the file is laid out", () => 
       }
       expect(undoEdits(document, edits).texts.get(ROOT)).toBe(text);
     }),
-    { numRuns: 1500 },
+    { seed: 1, numRuns: 1500 },
   );
 });
 
 test("removing a key changes nothing else", () => {
-  fc.assert(
+  return fc.assert(
     fc.property(file, key, (text, name) => {
       const { [name]: _, ...rest } = JSON5.parse(text);
       expect(applySettings(open(text), [{ path: [name], value: undefined }]).document.data).toEqual(rest);
     }),
-    { numRuns: 1000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { reparse } from "./reparse.ts";
 import { buildTree } from "./tree.ts";
 
-test("reading only around a change gives the tree that reading everything gives", () => {
+test("reading only around a change gives the tree that reading everything gives", async () => {
   const word = fc.constantFrom("a", "}", "]", '"', "//");
   const value = fc.anything({ key: word, values: [word], maxDepth: 3, maxKeys: 3 });
   const list = fc.array(value, { maxLength: 3 });
@@ -15,6 +15,6 @@ test("reading only around a change gives the tree that reading everything gives"
     if (tree) patched++;
     expect(tree ?? buildTree(after)).toEqual(buildTree(after));
   });
-  fc.assert(property, { seed: 3, numRuns: 400 });
+  await fc.assert(property, { seed: 3, numRuns: 400 });
   expect(patched).toBeGreaterThan(300);
 });

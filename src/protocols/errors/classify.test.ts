@@ -129,7 +129,7 @@ describe("any body", () => {
       expect(waitMs).toBeGreaterThanOrEqual(0);
       expect(waitMs).toBeLessThanOrEqual(verdict === "retry" ? 600_000 : Number.MAX_VALUE);
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    return fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   test("of 2 MB is classified in bounded time", () => {
@@ -141,6 +141,6 @@ describe("any body", () => {
       expect(performance.now() - startMs).toBeLessThan(3000);
     });
     const examples = ["[", "1", "\\", "<h1", "data:\n", '{"a":'].map((unit): [string, boolean] => [unit, false]);
-    fc.assert(property, { seed: 1, numRuns: 30, examples });
+    return fc.assert(property, { seed: 1, numRuns: 30, examples });
   });
 });
