@@ -1,6 +1,7 @@
 import {
   AFTER_MENTION,
   closersOfQuote,
+  closesInSentence,
   endsInQuote,
   MARKS,
   type Mark,
@@ -19,11 +20,13 @@ export interface PartsListener {
   isTopic(dialect: ReasoningDialect): boolean;
 }
 
-const MARK_START = /[<[◁]/g;
+const MARK_START = /<(?=[/|a-zA-Z]|$)|\[(?=[/T]|$)|◁/g;
 const BARE_MARK_START = /a/g;
 const SENTENCE_OR_LINE_END = /(?:\n|[.!?。！？…>*)）\]}]|\p{Extended_Pictographic}\uFE0F?) ?$/u;
+const COLON_OR_CHINESE = /[:：\p{Script=Han}]$/u;
 /** Each costs a look at the whole answer, and a reply with more than this is about them. */
 const MOST_MARKS_AMID_ANSWER = 32;
+const LONGER_THAN_ANY_MARK = 256;
 const CONTEXT_CHARS = 4;
 const UNDECIDED = Symbol();
 
@@ -66,6 +69,11 @@ export class InlineReasoning {
   }
 
   push(piece: string): void {
+    // Only white space keeps this much undecided, and reading it all again for more would take quadratic time.
+    if (this.#undecided.length > LONGER_THAN_ANY_MARK && !this.#ending && piece.trim() === "") {
+      this.#undecided += piece;
+      return;
+    }
     let text = this.#undecided + piece;
     this.#undecided = "";
     while (text !== "") {
@@ -95,8 +103,7 @@ export class InlineReasoning {
     const at = text.search(/\S/);
     if (at < 0 && !this.#ending) return UNDECIDED;
     if (at < 0 && this.#sawMark) return text.length;
-    const mark =
-      this.#answer === "" ? this.#markAt(text, at, ({ role }) => role !== "closesAnswer" || this.#sawMark) : undefined;
+    const mark = this.#answer === "" ? this.#markAt(text, at, (each) => this.#mayStandBeforeAnswer(each)) : undefined;
     if (mark === UNDECIDED) return mark;
     const mentioned = mark && (mark.role === "opens" || !this.#sawMark) && this.#isMention(text, at + mark.text.length);
     if (mentioned === UNDECIDED) return mentioned;
@@ -130,7 +137,8 @@ export class InlineReasoning {
     const mark = this.#markAt(
       text,
       0,
-      ({ role, dialect }) => role === "opensAnswer" || (role === "closes" && dialect === this.#thinkingIn),
+      ({ role, dialect }) =>
+        (role === "opensAnswer" && !dialect.afterReasoning) || (role === "closes" && dialect === this.#thinkingIn),
     );
     if (mark === undefined || mark === UNDECIDED) return mark ?? 0;
     const inSentence = !SENTENCE_OR_LINE_END.test(this.#previous);
@@ -162,7 +170,12 @@ export class InlineReasoning {
     this.#marksAmidAnswer++;
     const before = this.#answer + this.#gap;
     // After a colon comes an example, and an answer that is data or markup means all of its tags.
-    const shown = /[:：]$/.test(before.trimEnd()) || (role !== "closesUnopened" && /^\s*[<{[]/.test(before));
+    const afterColon = /[:：]$/.test(before.trimEnd().slice(-1));
+    const shown =
+      role === "closesUnopened"
+        ? (afterColon || (!mark.text.includes("|") && COLON_OR_CHINESE.test(this.#previous))) &&
+          !closesInSentence(before, text.slice(after))
+        : afterColon || /^\s*[<{[]/.test(before);
     const isPaired = role === "closesUnopened" && dialect.opens?.some((opener) => before.includes(opener));
     if (mentioned || shown || isPaired || endsInQuote(before) || this.#listener.isTopic(dialect)) return 0;
 
@@ -181,12 +194,20 @@ export class InlineReasoning {
     return after;
   }
 
+  #mayStandBeforeAnswer({ role, dialect }: Mark): boolean {
+    if (dialect.afterReasoning) return role === "opensAnswer" && this.#sawMark && !this.#listener.isTopic(dialect);
+    return role !== "closesAnswer" || this.#sawMark;
+  }
+
   #mayStandInAnswer({ role, dialect, text }: Mark): boolean {
     if (role === "closesAnswer") return dialect === this.#answeringIn;
     if (role === "closes" || dialect.ordinary) return false;
     if (SENTENCE_OR_LINE_END.test(this.#previous)) return true;
     // Reasoning may end without a full stop, straight before its closer. A sentence about the tag has a space there.
-    return role === "closesUnopened" && (text.includes("|") || /[a-z\d]$/i.test(this.#previous));
+    const previous = this.#previous;
+    return (
+      role === "closesUnopened" && (text.includes("|") || /[a-z\d]$/i.test(previous) || COLON_OR_CHINESE.test(previous))
+    );
   }
 
   #readEndOfAnswer(mark: Mark, isLast: boolean): number | typeof UNDECIDED {
@@ -210,7 +231,7 @@ export class InlineReasoning {
 
   #say(text: string): void {
     const whole = this.#gap + text;
-    const said = this.#answeringIn ? whole.trimEnd() : whole;
+    const said = !this.#answeringIn ? whole : text.trim() === "" ? "" : whole.trimEnd();
     this.#gap = said === whole ? "" : whole.slice(said.length);
     if (said === "") return;
     this.#answer += said;
@@ -218,7 +239,7 @@ export class InlineReasoning {
   }
 
   #markAt(text: string, at: number, fits: (mark: Mark) => boolean): Mark | undefined | typeof UNDECIDED {
-    for (const mark of MARKS.get(text[at]) ?? []) {
+    for (const mark of MARKS.get(text.slice(at, at + 2)) ?? []) {
       const stands = this.#standsAt(text, at, mark.text);
       if (!stands || !fits(mark)) continue;
       if (stands === UNDECIDED || !(mark.dialect.bare && mark.role === "opens")) return stands === true ? mark : stands;

@@ -36,7 +36,7 @@ test.for(PLAIN_TEXT)("%j is no call", (text) => {
   return fc.assert(property, { seed: 7, numRuns: 20, examples: [[[1]]] });
 });
 
-test.for(["Hello", "The answer. It", '{"ci', '{"name": "A', "[1", "<b>", "```js", "wrist", "a < b", "你好"])(
+test.for(["Hello", "The answer. It", '{"ci', '{"name": "A', "[1", "<b>", "```py", "[see", "wrist", "a < b", "你好"])(
   "%j flows at once",
   (text) => expect(scan(text, [text.length]).shown).toBe(text.length),
 );

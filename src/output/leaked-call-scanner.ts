@@ -1,16 +1,20 @@
-import { MARKED_START, OPENER, PLAIN_START } from "./repairs/call-starts.ts";
+import { BRACKETED_LEADS, MARKED_LEADS, PLAIN_LEADS, WRAPPER_LEADS } from "./markup-dialects.ts";
+import { FENCED_START, MARKED_START, OPENER, PLAIN_START } from "./repairs/call-starts.ts";
 import { matchAt, type StreamPattern } from "./repairs/patterns.ts";
-import { endOfQuotation, LINE_END, LINE_QUOTATION, QUOTATION } from "./repairs/quotations.ts";
+import { endOfQuotation, LINE_END, LINE_QUOTATION, QUOTATION, QUOTATION_LEADS } from "./repairs/quotations.ts";
+
+type Mode = keyof StreamPattern;
 
 const LINE_START = /(?<=\n {0,3})/y;
 const INDENTED = /(?<=\n(?: {4}| {0,3}\t))/y;
 /** A full stop with no space after it is more often part of a name, unless a bracket follows. */
 const SENTENCE_START = /(?<=\n {0,3}|[.!?:] |[。！？：])|(?<=[.!?:])(?=[{[])/y;
-/** A backtick inside a word is an apostrophe. */
-const WORTH_A_LOOK = new RegExp(
-  `[<[\\]✿]|(?<![a-zA-Z])\`|(?:${SENTENCE_START.source})[!-~]|${INDENTED.source}[^\\n]`,
-  "g",
-);
+/**
+ * Ends with a character that may begin a call or a quotation. It takes in what precedes that character, since looking
+ * back from every place is several times slower. A backtick inside a word is an apostrophe.
+ */
+const WORTH_A_LOOK =
+  /[<[\]✿]|`(?<![a-zA-Z]`)|\n(?: {0,3}[!-~]|(?: {4}| {0,3}\t)[^\n])|[.!?:](?: [!-~]|[{[])|[。！？：][!-~]/g;
 /** As far as those patterns look back. */
 const CONTEXT_CHARS = 5;
 
@@ -24,11 +28,14 @@ export class LeakedCallScanner {
   #offset = -1;
   #quotationEnd: StreamPattern | undefined;
   #suspicious = false;
+  /** Where a fence may hold a call: at the reply's first character, which is -1 until it has come. */
+  #fenceAt: number | undefined;
   /** Where the markup begins. */
   start: number | undefined;
 
-  constructor(toolNames: readonly string[]) {
+  constructor(toolNames: readonly string[], { readsFence } = { readsFence: true }) {
     this.#toolNames = toolNames;
+    if (readsFence) this.#fenceAt = -1;
   }
 
   /** Something begins as a call does. Whether it is one depends on the whole reply, which `repairReply` reads. */
@@ -43,6 +50,7 @@ export class LeakedCallScanner {
 
   push(piece: string): void {
     if (this.found) return;
+    if (this.#fenceAt === -1 && /\S/.test(piece)) this.#fenceAt = this.#offset + this.#text.length + piece.search(/\S/);
     const dropped = Math.max(0, this.#at - CONTEXT_CHARS);
     this.#text = this.#text.slice(dropped) + piece;
     this.#at -= dropped;
@@ -61,16 +69,15 @@ export class LeakedCallScanner {
     return matchAt(sticky, this.#text, this.#at) !== null;
   }
 
-  #scan(mode: keyof StreamPattern): void {
+  #scan(mode: Mode): void {
     this.#suspicious = false;
     for (;;) {
-      const next = matchAt(this.#quotationEnd?.[mode] ?? WORTH_A_LOOK, this.#text, this.#at);
-      this.#at = next?.index ?? this.#text.length;
-      if (next === null) return;
       if (this.#quotationEnd === undefined) {
-        if (!this.#look(mode)) return;
+        if (!this.#findsLead() || !this.#look(mode)) return;
       } else {
-        if (this.#mayGoOn(next, mode)) return;
+        const next = matchAt(this.#quotationEnd[mode], this.#text, this.#at);
+        this.#at = next?.index ?? this.#text.length;
+        if (next === null || this.#mayGoOn(next, mode)) return;
         // The last character of a closer is the one that shows it to be complete, and may itself begin something.
         this.#at += next[0].length - 1;
         this.#quotationEnd = undefined;
@@ -78,23 +85,47 @@ export class LeakedCallScanner {
     }
   }
 
-  #mayGoOn(match: RegExpExecArray, mode: keyof StreamPattern): boolean {
+  #findsLead(): boolean {
+    WORTH_A_LOOK.lastIndex = Math.max(0, this.#at - CONTEXT_CHARS);
+    while (WORTH_A_LOOK.test(this.#text)) {
+      const last = WORTH_A_LOOK.lastIndex - 1;
+      if (last >= this.#at) {
+        this.#at = last;
+        return true;
+      }
+      // A full stop that begins a line also ends a sentence.
+      if (".!?:。！？：".includes(this.#text.charAt(last))) WORTH_A_LOOK.lastIndex = last;
+    }
+    this.#at = this.#text.length;
+    return false;
+  }
+
+  /** The lead that stands at `at`, or that the text ends within. */
+  #leadAt(leads: readonly string[], at = this.#at): string | undefined {
+    const text = this.#text;
+    if (at === text.length) return leads[0];
+    const first = text.charCodeAt(at);
+    return leads.find((lead) => lead.charCodeAt(0) === first && lead.startsWith(text.slice(at, at + lead.length)));
+  }
+
+  #mayGoOn(match: RegExpExecArray, mode: Mode): boolean {
     return mode === "begun" && match.index + match[0].length === this.#text.length;
   }
 
   /** Returns whether to scan on. */
-  #look(mode: keyof StreamPattern): boolean {
+  #look(mode: Mode): boolean {
     if (this.#isAt(INDENTED)) {
       this.#quotationEnd = LINE_END;
       return true;
     }
-    const call = matchAt(MARKED_START[mode], this.#text, this.#at) ?? this.#plainCall(mode);
-    if (call !== null) {
-      if (this.#mayGoOn(call, mode)) this.#suspicious = true;
+    const call = this.#callAfter(this.#leadAt(MARKED_LEADS), MARKED_START, mode) ?? this.#plainCall(mode);
+    if (call !== undefined) {
+      if (call === "begun") this.#suspicious = true;
       else this.start = this.#offset + this.#at;
       return false;
     }
-    const opening = matchAt((this.#isAt(LINE_START) ? LINE_QUOTATION : QUOTATION)[mode], this.#text, this.#at);
+    const quotation = this.#leadAt(QUOTATION_LEADS) && (this.#isAt(LINE_START) ? LINE_QUOTATION : QUOTATION);
+    const opening = quotation ? matchAt(quotation[mode], this.#text, this.#at) : null;
     if (opening !== null && this.#mayGoOn(opening, mode)) return false;
     if (opening !== null) this.#quotationEnd = endOfQuotation(opening);
     // A fence's closer begins with a line break, which an empty fence shares with its opener.
@@ -102,11 +133,28 @@ export class LeakedCallScanner {
     return true;
   }
 
-  #plainCall(mode: keyof StreamPattern): RegExpExecArray | null {
-    const call = this.#isAt(SENTENCE_START) ? matchAt(PLAIN_START[mode], this.#text, this.#at) : null;
-    const name = call?.groups?.name;
-    if (call === null || name === undefined) return call;
-    const unfinished = this.#mayGoOn(call, mode) && call[0].endsWith(name);
-    return this.#toolNames.some((offered) => (unfinished ? offered.startsWith(name) : offered === name)) ? call : null;
+  #plainCall(mode: Mode): Mode | undefined {
+    const [at, names] = [this.#at, this.#toolNames];
+    const wrapper = this.#offset + at === this.#fenceAt ? this.#leadAt(WRAPPER_LEADS) : undefined;
+    if (wrapper) return this.#callAfter(wrapper, FENCED_START, mode);
+    if (!this.#isAt(SENTENCE_START)) return undefined;
+    if (this.#text[at] !== "[")
+      return this.#callAfter(this.#leadAt(PLAIN_LEADS) ?? this.#leadAt(names), PLAIN_START, mode);
+    const lead = this.#leadAt(BRACKETED_LEADS, at + 1) ?? this.#leadAt(names, at + 1);
+    return this.#callAfter(lead && `[${lead}`, PLAIN_START, mode);
+  }
+
+  /** How much of a call's start stands here. */
+  #callAfter(lead: string | undefined, start: StreamPattern, mode: Mode): Mode | undefined {
+    if (lead === undefined) return undefined;
+    if (this.#at + lead.length >= this.#text.length) return mode === "begun" ? mode : undefined;
+    const call = matchAt(start[mode], this.#text, this.#at);
+    if (call === null) return undefined;
+    const extent = this.#mayGoOn(call, mode) ? "begun" : "whole";
+    const name = call.groups?.name;
+    if (start === MARKED_START || name === undefined) return extent;
+    const unfinished = extent === "begun" && call[0].endsWith(name);
+    const isOffered = this.#toolNames.some((offered) => (unfinished ? offered.startsWith(name) : offered === name));
+    return isOffered ? extent : undefined;
   }
 }

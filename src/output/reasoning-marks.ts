@@ -8,6 +8,8 @@ export interface ReasoningDialect {
   closesAnswer?: string[];
   /** The tag may also be an ordinary element or word, so it marks reasoning only before an answer. */
   ordinary?: boolean;
+  /** The tags mark the answer only straight after reasoning, and if the conversation does not ask for them. */
+  afterReasoning?: boolean;
   /** The marks are bare words. The opener is one only if a capital letter follows it. */
   bare?: boolean;
 }
@@ -32,11 +34,25 @@ export const FINAL_TAG: ReasoningDialect = { opensAnswer: ["<final>"], closesAns
 
 const DIALECTS: readonly ReasoningDialect[] = [
   // DeepSeek, Qwen, GLM, MiniMax, and any model that is told to
-  tags("think", "thinking", "Think", "Thinking", "THINK", "mm:think", "seed:think", "antThinking"),
+  tags(
+    "think",
+    "think ",
+    "thinking",
+    "thinking ",
+    "Think",
+    "Thinking",
+    "THINK",
+    "THINKING",
+    "mm:think",
+    "seed:think",
+    "antThinking",
+  ),
   FINAL_TAG,
   // gpt-oss on Bedrock; Gemini and EXAONE
   { ...tags("reasoning", "Reasoning", "REASONING"), ordinary: true },
   { ...tags("thought", "Thought"), ordinary: true },
+  // Hunyuan
+  { opensAnswer: ["<answer>"], closesAnswer: ["</answer>"], ordinary: true, afterReasoning: true },
   // Kimi
   pairs(["◁think▷"], ["◁/think▷"]),
   // Mistral
@@ -64,7 +80,7 @@ const DIALECTS: readonly ReasoningDialect[] = [
     closesAnswer: ["<|return|>", "<|end|>"],
   },
   // The same, from a server that drops special tokens
-  { opens: ["analysis"], closes: ["assistantfinal"], ordinary: true, bare: true },
+  { opens: ["analysis"], closes: ["assistantfinal", "assistantcommentary"], ordinary: true, bare: true },
 ];
 
 const ROLES = ["opens", "closes", "closesUnopened", "opensAnswer", "closesAnswer"] as const;
@@ -75,12 +91,13 @@ export interface Mark {
   dialect: ReasoningDialect;
 }
 
-/** By their first character, the longest first. */
-export const MARKS: ReadonlyMap<string | undefined, readonly Mark[]> = Map.groupBy(
-  DIALECTS.flatMap((dialect) =>
-    ROLES.flatMap((role) => (dialect[role] ?? []).map((text): Mark => ({ text, role, dialect }))),
-  ).sort((a, b) => b.text.length - a.text.length),
-  ({ text }) => text[0],
+const LONGEST_FIRST = DIALECTS.flatMap((dialect) =>
+  ROLES.flatMap((role) => (dialect[role] ?? []).map((text): Mark => ({ text, role, dialect }))),
+).sort((a, b) => b.text.length - a.text.length);
+
+/** By their first character, and by their first two. */
+export const MARKS: ReadonlyMap<string, readonly Mark[]> = new Map(
+  [1, 2].flatMap((length) => [...Map.groupBy(LONGEST_FIRST, ({ text }) => text.slice(0, length))]),
 );
 
 export function mentions(text: string, dialect: ReasoningDialect): boolean {
@@ -93,6 +110,19 @@ export const AFTER_MENTION: readonly string[] = [
   ...["...<", "…<", " ... <", "(http"],
   ...["标签", "标记", "是一个", "是一种", "和<", "和 <"].flatMap((word) => [word, ` ${word}`]),
 ];
+
+const BEGINS_AS_REASONING =
+  /^\s*(?:(?:okay|ok|alright|so|hmm|well),? )?(?:the user|we need|I (?:need|should|will answer)|let me think)|^\s*(?:(?:好的?|嗯|首先)[，,]\s?)?(?:用户(?:想|问|要|在|说|让|希望|询|需要|请求)|我需要|让我想)/i;
+
+/**
+ * Whether a closer ends reasoning although it follows a colon or a Chinese word, as a mention of it would. A template
+ * puts a line break after it.
+ */
+export function closesInSentence(before: string, after: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(after.trimStart()[0] ?? "") && after[0] !== "\n") return false;
+  if (after.trim() === "") return false;
+  return BEGINS_AS_REASONING.test(before) || (after[0] === "\n" && /[^\s是为用以签]$/.test(before.slice(-1)));
+}
 
 const OPENING_QUOTE = /(?:(?<=[\s(:,]|\P{ASCII})(?:`{1,2}|\*{1,2}|["'_])|[“‘「(（])$/u;
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」", "(": ")", "（": "）" };

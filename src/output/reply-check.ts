@@ -5,7 +5,9 @@ import type { ReplyEvent } from "../protocols/protocol.ts";
 import type { Call, Reply, Tokens } from "../protocols/reply.ts";
 import type { ModelRequest } from "../protocols/request.ts";
 import { withCallIds } from "../protocols/writing.ts";
-import { currentTurn } from "./current-turn.ts";
+import { currentTurn, taskOf } from "./current-turn.ts";
+import { asksToSeeCall } from "./repairs/asks-to-see.ts";
+import { repairJsonAnswer } from "./repairs/json-answer.ts";
 import { type Repair, repairReply } from "./repairs/repair-reply.ts";
 import { RepetitionDetector } from "./repetition.ts";
 import { ReplyText } from "./reply-text.ts";
@@ -25,6 +27,8 @@ export type ReplyVerdict =
   /** `closed`: the arguments are damaged, but not cut short. */
   | { fault: "bad_tool_arguments"; closed: boolean }
   | Extract<Repair, { outcome: "reask" }>
+  /** The answer was to be JSON. */
+  | { fault: "malformed_reply"; hint: string; mayPass: true }
   | { fault: Exclude<ReplyFault, "no_finish_reason" | "bad_tool_arguments"> };
 
 const STORED_CALL: ReplyVerdict = {
@@ -41,6 +45,7 @@ export class ReplyCheck {
   readonly #request: ModelRequest;
   readonly #limits: RunawayLimits;
   readonly #mayRepair: boolean;
+  readonly #forOpenClaw: boolean;
   readonly #calls = new ToolCalls();
   readonly #repetition: RepetitionDetector;
   readonly #repairs: string[] = [];
@@ -62,11 +67,12 @@ export class ReplyCheck {
   limited = false;
   tokens: Tokens | undefined;
 
-  constructor(request: ModelRequest, limits: RunawayLimits, mayRepair: boolean) {
+  constructor(request: ModelRequest, limits: RunawayLimits, mayRepair: boolean, forOpenClaw = false) {
     this.text = new ReplyText(request, mayRepair);
     this.#request = request;
     this.#limits = limits;
     this.#mayRepair = mayRepair;
+    this.#forOpenClaw = forOpenClaw;
     this.#repetition = new RepetitionDetector(limits.repeated_chars);
   }
 
@@ -189,14 +195,19 @@ export class ReplyCheck {
     const forbidsCalls = body.tool_choice === "none" || asObject(body.tool_choice).type === "none";
     const repairs = this.#mayRepair && tools.length > 0 && !forbidsCalls;
     const reask = repairs ? this.#repair(hasMarkup, live) : undefined;
-    if (reask) return reask;
+    // A second try would meet the same limit, at the highest price that a reply can have.
+    if (reask && !(this.complete && this.limited)) return reask;
 
     const { calls } = this.reply();
     const damaged = calls.find((call) => call.name === "" || !hasSoundArguments(call));
     const hasRepairedCall = this.#amended !== undefined && calls.length > 0 && !damaged;
     if (this.complete && this.limited && !hasRepairedCall) return { fault: undefined };
     if (damaged) return { fault: "bad_tool_arguments", closed: /}.{0,3}$/s.test(damaged.argumentsText.trim()) };
-    if (hasMarkup && !repairs && calls.length === 0) return { fault: "tool_call_as_text" };
+    if (hasMarkup && !repairs && calls.length === 0) {
+      const repair = this.#repairOf({ text: this.text.answer, calls });
+      if (repair.outcome === "reask" ? !repair.mayPass : repair.outcome === "repaired")
+        return { fault: "tool_call_as_text" };
+    }
     if (calls.length === 0 && !this.text.hasAnswer && !this.#hasOtherContent && !this.#mayBeEmpty()) {
       return { fault: "empty_reply" };
     }
@@ -204,7 +215,7 @@ export class ReplyCheck {
       return { fault: "tool_loop" };
     }
     if (this.#announcesCall && calls.length === 0 && !this.#hasOtherContent) return { fault: "missing_tool_call" };
-    if (this.complete) return { fault: undefined };
+    if (this.complete) return (calls.length === 0 ? this.#repairJson() : undefined) ?? { fault: undefined };
 
     const closed =
       calls.length > 0 ? calls.at(-1)?.argumentsText !== "" : SENTENCE_END.test(this.text.ending.slice(-16));
@@ -213,15 +224,22 @@ export class ReplyCheck {
 
   /** Returns a fault that only the model can mend. */
   #repair(hasMarkup: boolean, live: boolean): ReplyVerdict | undefined {
-    const { tools, body, protocol } = this.#request;
+    const { body, protocol } = this.#request;
     const { answer, shown, hasAnswer } = this.text;
     const written = this.#calls.all;
+    const given = written.map((call) => this.#withArguments(call));
     // Text in which the scanner found nothing is not read again.
     const repair =
       hasAnswer || written.length > 0
-        ? repairReply({ text: hasMarkup ? answer : "", calls: written }, tools, { limited: this.limited })
+        ? this.#repairOf({ text: hasMarkup ? answer : "", calls: given })
         : this.#callThatEndsReasoning();
-    if (repair?.outcome !== "repaired") return repair?.outcome === "reask" ? repair : undefined;
+    if (repair?.outcome === "reask") return repair;
+    if (repair?.outcome !== "repaired") {
+      if (areSame(given, written)) return undefined;
+      this.amend({ text: answer, calls: given });
+      this.#repairs.push("arguments");
+      return undefined;
+    }
 
     const { calls } = repair.reply;
     const text = hasMarkup ? repair.reply.text : answer;
@@ -238,11 +256,41 @@ export class ReplyCheck {
     return undefined;
   }
 
+  #repairOf(reply: Reply): Repair {
+    const { tools, toolNames, wantsJson, recentHistory } = this.#request;
+    const wantsData = reply.text !== "" && (wantsJson || asksToSeeCall(taskOf(recentHistory()).prompt, toolNames));
+    return repairReply(reply, tools, { limited: this.limited, wantsData, forOpenClaw: this.#forOpenClaw });
+  }
+
+  /** OpenAI's protocols hand the client the text of the arguments to parse, and an empty text is no JSON. */
+  #withArguments(call: Call): Call {
+    const { protocol, tools } = this.#request;
+    const isText = protocol.name === "chat" || protocol.name === "responses";
+    if (!isText || call.argumentsText.trim() !== "" || !this.complete || this.limited) return call;
+    return tools.some(({ name, parameters }) => name === call.name && parameters)
+      ? { ...call, argumentsText: "{}" }
+      : call;
+  }
+
+  #repairJson(): ReplyVerdict | undefined {
+    const { wantsJson, hasStopSequences, recentHistory } = this.#request;
+    if (!wantsJson || !this.#mayRepair || !this.text.hasAnswer || this.#hasOtherContent) return undefined;
+    // The caller has the start of the value, or has cut off its end.
+    if (this.#atStopSequence || recentHistory().at(-1)?.type === "assistant") return undefined;
+    const { answer, shown } = this.text;
+    const repair = repairJsonAnswer(answer, shown);
+    if ("hint" in repair) return hasStopSequences ? undefined : { fault: "malformed_reply", ...repair, mayPass: true };
+    if (repair.text === answer) return undefined;
+    this.amend({ text: repair.text, calls: [] });
+    this.#repairs.push("json");
+    return undefined;
+  }
+
   /** A model may make its call before it closes its reasoning. A call that it goes on to think about is only a thought. */
   #callThatEndsReasoning(): Repair | undefined {
     const reasoning = (this.text.reasoning || (this.#reasoning ?? "")).trim();
     if (reasoning === "" || this.limited || this.#hasOtherContent) return undefined;
-    const repair = repairReply({ text: reasoning, calls: [] }, this.#request.tools, { limited: false });
+    const repair = this.#repairOf({ text: reasoning, calls: [] });
     if (repair.outcome !== "repaired" || !reasoning.startsWith(repair.reply.text.trim())) return undefined;
     return { ...repair, reply: { text: "", calls: repair.reply.calls } };
   }

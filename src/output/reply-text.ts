@@ -1,5 +1,6 @@
 import type { ModelRequest } from "../protocols/request.ts";
 import { InlineReasoning, type PartsListener } from "./inline-reasoning.ts";
+import { JsonFlow } from "./json-flow.ts";
 import { LeakedCallScanner } from "./leaked-call-scanner.ts";
 import { FINAL_TAG, type Mark, mentions, type ReasoningDialect } from "./reasoning-marks.ts";
 
@@ -15,6 +16,8 @@ export class ReplyText implements PartsListener {
   readonly #parts = new InlineReasoning(this);
   /** With no tools offered, markup is the caller's own business. */
   #leak: LeakedCallScanner | undefined;
+  #json: JsonFlow | undefined;
+  readonly #repairsJson: boolean;
   /** Scanning waits until someone asks, since one long piece costs less than many short ones. */
   #unscanned = "";
   /** The marks stay in the text, because the caller asked for them or needs them to take back what it was shown. */
@@ -42,6 +45,7 @@ export class ReplyText implements PartsListener {
   constructor(request: ModelRequest, repairs: boolean) {
     this.#request = request;
     this.#keepsMarks = !repairs;
+    this.#repairsJson = repairs && request.wantsJson;
     this.#scanAfresh();
   }
 
@@ -62,6 +66,7 @@ export class ReplyText implements PartsListener {
   isHeld(blankIsFine: boolean): boolean {
     const { undecided } = this.#parts;
     if (this.#scanned()?.holding || (undecided !== "" && !(blankIsFine && undecided.trim() === ""))) return true;
+    if (this.hasAnswer && this.#json?.holding) return true;
     return this.losesMarks && !this.hasAnswer && performance.now() - this.#firstMarkAt < QUIET_THINKING_MS;
   }
 
@@ -172,7 +177,9 @@ export class ReplyText implements PartsListener {
   }
 
   #scanned(): LeakedCallScanner | undefined {
-    if (this.#unscanned !== "") this.#leak?.push(this.#unscanned);
+    if (this.#unscanned === "") return this.#leak;
+    this.#leak?.push(this.#unscanned);
+    this.#json?.push(this.#unscanned);
     this.#unscanned = "";
     return this.#leak;
   }
@@ -181,5 +188,6 @@ export class ReplyText implements PartsListener {
     this.#unscanned = "";
     const { toolNames } = this.#request;
     this.#leak = toolNames.length > 0 ? new LeakedCallScanner(toolNames) : undefined;
+    this.#json = this.#repairsJson ? new JsonFlow() : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject, textOf } from "./json.ts";
+import { asArray, asObject, asString, isObject, type JsonObject, textOf } from "./json.ts";
 import type { HistoryItem, Protocol } from "./protocol.ts";
 
 /** Tools that the client runs, and server-side tools that only read. Any other type may write. */
@@ -9,6 +9,8 @@ const HARMLESS_TOOL =
 const REASONING_MODEL =
   /(?:^|[/:_-])(?:o[1-9]|r1|qwq|gpt-[5-9]|gpt-oss|gemini-(?:2\.5|[3-9])|grok-[4-9]|magistral|minimax-m\d)(?![a-z\d])|reason|think/i;
 
+const CONTAINER_TYPES: readonly unknown[] = [undefined, "object", "array"];
+
 /** More than enough to see a loop in, however long the conversation. */
 const RECENT_MESSAGES = 400;
 
@@ -16,6 +18,8 @@ export interface OfferedTool {
   name: string;
   /** Its JSON Schema, if it has one. */
   parameters: unknown;
+  /** A custom tool, whose input is free text and not JSON. */
+  takesText?: boolean;
 }
 
 export interface ModelRequest {
@@ -28,6 +32,8 @@ export interface ModelRequest {
   tools: OfferedTool[];
   toolNames: string[];
   hasStopSequences: boolean;
+  /** The answer is to be a JSON object or array. */
+  wantsJson: boolean;
   /** The provider itself may change something while it answers, so the request must not be sent twice. */
   writesRemotely: boolean;
   recentHistory(): HistoryItem[];
@@ -48,6 +54,7 @@ export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest 
     tools: offered,
     toolNames: offered.map((tool) => tool.name),
     hasStopSequences: [body.stop ?? body.stop_sequences ?? asObject(body.options).stop].flat().some(Boolean),
+    wantsJson: wantsJson(body),
     writesRemotely:
       tools.some(({ type }) => typeof type === "string" && !HARMLESS_TOOL.test(type)) ||
       asArray(body.mcp_servers).length > 0 ||
@@ -64,7 +71,20 @@ export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest 
 function offeredBy(tool: JsonObject): OfferedTool[] {
   if (tool.type === "namespace") return asArray(tool.tools).map(asObject).flatMap(offeredBy);
   const { name, parameters, input_schema } = asObject(tool.function ?? tool.custom ?? tool);
-  return asString(name) ? [{ name: asString(name), parameters: parameters ?? input_schema }] : [];
+  const offered: OfferedTool = { name: asString(name), parameters: parameters ?? input_schema };
+  // In Messages, a custom tool is one with a schema.
+  if (tool.type === "custom" && input_schema === undefined) offered.takesText = true;
+  return offered.name ? [offered] : [];
+}
+
+function wantsJson(body: JsonObject): boolean {
+  const mayBeContainer = (schema: unknown): boolean => CONTAINER_TYPES.includes(asObject(schema).type);
+  // Ollama's is the word, or the schema itself.
+  if (body.format) return body.format === "json" || (isObject(body.format) && mayBeContainer(body.format));
+  const format = asObject(
+    body.response_format ?? asObject(body.text).format ?? asObject(body.output_config).format ?? body.output_format,
+  );
+  return asString(format.type).startsWith("json") && mayBeContainer(asObject(format.json_schema ?? format).schema);
 }
 
 function systemTextOf(protocol: Protocol, body: JsonObject): string {

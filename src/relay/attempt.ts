@@ -52,7 +52,7 @@ export class Attempt implements UpstreamListener {
     this.number = turn.enrol(this);
     this.#turn = turn;
     this.#listener = listener;
-    this.check = new ReplyCheck(turn.request, turn.config.runaway, turn.repairs);
+    this.check = new ReplyCheck(turn.request, turn.config.runaway, turn.repairs, turn.fromOpenClaw);
     this.#held = new HeldReply(turn.request.protocol, this.check);
     this.#reader = new ReplyReader(turn.request.protocol, (event) => this.#onEvent(event));
     this.#call = turn.relay.send(turn.outgoing, this);

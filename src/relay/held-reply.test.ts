@@ -17,9 +17,9 @@ const READ = { name: "read", argumentsText: '{"path":"a"}' };
 const callTo = (path, id = "") => ({ id, name: "read", argumentsText: JSON.stringify({ path }) });
 
 /** Takes a reply through the check as an attempt does, releasing all that it may after each chunk. */
-function pass(protocol, chunks, { live = true, body = {}, amendments = [] } = {}) {
+function pass(protocol, chunks, { live = true, body = {}, amendments = [], repairs = true } = {}) {
   const request = readRequest(protocol, { ...WIRES[protocol.name].request("Hi", [READ_TOOL]), ...body });
-  const check = new ReplyCheck(request, { repeated_chars: 10_000, failing_calls: 6 }, true);
+  const check = new ReplyCheck(request, { repeated_chars: 10_000, failing_calls: 6 }, repairs);
   const reader = new ReplyReader(protocol, (event) => check.push(event));
   const held = new HeldReply(protocol, check);
   const take = () => held.take(reader.unframed, () => true);
@@ -68,6 +68,12 @@ const VALID = [
   `Call it so:\n\`\`\`xml\n${LEAK}\n\`\`\``,
   "**<think>** starts it. **</think>** ends it.",
   "analysis of the data",
+  "模型用</think>来结束思考。",
+  "结束标记是</think>\n\n它很常见。",
+  "The closer is:</think>",
+  "It ends so:\n</think>\nand no other way.",
+  "<answer>Four.</answer>",
+  `\`\`\`json\n${LEAK.slice(11, -12)}\n\`\`\`\nThat is all.`,
   "analysis",
   "<th",
 ];
@@ -83,6 +89,11 @@ const REPAIRED = [
   ["<think>他说“好”</think>“好”是答案。", "“好”是答案。"],
   ["<think>Bold **it**</think>**It** is.", "**It** is."],
   ["analysisUser wants a sum.assistantfinalFour.", "Four."],
+  ["<think >Hmm.</think >Four.", "Four."],
+  ["<think>In <answer> tags.</think>\n<answer>\nFour.\n</answer>", "Four."],
+  ['analysisI need it.assistantcommentary to=functions.read json{"path":"a"}', "", 1],
+  [`\n\`\`\`json\n${LEAK.slice(11, -12)}\n\`\`\``, "", 1],
+  [`<json>${LEAK.slice(11, -12)}</json>`, "", 1],
   ["[THINK]Hmm[/THINK]Oui.", "Oui."],
   ["<|channel>thought\nHmm<channel|>Yes.", "Yes."],
   ["<|channel|>analysis<|message|>Hmm<|end|><|start|>assistant<|channel|>final<|message|>Yes.<|return|>", "Yes."],
@@ -233,6 +244,10 @@ describe("tags that the request asks for", () => {
 describe("with no opener", () => {
   test.for([
     ["I add them.\n</think>\n\nFour.", "Four."],
+    ["先算一下</think>\n\n是四。", "是四。"],
+    ["用户想知道总数</think>总共四个。", "总共四个。"],
+    ["So the total:</think>\nFour.", "Four."],
+    ["The user wants a sum. I say:\n</think>\n\nFour.", "Four."],
     ["先算一下。</think>是四。", "是四。"],
     ["Add them<|end|><|start|>assistant<|channel|>final<|message|>Four.<|return|>", "Four."],
     [`Perhaps.\n${LEAK}\nNo need.</think>Four.`, "Four."],
@@ -260,9 +275,120 @@ test.for(["<think>Good morning! What shall we do first?", `<think>I could do thi
   (text) => expect(pass(chat, framesOf(chat, { text }))).toMatchObject({ fault: "empty_reply", early: "" }),
 );
 
+test.for(["", "<final>x", "x.</think>"])("white space after %j takes linear time", (start) => {
+  const check = new ReplyCheck(readRequest(chat, {}), { repeated_chars: Infinity, failing_calls: 6 }, true);
+  const before = process.threadCpuUsage().user;
+  for (const text of [start, ...Array(20_000).fill(" \n".repeat(16))]) check.push({ type: "text", text });
+  expect(process.threadCpuUsage().user - before).toBeLessThan(1_000_000);
+});
+
 test("an ordinary element with no answer beside it is the answer", () => {
   const frames = framesOf(chat, { text: "<reasoning>It is the whole document.</reasoning>" });
   expect(pass(chat, frames)).toMatchObject({ fault: undefined, bytes: frames.join("") });
+});
+
+describe("an answer that is to be JSON", () => {
+  const body = { response_format: { type: "json_object" } };
+  const VALUE = '{"id": 1234567890123456789, "tags": ["a \\"b\\"", true]}';
+  const said = async (text, pieceLength, options = { body }) => {
+    const { fault, bytes } = pass(chat, framesOf(chat, { text, pieceLength }), options);
+    return fault ?? (await readWithSdk("chat", bytes)).text;
+  };
+
+  test.for([
+    `\`\`\`json\n${VALUE}\n\`\`\``,
+    `Here it is: ${VALUE}. See [1].`,
+    `${VALUE}\n\nAnything else?`,
+    `<think>Or {"id": 2}?</think>\n\`\`\`\n${VALUE}\n\`\`\``,
+    VALUE + VALUE,
+    VALUE.replace("true]", "True, ],"),
+    JSON.stringify(VALUE),
+  ])("%j becomes its value", async (text) => {
+    const unspaced = (json) => json.replace(/(?<=[:,]) /g, "");
+    for (const length of [1, 5, 99]) expect(unspaced(await said(text, length))).toBe(unspaced(VALUE));
+  });
+
+  test("is asked for in every protocol's way", () => {
+    const format = { type: "json_schema", schema: { type: "object" } };
+    for (const [protocol, body, wanted] of [
+      [chat, { response_format: { type: "json_schema", json_schema: format } }, true],
+      [chat, { response_format: { type: "text" } }, false],
+      [responses, { text: { format } }, true],
+      [messages, { output_config: { format } }, true],
+      [ollama, { format: "json" }, true],
+      [ollama, { format: format.schema }, true],
+      [ollama, { format: { type: "string" } }, false],
+    ]) {
+      expect(readRequest(protocol, body).wantsJson, JSON.stringify(body)).toBe(wanted);
+    }
+  });
+
+  test("passes byte for byte when it is valid, and flows", async () => {
+    const property = fc.property(fc.jsonValue(), fc.nat(2), ...anySplit, (value, indent, pieceLength, lengths) => {
+      const text = `${JSON.stringify({ value, last: "x".repeat(60) }, null, indent)}\n`;
+      const frames = framesOf(chat, { text, pieceLength });
+      const { fault, bytes } = pass(chat, cut(frames.join(""), lengths), { body });
+      expect([fault, bytes]).toEqual([undefined, frames.join("")]);
+      expect(pass(chat, frames, { body }).early).toContain("x");
+    });
+    await fc.assert(property, { seed: 3, numRuns: 60 });
+  });
+
+  test.for(["I have none.", '{"a": [1,', '{"a": 1}\n{"a": 2}'])("%j is asked for again", async (text) => {
+    expect(await said(text, 5)).toBe("malformed_reply");
+  });
+
+  test("keeps its fence if JSON was not asked for, or repairs are off", async () => {
+    const text = `\`\`\`json\n${VALUE}\n\`\`\``;
+    for (const options of [{}, { body, repairs: false }]) expect(await said(text, 5, options)).toBe(text);
+  });
+});
+
+describe("what the request says of a call", () => {
+  const BARE = LEAK.slice(11, -12);
+  const outcomeOf = (protocol, text, options) => {
+    const { fault, check } = pass(protocol, framesOf(protocol, { text }), options);
+    return fault ?? check.reply().calls.length;
+  };
+
+  test.for([
+    [{}, 1],
+    [{ store: false }, 1],
+    [{ store: true }, "tool_call_as_text"],
+    [{ previous_response_id: "resp_1" }, "tool_call_as_text"],
+    [{ tools: [{ type: "custom", name: "read" }] }, "tool_call_as_text"],
+  ])("a leak in Responses with %j gives %s", ([body, outcome]) => {
+    expect(outcomeOf(responses, LEAK, { body })).toBe(outcome);
+  });
+
+  test.for([
+    { messages: [{ role: "user", content: "Show me an example." }] },
+    { response_format: { type: "json_object" } },
+  ])("bare JSON is the answer to %j", (body) => expect(outcomeOf(chat, BARE, { body })).toBe(0));
+
+  test.for([{ repairs: false }, { body: { tool_choice: "none" } }])(
+    "with %j only a real leak is a fault",
+    (options) => {
+      const outcomes = [LEAK, `A call looks like this:\n${LEAK}`].map((text) => outcomeOf(chat, text, options));
+      expect(outcomes).toEqual(["tool_call_as_text", 0]);
+    },
+  );
+});
+
+test.for([{ text: LEAK.slice(0, 50) }, { call: { name: "read", argumentsText: '{"path":"a' } }])(
+  "%j passes at once when a token limit cut it",
+  (reply) => {
+    const written = framesOf(chat, reply)
+      .join("")
+      .replace(/(?<="finish_reason":)"\w+"/, '"length"');
+    expect(pass(chat, [written])).toMatchObject({ fault: undefined, bytes: written });
+  },
+);
+
+test.for([chat, responses])("$name: no arguments become an empty object", async (protocol) => {
+  const body = WIRES[protocol.name].request("Hi", [{ name: "ping", parameters: { type: "object" } }]);
+  const { bytes } = pass(protocol, framesOf(protocol, { call: { name: "ping", argumentsText: "" } }), { body });
+  expect((await readWithSdk(protocol.name, bytes)).calls).toEqual([[expect.any(String), "ping", {}]]);
 });
 
 describe("what the relay does not understand stays", () => {

@@ -59,7 +59,6 @@ const SOUND = [
     "a blank call beside text",
     chunk({ content: "Hi", tool_calls: [{ index: 0, function: { name: "", arguments: "" } }] }) + STOP + DONE,
   ],
-  ["chat", "a call with no arguments", calls({ index: 0, id: "a", function: read("") })],
   ["chat", "arguments as an object", calls({ index: 0, id: "a", function: read({ path: "a" }) })],
   [
     "chat",

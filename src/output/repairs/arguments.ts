@@ -18,20 +18,20 @@ const AFTER = pattern`(?:[\s}\]),;]{1,64}|${JSON_FENCE}|${CALL_END}|${FILLER}|<\
 const MARKUP_IN_KEY = /<\/?(?:arg_(?:key|value)|parameter|tool_call|function)|<[|｜]/;
 const SWALLOWED_KEY = /<\/(?:arg_value|parameter)>\s{0,16}<(?:arg_key>|parameter(?:=| name="))([\w-]{1,64})/;
 
-export function checkArguments(text: string, tool: OfferedTool): CheckedArguments {
+export function checkArguments(text: string, tool: OfferedTool, forOpenClaw: boolean): CheckedArguments {
   const wrong = (what: string, mayPass: boolean): CheckedArguments => ({
     hint: `The arguments of ${tool.name} ${what}.`,
     mayPass,
   });
   const strict = text.trim() === "" ? {} : parseJson(text);
-  let fitted = isRecord(strict) ? fitArguments(strict, tool, text.length) : undefined;
+  let fitted = isRecord(strict) ? fitArguments(strict, tool, text.length, forOpenClaw) : undefined;
   const isUnchanged = fitted !== undefined && fitted.value === strict;
   if (fitted === undefined || !isUnchanged) {
     // Read anew even if it was JSON, because `JSON.parse` rounds large numbers.
     const read = readArguments(text);
     if (typeof read === "string")
       return wrong(read, read !== CUT && (strict !== undefined || /\}.{0,3}$/s.test(text.trimEnd().slice(-4))));
-    fitted = fitArguments(read, tool, text.length);
+    fitted = fitArguments(read, tool, text.length, forOpenClaw);
   }
   if (fitted.markup !== undefined)
     return wrong(`have tool-call markup inside ${JSON.stringify(fitted.markup.slice(0, 80))}`, false);
@@ -81,7 +81,7 @@ interface Fitted {
   markup: string | undefined;
 }
 
-function fitArguments(given: JsonObject, tool: OfferedTool, textLength: number): Fitted {
+function fitArguments(given: JsonObject, tool: OfferedTool, textLength: number, forOpenClaw: boolean): Fitted {
   const schema = new SchemaFit(tool.parameters, textLength);
   let object = given;
   let { value, misfits } = schema.fit(object);
@@ -90,7 +90,9 @@ function fitArguments(given: JsonObject, tool: OfferedTool, textLength: number):
     object = inner;
     ({ value, misfits } = schema.fit(inner));
   }
-  const refused = TOOLS_WITH_OTHER_SHAPES.has(tool.name) ? [] : misfits.filter(({ tolerated }) => !tolerated);
+  const refused = misfits.filter(({ tolerated, isNull }) =>
+    forOpenClaw ? !tolerated && !TOOLS_WITH_OTHER_SHAPES.has(tool.name) : !isNull,
+  );
   const markup = Object.keys(object).find((key) => {
     if (MARKUP_IN_KEY.test(key)) return schema.schemasOf(key).length === 0;
     // The server missed the end of a value, which so took in the next parameter.
@@ -105,7 +107,8 @@ function fitArguments(given: JsonObject, tool: OfferedTool, textLength: number):
 /** The arguments inside `{"arguments": …}`, when the model wrote the whole call where its arguments belong. */
 function unwrapped(object: JsonObject, tool: OfferedTool, schema: SchemaFit): JsonObject | undefined {
   const [key, ...others] = Object.keys(object).filter((one) => !(one === "name" && object.name === tool.name));
-  if (key === undefined || others.length > 0 || !ENVELOPE.arguments.includes(key)) return undefined;
+  if (key === undefined || others.length > 0 || ![...ENVELOPE.arguments, "properties", tool.name].includes(key))
+    return undefined;
   const held = object[key];
   const inner = typeof held === "string" ? readArguments(held) : held;
   if (!isRecord(inner) || schema.schemasOf(key).length > 0) return undefined;

@@ -1,8 +1,18 @@
 import type { OfferedTool } from "../../protocols/request.ts";
-import { CALL_END, ENVELOPE, FILLER, FORMS, FRAMES, GAP, JSON_FENCE, NAME_AS_TAG } from "../markup-dialects.ts";
+import {
+  CALL_END,
+  EMPTY_FRAME,
+  ENVELOPE,
+  FILLER,
+  FORMS,
+  FRAMES,
+  GAP,
+  JSON_FENCE,
+  NAME_AS_TAG,
+} from "../markup-dialects.ts";
 import { MARKED_START, OPENER, PLAIN_START } from "./call-starts.ts";
 import { callsIn, type WrittenCall } from "./envelope.ts";
-import { JsonReader } from "./json-reader.ts";
+import { isRecord, JsonReader } from "./json-reader.ts";
 import { anyOf, matchAt, pattern, skip } from "./patterns.ts";
 import { SchemaFit } from "./schema-fit.ts";
 import { readParameters } from "./tagged-parameters.ts";
@@ -14,24 +24,29 @@ export interface Markup {
   end: number;
   /** It has marks that only a call has, unlike bare JSON or Python. */
   marked: boolean;
-  /** Why it could not be read to its end. `data` is JSON of another kind. */
-  flaw?: "cut" | "broken" | "nameless" | "data";
+  /** Why it could not be read to its end. `data` is JSON or XML of another kind. */
+  flaw?: "cut" | "broken" | "nameless" | "empty" | "data";
   /** It lacks its outermost brackets or ends with an opener, though the arguments so far are whole. */
   open: boolean;
+}
+
+interface Head {
+  text: string;
+  name: string;
 }
 
 const FRAME = pattern`${GAP}${anyOf(FRAMES.map(({ opens, before }) => (before ? pattern`${opens}(?=${GAP}${before})` : opens)))}`;
 const HEADS = [...FORMS.map(({ head }) => head), NAME_AS_TAG];
 const FENCE = pattern`${GAP}${JSON_FENCE}`;
 const CLOSING_FENCE = pattern`${GAP}${/`{3}(?!\w)/}`;
-const CLOSER = pattern`${GAP}(?:${CALL_END}|${FILLER})`;
+const CLOSER = pattern`>?${GAP}(?:${CALL_END}|${FILLER})`;
 /** Brackets that close a list of calls, or that the model wrote once too often. */
 const BRACKETS = pattern`(?:${GAP}(?!${FILLER})[}\])]){1,8};?`;
 const SEPARATOR = pattern`${GAP}[,;]?${GAP}`;
 const JSON_START = pattern`\{|\[${GAP}\{`;
 const MORE_JSON = /\s{0,64}(?:,\s{0,64})?["'][^\n"']{0,128}["'] ?:/y;
 const HAS_ARGUMENTS = new RegExp(`\\b(?:${ENVELOPE.arguments.join("|")})["']? ?:`);
-const OPENS_ARGUMENTS = pattern`\(|${GAP}(?:["{<]|${JSON_FENCE}|${CALL_END}|${FILLER}|$)`;
+const OPENS_ARGUMENTS = pattern`\(|${GAP}(?:["{<]|${JSON_FENCE}|${CALL_END}|${FILLER}|[\w-]{1,64}</arg_key>|$)`;
 const JSON_ARGUMENTS = pattern`${GAP}["{]`;
 const BEFORE_CALL = pattern`${GAP}${FILLER}?`;
 /** Qwen's prompt lists the tools' definitions in this tag. */
@@ -39,6 +54,8 @@ const IN_TOOL_LIST = /\s{0,64}(?:<\/tools>|\{)/y;
 const LAST_OPENER = pattern`${FRAME}\s*$`;
 
 export function readMarkup(text: string, start: number, tools: readonly OfferedTool[]): Markup {
+  const end = skip(EMPTY_FRAME, text, start);
+  if (end > start) return { calls: [], end, marked: true, open: false, flaw: "empty" };
   return new MarkupReader(text, start, tools).read();
 }
 
@@ -63,7 +80,9 @@ class MarkupReader {
     let flaw: Markup["flaw"];
     do {
       this.#readOpeners();
-      flaw = this.#sees(JSON_START) ? this.#readEnvelope() : this.#readForm();
+      const head = this.#head();
+      if (head !== undefined) flaw = this.#readForm(head);
+      else flaw = this.#sees(JSON_START) ? this.#readEnvelope() : this.#failure(this.#at);
       flaw ??= this.#readClosers();
     } while (flaw === undefined && this.#findsAnother());
     return { calls: this.#calls, end: this.#at, marked: this.#marked, open: this.#open, ...(flaw && { flaw }) };
@@ -133,20 +152,30 @@ class MarkupReader {
     return undefined;
   }
 
-  #readForm(): Markup["flaw"] {
+  #head(): Head | undefined {
+    for (const form of HEADS) {
+      const match = matchAt(form, this.#text, this.#at);
+      const name = match?.groups?.name;
+      if (match && name && this.#sees(OPENS_ARGUMENTS, this.#at + match[0].length)) return { text: match[0], name };
+    }
+    return undefined;
+  }
+
+  #readForm({ text, name }: Head): Markup["flaw"] {
     const from = this.#at;
-    const head = HEADS.map((form) => matchAt(form, this.#text, from)).find(
-      (match) => match !== null && this.#sees(OPENS_ARGUMENTS, from + match[0].length),
-    );
-    const name = head?.groups?.name;
-    if (!head || name === undefined) return this.#failure(from);
-    this.#at += head[0].length;
-    const value = this.#readArguments(name);
+    this.#at += text.length;
+    const value = text.endsWith("/>") ? {} : this.#readArguments(name);
+    if (!this.#marked && text === `<${name}>` && !this.#toolHasKeys(name, value)) return "data";
     if (value === undefined) return this.#failure(from);
     const endTag = `</${name}>`;
     if (this.#text.startsWith(endTag, this.#at)) this.#at += endTag.length;
     this.#calls.push({ name, arguments: value });
     return undefined;
+  }
+
+  #toolHasKeys(name: string, value: unknown): boolean {
+    const schema = new SchemaFit(toolNamed(name, this.#tools)?.parameters, 1000);
+    return isRecord(value) && Object.keys(value).every((key) => schema.schemasOf(key).length > 0);
   }
 
   #readArguments(name: string): unknown {

@@ -34,6 +34,11 @@ export function callsIn(value: unknown, setting: EnvelopeSetting): Envelopes {
   const nameKey = ENVELOPE.name.find((key) => typeof value[key] === "string");
   if (nameKey === undefined) {
     const [key = ""] = keys;
+    // Groq's Llama: {"function": {"name": …}, "parameters": {…}}
+    const { function: named, ...beside } = value;
+    if (keys.length === 2 && isRecord(named) && Object.keys(named).join() === "name") {
+      return setting.unclosed.has(named) ? "cut" : callsIn({ ...beside, ...named }, { ...setting, framed: false });
+    }
     if (keys.length !== 1) return "data";
     if (ENVELOPE.wrappers.includes(key)) return callsIn(value[key], setting);
     // Apertus: {"get_weather": {…}}

@@ -55,6 +55,9 @@ test.for([
 test.for([
   ["<tool_call>list_jobs</tool_call>", [["list_jobs", {}]]],
   ['<tool_call>{"name": "list_jobs"}</tool_call>', [["list_jobs", {}]]],
+  ['<function_calls><invoke name="list_jobs"/></function_calls>', [["list_jobs", {}]]],
+  ['<response>\n{"name": "list_jobs", "arguments": {}}\n</response>', [["list_jobs", {}]]],
+  ["<exec>\n<command>ls</command>\n</exec>", [["exec", { command: "ls" }]]],
   ["<function=list_jobs>\n</function>", [["list_jobs", {}]]],
   [
     '[list_jobs(), exec(command="ls")]',
@@ -89,6 +92,10 @@ test("markup inside a call's string is not another call", () => {
 });
 
 test.for([
+  ["<tool_call></tool_call>", "nothing between"],
+  ["One moment.\n<｜DSML｜function_calls", "ends before"],
+  ['```json\n{"name": "forecast", "arguments": {"city": "Be', "ends before"],
+  ["<tool_call>exec<arg_key>command</arg_key><arg_value><arg_value>ls</arg_value></tool_call>", "broken"],
   ["One moment.\n<tool_call>\n", "ends before"],
   ['<tool_call>{"name": "forecast", "arguments": {"city": "Bern"</tool_call>', "ends before"],
   ['<tool_call>{"name": "list_jobs"', "ends before"],
@@ -116,7 +123,21 @@ test.for([`Bern it is.\n${JSON_CALL}`, `Voici le message :\n${CALL}\nRien de plu
 
 test("missing outer brackets are supplied only at a normal stop", () => {
   expect(repair(`[${JSON_CALL}`)).toMatchObject({ reply: { calls: [BERN] } });
-  expect(repair(`[${JSON_CALL}`, true)).toMatchObject({ outcome: "reask", hint: expect.stringContaining("limit") });
+  expect(repair(`[${JSON_CALL}`, true)).toMatchObject({
+    outcome: "reask",
+    hint: expect.stringContaining("ends before"),
+  });
+});
+
+const FENCED = `\`\`\`json\n${JSON_CALL}\n\`\`\``;
+
+test("a reply that is nothing but fences around calls makes them", () => {
+  expect(repair(`\n${FENCED}\n\n${FENCED.replace("json", "")}\n`).reply).toEqual({ text: "", calls: [BERN, BERN] });
+});
+
+test("where data was asked for, only marks make a call", () => {
+  const outcomeOf = (text) => repairReply({ text, calls: [] }, TOOLS, { wantsData: true }).outcome;
+  expect([FENCED, JSON_CALL, CALL].map(outcomeOf)).toEqual(["sound", "sound", "repaired"]);
 });
 
 test("with no tools offered nothing is a call", () => {

@@ -1,9 +1,10 @@
 import type { OfferedTool } from "../../protocols/request.ts";
 import { LeakedCallScanner } from "../leaked-call-scanner.ts";
-import { CALL_END, INVENTED_RESULT, PARAMETERS } from "../markup-dialects.ts";
+import { CALL_END, INVENTED_RESULT, PARAMETERS, WRAPPER_LEADS, WRAPPER_TAG } from "../markup-dialects.ts";
 import { type Markup, readMarkup } from "./call-markup.ts";
+import { FENCED_START } from "./call-starts.ts";
 import type { WrittenCall } from "./envelope.ts";
-import { anyOf, matchAt, pattern } from "./patterns.ts";
+import { anyOf, matchAt, pattern, skip } from "./patterns.ts";
 import { PROSE_CHARS, stanceOf } from "./surrounding-prose.ts";
 import { toolNamed } from "./tool-name.ts";
 
@@ -12,6 +13,14 @@ export type Leak =
   /** `mayBeText`: the reply may also be an answer that only looks like a call. */
   | { hint: string; mayBeText: boolean };
 
+export interface LeakSetting {
+  /** The output limit ended the reply. */
+  limited: boolean;
+  /** The caller asked for JSON or for a call to look at, so what has no marks of a call is the answer. */
+  wantsData?: boolean;
+}
+
+const SPACE = /\s*/y;
 const PIECE_CHARS = 2048;
 /** More runs of markup than this are not a model at work. */
 const MAX_RUNS = 200;
@@ -23,13 +32,17 @@ const HINTS = {
   cut: "Your reply has a tool call written as text, and the call ends before it is complete.",
   broken: "Your reply has a tool call written as text, and its syntax is broken.",
   nameless: "Your reply has a tool call written as text, with no clear tool name and arguments.",
+  empty: "Your reply has the tags of a tool call, with nothing between them.",
   invented: "Your reply has a tool call written as text, followed by a result that no tool gave.",
   unclear:
     "Your reply has what may be a tool call written as text. If you only meant to show it, put it in a code fence.",
 };
 
 /** The calls that a text holds, and the text without them. */
-export function findLeak(text: string, tools: readonly OfferedTool[], limited: boolean): Leak | undefined {
+export function findLeak(text: string, tools: readonly OfferedTool[], setting: LeakSetting): Leak | undefined {
+  const { limited, wantsData } = setting;
+  const fenced = wantsData ? undefined : fencedCalls(text, tools, limited);
+  if (fenced) return fenced;
   const names = tools.map(({ name }) => name);
   let calls: WrittenCall[] = [];
   const prose: string[] = [];
@@ -44,9 +57,10 @@ export function findLeak(text: string, tools: readonly OfferedTool[], limited: b
     const before = text.slice(Math.max(read, start - PROSE_CHARS), start);
     read = markup.end;
     if (markup.flaw === "data" && markup.calls.length === 0) continue;
+    if (!markup.marked && wantsData) continue;
     if (!markup.marked && !markup.flaw && !markup.calls.some(({ name }) => toolNamed(name, tools))) continue;
 
-    const after = markup.flaw ? undefined : text.slice(read, read + PROSE_CHARS);
+    const after = markup.flaw && markup.flaw !== "empty" ? undefined : text.slice(read, read + PROSE_CHARS);
     const stance = stanceOf(before, after);
     // One example makes the next likelier to be another.
     if (stance === "shows" || (hasShown && stance !== "acts")) {
@@ -55,7 +69,8 @@ export function findLeak(text: string, tools: readonly OfferedTool[], limited: b
     }
     const isUnclear = stance === "unclear" || (stance === "unsaid" && !markup.marked);
     const flaw = isUnclear ? "unclear" : flawOf(markup, text, limited);
-    if (flaw !== undefined) return { hint: HINTS[flaw], mayBeText: isUnclear };
+    if (flaw !== undefined)
+      return { hint: HINTS[flaw], mayBeText: isUnclear || (flaw === "empty" && stance !== "alone") };
     calls = calls.concat(markup.calls);
     prose.push(text.slice(taken, start));
     taken = read;
@@ -66,8 +81,30 @@ export function findLeak(text: string, tools: readonly OfferedTool[], limited: b
   return { calls, prose: joined(prose) };
 }
 
+/** A fence is a quotation, unless the reply is nothing but fences around calls in JSON. */
+function fencedCalls(text: string, tools: readonly OfferedTool[], limited: boolean): Leak | undefined {
+  let calls: WrittenCall[] = [];
+  let runs = 0;
+  for (let at = skip(SPACE, text, 0); at < text.length; ) {
+    if (++runs > MAX_RUNS || !WRAPPER_LEADS.some((lead) => text.startsWith(lead, at))) return undefined;
+    const start = matchAt(FENCED_START.whole, text, at);
+    const name = start?.groups?.name;
+    if (start === null || (name !== undefined && !toolNamed(name, tools))) return undefined;
+    const tag = start.groups?.tag;
+    const closer = tag ? `</${tag}>` : "```";
+    const markup = readMarkup(text, skip(WRAPPER_TAG, text, at), tools);
+    const isCut = markup.flaw === "cut" || (markup.open && limited);
+    if (isCut && name !== undefined && !text.includes(closer, at + 3)) return { hint: HINTS.cut, mayBeText: false };
+    if (isCut || markup.flaw || !markup.calls.every((call) => toolNamed(call.name, tools))) return undefined;
+    calls = calls.concat(markup.calls);
+    at = skip(SPACE, text, markup.end);
+    if (tag && text.startsWith(closer, at)) at = skip(SPACE, text, at + closer.length);
+  }
+  return calls.length > 0 ? { calls, prose: "" } : undefined;
+}
+
 function nextStart(text: string, from: number, names: readonly string[]): number | undefined {
-  const scanner = new LeakedCallScanner(names);
+  const scanner = new LeakedCallScanner(names, { readsFence: false });
   for (let at = from; at < text.length && !scanner.found; at += PIECE_CHARS) {
     scanner.push(text.slice(at, at + PIECE_CHARS));
   }

@@ -15,10 +15,13 @@ export const TOOLS_WITH_OTHER_SHAPES: ReadonlySet<string> = new Set([
   "tool_describe",
 ]);
 
+/** Tool search, in OpenClaw's directory mode and in other clients, runs a tool that the request leaves out. */
+export function isFoundBySearch(written: string, tools: readonly OfferedTool[]): boolean {
+  return /^[\w.-]{1,128}$/.test(written) && tools.some(({ name }) => name.toLowerCase() === "tool_search");
+}
+
 export function openClawMayResolve(written: string, tools: readonly OfferedTool[]): boolean {
   const offers = (wanted: string | undefined): boolean => tools.some(({ name }) => name.toLowerCase() === wanted);
-  // In its directory mode, tool search runs a tool that the request leaves out.
-  if (offers("tool_search") && /^[\w.-]{1,128}$/.test(written)) return true;
   const [head = ""] = written
     .slice(0, 256)
     .trim()

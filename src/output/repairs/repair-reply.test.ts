@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { TOOLS } from "../../../test/support/leaked-calls.ts";
 import { repairReply } from "./repair-reply.ts";
 
-const repair = (call, tools = TOOLS) =>
+const repair = (call, tools = TOOLS, forOpenClaw = true) =>
   repairReply({ text: "", calls: [{ id: "c1", name: "forecast", argumentsText: "{}", ...call }] }, tools, {
     limited: false,
+    forOpenClaw,
   });
 
 /** Calls a tool whose one parameter `x` has the schema. */
@@ -22,6 +23,7 @@ test.for([
   " list_jobs\n",
   "functions.list_jobs:0",
   "functions_list_jobs",
+  "functions_list_jobs_12",
   "default_api:list_jobs",
   "list_jobs<|channel|>commentary",
   "list_jobscommentary",
@@ -33,6 +35,7 @@ test.for([
   "list_jobs()",
   "list_jobslist_jobs",
   "ListJobs",
+  "list\\_jobs",
   "list jobs",
 ])("the name %j is repaired", (name) => {
   const calls = [{ id: "c1", name: "list_jobs", argumentsText: "{}" }];
@@ -73,6 +76,15 @@ test("calls that OpenClaw runs by its own lights are left to it", () => {
 });
 
 test.for([
+  [{ name: "bash", argumentsText: '{"command": "ls"}' }, "reask"],
+  [{ argumentsText: '{"town": "Bern"}' }, "reask"],
+  [{ argumentsText: '{"city": "Bern", "days": 1.5}' }, "reask"],
+  [{ argumentsText: '{"city": "Bern", "days": null, "unit": "C"}' }, "sound"],
+])("for another client, %j is %s", ([call, outcome]) => {
+  expect(repair(call, TOOLS, false).outcome).toBe(outcome);
+});
+
+test.for([
   JSON.stringify('{"city": "Bern"}'),
   JSON.stringify(JSON.stringify('{"city": "Bern"}')),
   "{'city': 'Bern',}",
@@ -88,6 +100,8 @@ test.for([
   '{"city": "Bern"}\n</tool_call>',
   '```json\n{"city": "Bern"}\n```',
   '[{"city": "Bern"}]',
+  '{"properties": {"city": "Bern"}}',
+  '{"forecast": {"city": "Bern"}}',
   '{"arguments": {"city": "Bern"}}',
   '{"name": "forecast", "arguments": "{\\"city\\": \\"Bern\\"}"}',
 ])("the arguments %s are repaired", (argumentsText) => {
@@ -125,6 +139,10 @@ test.for([
   [{ type: "BOOLEAN" }, '"False"', "false"],
   [{ type: ["integer", "null"] }, '"null"', "null"],
   [{ anyOf: [strings, { type: "null" }] }, `"['a', 'b']"`, '["a","b"]'],
+  [strings, '{"0": "a", "1": "b"}', '["a","b"]'],
+  [strings, '{"item": ["a", "b"]}', '["a","b"]'],
+  [{ type: "array", items: { properties: { item: string } } }, '{"item": "a"}', '[{"item":"a"}]'],
+  [string, JSON.stringify('<|"|>a<|"|>'), '"a"'],
   [strings, '"a.txt"', '["a.txt"]'],
   [{ enum: ["celsius", "kelvin"] }, '"Celsius"', '"celsius"'],
   [{ enum: [1, 2] }, '"2"', "2"],

@@ -5,8 +5,8 @@ import type { OfferedTool } from "../../protocols/request.ts";
 import { checkArguments } from "./arguments.ts";
 import { readMarkup } from "./call-markup.ts";
 import type { WrittenCall } from "./envelope.ts";
-import { findLeak } from "./leaked-calls.ts";
-import { openClawMayResolve } from "./openclaw-leniency.ts";
+import { findLeak, type LeakSetting } from "./leaked-calls.ts";
+import { isFoundBySearch, openClawMayResolve } from "./openclaw-leniency.ts";
 import { toolNamed, unknownToolHint } from "./tool-name.ts";
 
 export type RepairKind = "tool_text" | "tool_name" | "arguments" | "json";
@@ -16,6 +16,11 @@ export type Repair =
   | { outcome: "repaired"; reply: Reply; kinds: RepairKind[] }
   /** `hint` is for the model. `mayPass`: the client could still use the reply, or give the model its own error. */
   | { outcome: "reask"; fault: "tool_call_as_text" | "bad_tool_arguments"; hint: string; mayPass: boolean };
+
+export interface RepairSetting extends LeakSetting {
+  /** OpenClaw runs some calls that its tools do not describe. */
+  forOpenClaw: boolean;
+}
 
 interface Mended {
   call: Call;
@@ -28,20 +33,15 @@ interface Refused {
 }
 
 const USE_TOOL_CALLING = "Nothing was run. Make the call through the tool-calling interface, not in your text.";
-const AT_LIMIT = "The reply reached the output limit, so keep it shorter.";
 
-/** Repairs a reply's tool calls where they have one reading. `limited`: the output limit ended the reply. */
-export function repairReply(reply: Reply, tools: readonly OfferedTool[], { limited }: { limited: boolean }): Repair {
+/** Repairs a reply's tool calls where they have one reading. */
+export function repairReply(reply: Reply, tools: readonly OfferedTool[], setting: RepairSetting): Repair {
   if (tools.length === 0) return { outcome: "sound" };
-  const reask = (fault: "tool_call_as_text" | "bad_tool_arguments", { hint, mayPass }: Refused): Repair => {
-    const advice = [fault === "tool_call_as_text" ? [USE_TOOL_CALLING] : [], limited ? [AT_LIMIT] : []].flat();
-    // The client is told of the limit, and has its own answer to that.
-    return { outcome: "reask", fault, hint: [hint, ...advice].join(" "), mayPass: mayPass || limited };
-  };
+  const { forOpenClaw } = setting;
 
-  const given = together(reply.calls.map((call) => mendCall(call, tools)));
-  if ("hint" in given) return reask("bad_tool_arguments", given);
-  const leak = reply.text === "" ? undefined : findLeak(reply.text, tools, limited);
+  const given = together(reply.calls.map((call) => mendCall(call, tools, forOpenClaw)));
+  if ("hint" in given) return { outcome: "reask", fault: "bad_tool_arguments", ...given };
+  const leak = reply.text === "" ? undefined : findLeak(reply.text, tools, setting);
   let { text } = reply;
   let mended = given;
 
@@ -49,8 +49,10 @@ export function repairReply(reply: Reply, tools: readonly OfferedTool[], { limit
     const lifted =
       "hint" in leak
         ? { hint: leak.hint, mayPass: leak.mayBeText }
-        : together(leak.calls.map((call) => liftCall(call, tools, leak.prose !== "")));
-    if (given.length === 0 && "hint" in lifted) return reask("tool_call_as_text", lifted);
+        : together(leak.calls.map((call) => liftCall(call, tools, leak.prose !== "", forOpenClaw)));
+    if (given.length === 0 && "hint" in lifted) {
+      return { outcome: "reask", fault: "tool_call_as_text", ...lifted, hint: `${lifted.hint} ${USE_TOOL_CALLING}` };
+    }
     if ("prose" in leak && !("hint" in lifted)) {
       // Beside real calls, markup adds none. It is only removed, if it repeats them.
       if (given.length === 0) mended = lifted;
@@ -71,19 +73,19 @@ function together(results: (Mended | Refused)[]): Mended[] | Refused {
   return { hint: hints.join(" "), mayPass: refused.every(({ mayPass }) => mayPass) };
 }
 
-function mendCall(call: Call, tools: readonly OfferedTool[]): Mended | Refused {
+function mendCall(call: Call, tools: readonly OfferedTool[], forOpenClaw: boolean): Mended | Refused {
   // Kimi's ids hold the name.
   const named = toolNamed(call.name.trim() === "" ? call.id : call.name, tools);
-  if (named !== undefined) return withTool(call, named);
+  if (named !== undefined) return withTool(call, named, forOpenClaw);
   const inName = callInName(call.name, tools);
   const tool = inName && toolNamed(inName.name, tools);
   const given = call.argumentsText.trim() === "" ? {} : parseJson(call.argumentsText);
   if (inName && tool && [{}, inName.arguments].some((agreeing) => isDeepStrictEqual(given, agreeing))) {
-    return withTool({ ...call, argumentsText: asJsonText(inName.arguments) }, tool);
+    return withTool({ ...call, argumentsText: asJsonText(inName.arguments) }, tool, forOpenClaw);
   }
-  if (!openClawMayResolve(call.name, tools))
+  if (!isFoundBySearch(call.name, tools) && !(forOpenClaw && openClawMayResolve(call.name, tools)))
     return { hint: unknownToolHint(call.name, tools), mayPass: call.name !== "" };
-  return withTool(call, { name: call.name, parameters: undefined });
+  return withTool(call, { name: call.name, parameters: undefined }, forOpenClaw);
 }
 
 /** The server took the whole call for its name, up to the closing tag. */
@@ -93,20 +95,28 @@ function callInName(name: string, tools: readonly OfferedTool[]): WrittenCall | 
   return flaw === undefined && end === text.length && calls.length === 1 ? calls[0] : undefined;
 }
 
-function liftCall(written: WrittenCall, tools: readonly OfferedTool[], hasProse: boolean): Mended | Refused {
+function liftCall(
+  written: WrittenCall,
+  tools: readonly OfferedTool[],
+  hasProse: boolean,
+  forOpenClaw: boolean,
+): Mended | Refused {
   const tool = toolNamed(written.name, tools);
   if (tool === undefined) {
-    return { hint: unknownToolHint(written.name, tools), mayPass: hasProse || openClawMayResolve(written.name, tools) };
+    const mayPass = hasProse || isFoundBySearch(written.name, tools) || openClawMayResolve(written.name, tools);
+    return { hint: unknownToolHint(written.name, tools), mayPass };
   }
+  if (tool.takesText) return { hint: `${tool.name} takes free text, not arguments.`, mayPass: true };
   const result = withTool(
     { id: "", name: written.name, argumentsText: asJsonText(written.arguments).trim() || "{}" },
     tool,
+    forOpenClaw,
   );
   return "hint" in result ? { hint: result.hint, mayPass: false } : result;
 }
 
-function withTool(call: Call, tool: OfferedTool): Mended | Refused {
-  const checked = checkArguments(call.argumentsText, tool);
+function withTool(call: Call, tool: OfferedTool, forOpenClaw: boolean): Mended | Refused {
+  const checked = checkArguments(call.argumentsText, tool, forOpenClaw);
   if ("hint" in checked) return checked;
   const kinds: RepairKind[] = tool.name === call.name ? checked.repairs : ["tool_name", ...checked.repairs];
   return { call: { ...call, name: tool.name, argumentsText: checked.text }, kinds };

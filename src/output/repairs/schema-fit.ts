@@ -7,11 +7,15 @@ export interface Misfit {
   text: string;
   /** OpenClaw may well run the call all the same: it converts some values, and its tools take other names for keys. */
   tolerated: boolean;
+  /** Many clients read `null` as a key that was left out. */
+  isNull?: boolean;
 }
 
 const TYPES = new Set(["string", "number", "integer", "boolean", "null", "array", "object"]);
 const MAX_DEPTH = 64;
 const LITERAL = /^\s*(?:true|false|null)\s*$/i;
+/** Gemma writes these for quotes. */
+const IN_QUOTE_TOKENS = /^<\|"\|>([^<]*)<\|"\|>$/;
 /** A string with one of these may be meant as several items. */
 const LIST_LIKE = /^$|^[[{]|[\s,;，、；]/;
 
@@ -72,7 +76,7 @@ export class SchemaFit {
 
   #fit(given: unknown, schema: unknown, path: string, misfits: Misfit[], depth: number): unknown {
     if (!this.#step(depth) || !isObject(schema) || (given === null && schema.nullable === true)) return given;
-    let value = given;
+    let value = typeof given === "string" ? withoutQuoteTokens(given) : given;
     if (schema.$ref !== undefined) value = this.#fit(value, this.#resolve(schema.$ref), path, misfits, depth + 1);
     for (const part of asArray(schema.allOf)) value = this.#fit(value, part, path, misfits, depth + 1);
     for (const union of [schema.anyOf, schema.oneOf]) {
@@ -81,10 +85,10 @@ export class SchemaFit {
 
     const types = typesOf(schema);
     if (types.length > 0 && !types.some((type) => hasType(value, type))) {
-      const converted = convert(value, types);
+      const converted = (types.includes("array") ? listInElement(value, schema) : undefined) ?? convert(value, types);
       if (converted === undefined) {
         const text = `${labelOf(path)} must be of type ${types.join(" or ")}, not ${typeOf(value)}`;
-        misfits.push({ text, tolerated: types.some((type) => openClawConverts(value, type)) });
+        misfits.push({ text, tolerated: types.some((type) => openClawConverts(value, type)), isNull: value === null });
         return value;
       }
       value = converted;
@@ -108,7 +112,11 @@ export class SchemaFit {
     if (readings.length > 0 && readings.every((reading) => isDeepStrictEqual(reading, readings[0]))) return readings[0];
     const reasons = tries.slice(0, 4).flatMap((one) => one.misfits[0]?.text.slice(0, 200) ?? []);
     const tolerated = tries.some((one) => one.misfits.every((misfit) => misfit.tolerated));
-    misfits.push({ text: reasons.join(", or "), tolerated });
+    misfits.push({
+      text: reasons.join(", or ") || `${labelOf(path)} has none of the allowed types`,
+      tolerated,
+      isNull: value === null,
+    });
     return value;
   }
 
@@ -175,6 +183,23 @@ function hasType(value: unknown, type: string): boolean {
   return type === "integer" ? Number.isInteger(plain(value)) : typeOf(value) === type;
 }
 
+function withoutQuoteTokens(text: string): string {
+  return (text.startsWith("<|") ? IN_QUOTE_TOKENS.exec(text)?.[1] : undefined) ?? text;
+}
+
+/** A server that reads arguments from XML makes `{"item": […]}` of a list, and some models number its items. */
+function listInElement(value: unknown, { items }: JsonObject): unknown[] | undefined {
+  if (!isRecord(value)) return undefined;
+  const keys = Object.keys(value);
+  const [first] = keys;
+  const isNumbered = keys.every((key, index) => key === String(index));
+  if (first === undefined || !(isNumbered || keys.join() === "item")) return undefined;
+  const { type, properties } = asObject(items);
+  const mayBeAnItem = properties ? Object.hasOwn(asObject(properties), first) : type === undefined || type === "object";
+  if (mayBeAnItem) return undefined;
+  return isNumbered ? Object.values(value) : [value.item].flat();
+}
+
 function convert(value: unknown, types: string[]): unknown {
   if (typeof value === "string") {
     let decoded = readWholeJson(LITERAL.test(value) ? value.toLowerCase() : value);
@@ -207,6 +232,10 @@ function fitOption(value: unknown, options: unknown[], path: string, misfits: Mi
   const alike = options.filter((option) => typeof option !== "object" && String(option).toLowerCase() === folded);
   if (alike.length === 1 && given !== null) return alike[0];
   const shown = options.slice(0, 20).filter((option) => option === null || typeof option !== "object");
-  misfits.push({ text: `${labelOf(path)} must be one of ${JSON.stringify(shown)}`, tolerated: given === null });
+  misfits.push({
+    text: `${labelOf(path)} must be one of ${JSON.stringify(shown)}`,
+    tolerated: given === null,
+    isNull: given === null,
+  });
   return value;
 }

@@ -1,7 +1,7 @@
 /** How much prose on each side of the markup is read. */
 export const PROSE_CHARS = 300;
 
-const words = (english: string, chinese: string): RegExp =>
+export const words = (english: string, chinese: string): RegExp =>
   new RegExp(`\\b(?:${english})(?![\\w/-]|\\.\\w)|${chinese}`, "i");
 
 /** The model says that it is about to act. */

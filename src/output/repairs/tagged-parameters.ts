@@ -12,6 +12,8 @@ const SYNTAXES = PARAMETERS.map(({ opens, closes }) => ({
 const AFTER_VALUE = pattern`${BETWEEN}(?:${anyOf(PARAMETERS.map(({ opens }) => opens))}|${CALL_END}|$)`;
 /** `<city>Oslo</city>` */
 const ELEMENT = /<(?<key>[\w-]{1,128})>/y;
+/** A value that begins so has lost its place among the tags. */
+const STRAY_TAG = /^\s{0,16}<\/?arg_(?:key|value)>/;
 const TRAILING_MARK = new RegExp(`${MINIMAX_MARK.source}$`);
 
 interface Value {
@@ -43,6 +45,7 @@ export function readParameters(
     if (found === undefined) return { end: text.length };
 
     const written = unpadded(text.slice(start, found.end), opening[0]);
+    if (STRAY_TAG.test(written)) return { end: found.next };
     let value = attributes.includes('string="false"') ? readWholeJson(written) : undefined;
     if (value === undefined) value = attributes.includes('string="true"') ? written : schema.typed(key, written);
     if (members.has(key) && members.get(key) !== value) return { end: found.next };

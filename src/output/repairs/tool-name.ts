@@ -7,6 +7,8 @@ const WORD = /[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*/gu;
 const MARKUP_WORD =
   /^(?:functions?|name|to|string|true|json|commentary|analysis|assistant|invoke|parameter|arg_key|arg_value|tool_call)$/;
 const NAMESPACE = /^(?:(?:functions?|tools?|default_api|call)[.:/]|functions_{1,2})+/i;
+/** Kimi's `functions.read:0`, after a client has taken the punctuation out of it. */
+const FLATTENED_ID = /^functions_?(.+?)_?\d+$/;
 
 /** Each undoes one kind of damage. They apply in turn, until a name is one that was offered. */
 const CLEANINGS: readonly ((name: string) => string)[] = [
@@ -23,7 +25,7 @@ const CLEANINGS: readonly ((name: string) => string)[] = [
 export function toolNamed(written: string, tools: readonly OfferedTool[]): OfferedTool | undefined {
   const exact = tools.find(({ name }) => name === written);
   if (exact !== undefined || written.length > MAX_NAME_CHARS) return exact;
-  const words = [...new Set(written.replace(TOKEN, " ").match(WORD))];
+  const words = [...new Set(written.replaceAll("\\_", "_").replace(TOKEN, " ").match(WORD))];
   const telling = words.length > 1 ? words.filter((word) => !MARKUP_WORD.test(word)) : words;
   // Several words can only be a name that has spaces for its underscores.
   let name = telling.length === 1 ? (telling[0] ?? "") : written.trim().replaceAll(" ", "_");
@@ -33,7 +35,8 @@ export function toolNamed(written: string, tools: readonly OfferedTool[]): Offer
     const alike = same.length > 0 ? same : tools.filter((tool) => folded(tool.name) === folded(name));
     if (alike.length > 0) return alike.length === 1 ? alike[0] : undefined;
   }
-  return undefined;
+  const inId = FLATTENED_ID.exec(written)?.[1];
+  return tools.find((tool) => tool.name === inId);
 }
 
 function folded(name: string): string {
