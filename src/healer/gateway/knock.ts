@@ -55,7 +55,8 @@ async function ask(port: number, isTls: boolean, signal: AbortSignal): Promise<A
     const [health, ready] = await Promise.all([read("/healthz"), read("/readyz")]);
     if (health.ok !== true || health.status !== "live" || typeof ready.ready !== "boolean") return { is: "stranger" };
     const { status } = ready.ready ? { status: "started" } : await read("/startupz");
-    const [failing = [], suppressed = []] = [ready.failing, ready.suppressed].map((list) => asArray(list).map(String));
+    const failing = failingIn(ready);
+    const suppressed = asArray(ready.suppressed).map(String);
     const phase = status === "starting" || status === "draining" ? status : "started";
     return { is: "gateway", phase, readiness: { isReady: ready.ready, failing, suppressed } };
   } catch (error) {
@@ -64,4 +65,11 @@ async function ask(port: number, isTls: boolean, signal: AbortSignal): Promise<A
     const isHangUp = code === "ECONNRESET";
     return syscall === "connect" && !isHangUp ? { is: "refused" } : { is: "stranger", isHangUp };
   }
+}
+
+/** OpenClaw says `plugin-reload` both of a reload under way and of one that it has given up on. */
+function failingIn({ failing, pluginReload }: JsonObject): string[] {
+  const { phase, pluginIds } = asObject(pluginReload);
+  if (phase === "failed") return [`plugin-reload failed (${asArray(pluginIds).join(", ")})`];
+  return asArray(failing).map(String);
 }

@@ -162,6 +162,20 @@ describe.runIf(process.platform === "linux")("with a stand-in for the gateway", 
     expect(await seen(install)).toEqual([]);
   });
 
+  test("a plugin's reload is a fault only once OpenClaw has given up on it", async () => {
+    const install = await fakeInstall({ channels: { telegram: {} } });
+    await install.start();
+    for (const [phase, expected] of [
+      ["reloading", "(gateway-not-ready)"],
+      ["recovering", "(gateway-not-ready)"],
+      ["failed", "gateway-not-ready plugin-reload failed (telegram)?"],
+    ]) {
+      const pluginReload = { phase, pluginIds: ["telegram"] };
+      install.behave({ readyz: { ready: false, failing: ["plugin-reload"], pluginReload } });
+      expect([phase, await seen(install)]).toEqual([phase, [expected]]);
+    }
+  });
+
   test("clawmend's plugin counts as loaded by its sign of life, and is never disabled", async () => {
     const install = await fakeInstall({ plugins: { entries: { clawmend: { enabled: true } } } });
     const source = install.write(join(install.stateDir, "extensions/clawmend/index.js"), "");

@@ -131,7 +131,7 @@ function failingParts(evidence: Evidence, gateway: Answering): Finding[] {
         zh: `网关在运行，但报告尚未就绪：${named}。`,
       },
       advice: { en: `${command} says more.`, zh: `运行 ${command} 可查看详情。` },
-      // Every change to a plugin passes through this, a repair of ours included.
+      // Every change to a plugin passes through this, a repair of ours included. One that has failed has another name.
       isWarning: named === "plugin-reload",
       fixes: [{ ...RESTART, needsOwner }],
     },
