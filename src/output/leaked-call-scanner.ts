@@ -14,7 +14,7 @@ const SENTENCE_START = /(?<=\n {0,3}|[.!?:] |[。！？：])|(?<=[.!?:])(?=[{[])
  * back from every place is several times slower. A backtick inside a word is an apostrophe.
  */
 const WORTH_A_LOOK =
-  /[<[\]✿]|`(?<![a-zA-Z]`)|\n(?: {0,3}[!-~]|(?: {4}| {0,3}\t)[^\n])|[.!?:](?: [!-~]|[{[])|[。！？：][!-~]/g;
+  /<(?=[\w|｜ !]|$)|\[(?=T|$)|\](?=<|$)|✿|`(?<![a-zA-Z]`)|\n(?: {0,3}[!-~]|(?: {4}| {0,3}\t)[^\n])|[.!?:](?: [!-~]|[{[])|[。！？：][!-~]/g;
 /** As far as those patterns look back. */
 const CONTEXT_CHARS = 5;
 
