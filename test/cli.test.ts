@@ -43,8 +43,10 @@ describe("serve", () => {
     await relay.stop();
 
     expect((await clawmend(home, ["log", "--run", "cccc"])).stdout.split("\n")).toEqual([
-      expect.stringMatching(/run=cccccccc model=\S+\/m class=stall action=retry attempt=1 delay=[\d.]+m?s$/),
-      expect.stringMatching(/run=cccccccc model=\S+\/m action=answer attempt=2$/),
+      expect.stringMatching(
+        /run=cccccccc model=\S+\/m class=stall action=retry attempt=1 delay=[\d.]+m?s tokens=~\d+\+\d+$/,
+      ),
+      expect.stringMatching(/run=cccccccc model=\S+\/m action=answer attempt=2 tokens=12\+9/),
     ]);
     expect((await clawmend(home, ["log", "-n", "1"])).stdout).toContain("other?[2J?forged action=answer");
   });
