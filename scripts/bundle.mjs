@@ -1,5 +1,6 @@
 // Packs the commands that someone waits for into a few files, since Node spends longer on finding and linking their
-// 700 modules than they spend on their work. It runs on tsc's output, which works without it, only more slowly.
+// 700 modules than they spend on their work. It packs the plugin into one, since OpenClaw copies every file of it at
+// each start. It runs on tsc's output, which works without it, only more slowly.
 // Usage: node scripts/bundle.mjs [dist]
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
@@ -10,6 +11,8 @@ import { transformSync } from "rolldown/utils";
 const COMMANDS = ["before-start", "cases-match", "check", "heal", "run", "warm-up"].map((name) => `./${name}.js`);
 /** Those of many files, with no dependencies of their own. */
 const PACKAGES = ["@croct/json5-parser", "commander", "diff", "json5", "kysely", "yaml", "zod"];
+/** OpenClaw copies the whole of any other package that the plugin imports. */
+const PLUGIN_PACKAGES = ["ignore", "kysely", "lru-cache", "ms", "re2js", "unbash", "yaml", "zod"];
 const DECLARES_COMMANDS = /^cli\/(program|[\w-]+-commands?)\.js$/;
 /** The program knows this error by its class, whichever command throws it. */
 const SHARED = "config/usage-error.js";
@@ -19,6 +22,7 @@ const dist = resolve(process.argv[2] ?? "dist");
 const folder = join(dist, "bundle");
 const nameOf = (file) => relative(dist, file).replaceAll(sep, "/");
 const isOurs = (file) => file.startsWith(dist + sep);
+const isPluginPackage = (source) => PLUGIN_PACKAGES.includes(source.split("/")[0]);
 
 const leaveOut = {
   name: "leave-out",
@@ -62,7 +66,10 @@ function noticeOf(name) {
   const cwd = join(import.meta.dirname, "../node_modules", name);
   const read = (file) => readFileSync(join(cwd, file), "utf8");
   const { version, license, author = "" } = JSON.parse(read("package.json"));
-  return [`${name} ${version} (${license}) ${author.name ?? author}`, ...globSync("LICENSE*", { cwd }).map(read)];
+  return [
+    `${name} ${version} (${license}) ${author.name ?? author}`,
+    ...globSync("{LICENSE,license}*", { cwd }).map(read),
+  ];
 }
 
 await build({
@@ -73,5 +80,15 @@ await build({
   plugins: [lazyBuiltIns, leaveOut, keepPlace],
   output: { dir: folder, cleanDir: true, comments: false, keepNames: true },
 });
-writeFileSync(join(folder, "LICENSES.txt"), PACKAGES.flatMap(noticeOf).join("\n\n"));
+// In one file, so that a running gateway never loads a part of the plugin from a later version.
+await build({
+  input: join(dist, "plugin/index.js"),
+  platform: "node",
+  external: (source, importer, isResolved) =>
+    !isResolved && !!importer && isOurs(importer) && !source.startsWith(".") && !isPluginPackage(source),
+  output: { file: join(folder, "plugin/index.js"), codeSplitting: false, comments: false, keepNames: true },
+});
+const packed = [...new Set([...PACKAGES, ...PLUGIN_PACKAGES])];
+writeFileSync(join(folder, "LICENSES.txt"), packed.flatMap(noticeOf).join("\n\n"));
 writeFileSync(join(dist, "cli/program.js"), 'export * from "../bundle/program.js";\n');
+writeFileSync(join(dist, "plugin/index.js"), 'export { default } from "../bundle/plugin/index.js";\n');
