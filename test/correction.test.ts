@@ -54,6 +54,20 @@ describe.for(["chat", "responses", "messages", "ollama"])("%s", (protocol) => {
   });
 });
 
+test.for([
+  ["does not fit", '{"path": ["a", "b"]}', [false, true]],
+  ["is cut short", '{"path": "pl', [false, false, true]],
+])("a model whose call %s is told so in time", async ([, argumentsText, told]) => {
+  const isTold = ({ body }) => body.messages.length > 1;
+  const relay = await checkedRelay((exchange) =>
+    isTold(exchange) ? writes(RIGHT) : { call: { name: "write", argumentsText } },
+  );
+  expect([(await relay.ask()).reply.calls[0].content, relay.provider.exchanges.map(isTold)]).toEqual([
+    RIGHT.text,
+    told,
+  ]);
+});
+
 test("a right answer costs one request and keeps its bytes, and other models are left alone", async () => {
   const relay = await checkedRelay(({ model }) => (model === "m" ? RIGHT : WRONG), { contracts: { plan: PLAN } });
   const heard = [await relay.ask(), await relay.ask({ model: "free" })];

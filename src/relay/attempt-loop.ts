@@ -59,8 +59,8 @@ export async function tryModel(turn: Turn, { lookAround, resumes }: Tries): Prom
 
     const delayMs = Math.max(0, step.delayMs - waitedMs);
     turn.record("retry", attempt, failure, { delayMs });
-    // A slip goes away by itself. One that comes twice needs words.
-    if (failure.hint && failures.at(-2)?.hint) {
+    // A slip goes away by itself. One that comes twice needs words, and so does one that has only this try left.
+    if (failure.hint && (failure.mendable || failures.at(-2)?.hint)) {
       turn.followUp({ ...lastFollowUp, ask: [lastFollowUp?.ask, failure.hint].filter(Boolean).join("\n\n") });
     }
     await waitToRetry(turn, failure, delayMs);

@@ -15,9 +15,14 @@ export const TOOLS_WITH_OTHER_SHAPES: ReadonlySet<string> = new Set([
   "tool_describe",
 ]);
 
+/** OpenClaw runs no tool that it lacks, and tells the model so for the one request that asking again would cost. */
+export function isWellFormed(written: string): boolean {
+  return /^[\w.-]{1,128}$/.test(written);
+}
+
 /** Tool search, in OpenClaw's directory mode and in other clients, runs a tool that the request leaves out. */
 export function isFoundBySearch(written: string, tools: readonly OfferedTool[]): boolean {
-  return /^[\w.-]{1,128}$/.test(written) && tools.some(({ name }) => name.toLowerCase() === "tool_search");
+  return isWellFormed(written) && tools.some(({ name }) => name.toLowerCase() === "tool_search");
 }
 
 export function openClawMayResolve(written: string, tools: readonly OfferedTool[]): boolean {

@@ -52,12 +52,15 @@ test.for([
 });
 
 test.for(["list_job", "writeexec", "write exec", "mail__write", ""])("no tool is guessed for %j", (name) => {
-  expect(repair({ name })).toMatchObject({ outcome: "reask", hint: expect.stringContaining("list_jobs, write") });
+  expect(repair({ name }, TOOLS, false)).toMatchObject({
+    outcome: "reask",
+    hint: expect.stringContaining("list_jobs, write"),
+  });
 });
 
 test("a name that could be either of two tools is neither", () => {
   const tools = ["get_id", "get-id"].map((name) => ({ name, parameters: {} }));
-  expect(repair({ name: "GetId" }, tools).outcome).toBe("reask");
+  expect(repair({ name: "GetId" }, tools, false).outcome).toBe("reask");
 });
 
 test("calls that OpenClaw runs by its own lights are left to it", () => {
@@ -66,7 +69,8 @@ test("calls that OpenClaw runs by its own lights are left to it", () => {
   for (const result of [
     repair({ name: "bash", argumentsText: '{"command": "ls"}' }),
     repair({ name: "shell.exec", argumentsText: '{"command": "ls"}' }),
-    repair({ name: "calendar__list" }, tools),
+    repair({ name: "list_job" }),
+    repair({ name: "calendar__list" }, tools, false),
     repair({ name: "edit", argumentsText: '{"oldText": "a", "newText": "b"}' }, tools),
     repair({ name: "write", argumentsText: '{"file_path": "a", "content": ""}' }),
     repair({ argumentsText: '{"city": "Bern", "days": null, "unit": "C"}' }),

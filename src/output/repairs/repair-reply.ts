@@ -6,7 +6,7 @@ import { checkArguments } from "./arguments.ts";
 import { readMarkup } from "./call-markup.ts";
 import type { WrittenCall } from "./envelope.ts";
 import { findLeak, type LeakSetting } from "./leaked-calls.ts";
-import { isFoundBySearch, openClawMayResolve } from "./openclaw-leniency.ts";
+import { isFoundBySearch, isWellFormed, openClawMayResolve } from "./openclaw-leniency.ts";
 import { toolNamed, unknownToolHint } from "./tool-name.ts";
 
 export type RepairKind = "tool_text" | "tool_name" | "arguments" | "json";
@@ -83,7 +83,8 @@ function mendCall(call: Call, tools: readonly OfferedTool[], forOpenClaw: boolea
   if (inName && tool && [{}, inName.arguments].some((agreeing) => isDeepStrictEqual(given, agreeing))) {
     return withTool({ ...call, argumentsText: asJsonText(inName.arguments) }, tool, forOpenClaw);
   }
-  if (!isFoundBySearch(call.name, tools) && !(forOpenClaw && openClawMayResolve(call.name, tools)))
+  const isOpenClaws = forOpenClaw && (isWellFormed(call.name) || openClawMayResolve(call.name, tools));
+  if (!isOpenClaws && !isFoundBySearch(call.name, tools))
     return { hint: unknownToolHint(call.name, tools), mayPass: call.name !== "" };
   return withTool(call, { name: call.name, parameters: undefined }, forOpenClaw);
 }
