@@ -42,7 +42,9 @@ export async function openClinic(options) {
   async function stopGateway() {
     const pid = (await findGateway(ward)).process?.pid;
     for (const name of ["SIGCONT", "SIGTERM"]) signal(pid, name);
-    await until(() => !pid || !existsSync(`/proc/${pid}/fd/0`));
+    // One in an endless loop never gets to its signal.
+    const force = setTimeout(signal, 20_000, pid, "SIGKILL");
+    await until(() => !pid || !existsSync(`/proc/${pid}/fd/0`)).finally(() => clearTimeout(force));
     signal(await stage.relayPid(), "SIGKILL");
     await until(async () => !isInUse(stateDir) && !(await stage.relayPid()));
   }

@@ -21,6 +21,9 @@ export const ANSWER_WITHIN_MS = 60_000;
 const IDLE_MS = 10_000;
 const INSPECTOR = join(import.meta.dirname, `inspector${extname(import.meta.filename)}`);
 
+/** Nearly all that it loads stays in use, so collecting garbage meanwhile only costs a tenth more time. */
+const ROOMY_HEAP = ["--min-semi-space-size=64", "--initial-old-space-size=256"];
+
 /** The key of one that has been asked nothing yet, and so has read no plugin. */
 const SPARE = "spare";
 
@@ -71,7 +74,7 @@ function start(subject: Subject, key: string, withDatabase: boolean): Ask {
   const child = fork(INSPECTOR, [openclaw.root, mirror.folder], {
     cwd: install.userHome,
     env: environmentOf(subject, mirror.folder),
-    execArgv: [],
+    execArgv: ROOMY_HEAP,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
   const waiting = new Map<number, (answer?: unknown) => void>();
