@@ -82,7 +82,8 @@ beforeAll(async () => {
   install = await createInstall(
     {
       models: { providers: Object.fromEntries(providers) },
-      agents: { defaults: { model: "chat/m", utilityModel: "", models } },
+      // A heartbeat would put its requests among those of whichever conversation is under way.
+      agents: { defaults: { model: "chat/m", utilityModel: "", models, heartbeat: { every: "0m" } } },
       // Its entry in the system prompt is a difference that we mean.
       skills: { entries: { clawmend: { enabled: false } } },
     },
@@ -120,7 +121,8 @@ afterAll(async () => {
 });
 
 test("the relay answered every routed request, and no direct one", async () => {
-  expect(await answered()).toBe((ALL.length + UNRESTORED.length) * 3);
+  const countOf = (talks) => Object.values(talks).reduce((sum, { requests }) => sum + requests.length, 0);
+  expect([countOf(routed), await answered()]).toEqual([ALL.length * 3, countOf(routed) + countOf(unrestored)]);
 });
 
 test.each(ALL.filter((ref) => ![...OPENAI, OLLAMA].includes(ref)))("%s gets the very same requests", (ref) => {
