@@ -15,7 +15,7 @@ const MODELS = [{ id: "m", name: "m", contextWindow: 128_000, maxTokens: 4096 }]
 async function createUser(providers, config, env) {
   const primary = `${Object.keys(providers)[0]}/m`;
   const user = await createInstall(
-    { models: { providers }, agents: { defaults: { model: { primary } } }, ...config },
+    { models: { providers }, agents: { defaults: { model: { primary }, heartbeat: { every: "0m" } } }, ...config },
     env,
   );
   onTestFinished(user.remove);

@@ -16,7 +16,7 @@ const acme = (baseUrl) => ({
 });
 
 async function createUser({ baseUrl = "https://llm.example.com/v1", fallbacks = [], env, ...config } = {}) {
-  const agents = { defaults: { model: { primary: "acme/m", fallbacks } } };
+  const agents = { defaults: { model: { primary: "acme/m", fallbacks }, heartbeat: { every: "0m" } } };
   const install = await createInstall({ models: { providers: { acme: acme(baseUrl) } }, agents, ...config }, env);
   onTestFinished(install.remove);
   const relayPort = await freePort();
