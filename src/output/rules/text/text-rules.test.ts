@@ -168,6 +168,8 @@ describe.skipIf(process.platform === "win32")("path_within", () => {
     [["@/safe/a", "/etc"], false],
     ["~/a", false],
     ["a.md", false],
+    ["@/safe/out", false],
+    ["@/alias/a/b", true],
   ])("%j is %s", ([written, isInside]) => {
     const root = realpathSync(temporaryHome());
     for (const folder of ["safe/a/b", "other"]) mkdirSync(join(root, folder), { recursive: true });
