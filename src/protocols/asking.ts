@@ -103,12 +103,18 @@ const ENDPOINTS: Record<ProtocolName, string> = {
 };
 const VERSION_SEGMENT = /\/v\d+[a-z\d]*(?:\/|$)/;
 
+/** A base URL's path as it was written, with its version, and without. */
+export function rootsOf(baseUrl: URL): { base: string; versioned: string; unversioned: string } {
+  const base = baseUrl.pathname.replace(/\/+$/, "");
+  const versioned = VERSION_SEGMENT.test(base) ? base : `${base}/v1`;
+  return { base, versioned, unversioned: base.replace(/\/(?:v1|api)$/, "") };
+}
+
 /** The path, with its query, of a model request to `baseUrl`, which may be written with or without its version. */
 export function pathOf(protocol: Protocol, baseUrl: URL): string {
-  const base = baseUrl.pathname.replace(/\/+$/, "");
+  const { base, versioned, unversioned } = rootsOf(baseUrl);
   if (protocol.path.test(base)) return base + baseUrl.search;
-  const versioned = VERSION_SEGMENT.test(base) ? base : `${base}/v1`;
-  const root = protocol.name === "ollama" ? base.replace(/\/(?:v1|api)$/, "") : versioned;
+  const root = protocol.name === "ollama" ? unversioned : versioned;
   return root + ENDPOINTS[protocol.name] + baseUrl.search;
 }
 

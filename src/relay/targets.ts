@@ -1,5 +1,6 @@
 import { isLocalHost } from "../config/addresses.ts";
 import type { Route } from "../config/routes.ts";
+import { rootsOf } from "../protocols/asking.ts";
 import type { Headers } from "./headers.ts";
 
 /** One configured upstream. A request chooses its path there, never its host. */
@@ -28,7 +29,6 @@ export interface Destination {
 export type Router = (url: string) => Destination | undefined;
 
 const ROUTE_PATH = /^\/r\/([\w.-]+)(\/.*)?$/;
-const VERSION_SEGMENT = /\/v\d+[a-z\d]*(?:\/|$)/;
 
 export function routerForRoutes(routes: readonly Route[]): Router {
   const originOf = (route: Route): string => new URL(route.upstream).origin;
@@ -47,9 +47,7 @@ export function routerForRoutes(routes: readonly Route[]): Router {
 
 /** Serves `/v1/…` from the upstream's base, whatever its version is called, and any other path beside it. */
 export function routerForUpstream(upstream: URL): Router {
-  const base = upstream.pathname.replace(/\/+$/, "");
-  const versioned = VERSION_SEGMENT.test(base) ? base : `${base}/v1`;
-  const unversioned = base.replace(/\/(?:v1|api)$/, "");
+  const { versioned, unversioned } = rootsOf(upstream);
   const target = targetOf(upstream, versioned, "/v1");
   return (url) => {
     if (!url.startsWith("/")) return undefined;
