@@ -2,16 +2,12 @@ import type { ReplyFault } from "../journal/event.ts";
 import type { Change } from "../protocols/editing/editing.ts";
 import { asObject } from "../protocols/json.ts";
 import type { ReplyEvent } from "../protocols/protocol.ts";
-import type { Call, Reply, Tokens } from "../protocols/reply.ts";
+import type { Reply, Tokens } from "../protocols/reply.ts";
 import type { ModelRequest } from "../protocols/request.ts";
-import { withCallIds } from "../protocols/writing.ts";
-import { currentTurn, taskOf } from "./current-turn.ts";
-import { asksToSeeCall } from "./repairs/asks-to-see.ts";
-import { repairJsonAnswer } from "./repairs/json-answer.ts";
-import { type Repair, repairReply } from "./repairs/repair-reply.ts";
+import { currentTurn } from "./current-turn.ts";
 import { RepetitionDetector } from "./repetition.ts";
+import { type Ending, ReplyMender, type Unmendable } from "./reply-mender.ts";
 import { ReplyText } from "./reply-text.ts";
-import { withOriginalSpacing } from "./spacing.ts";
 import { hasSoundArguments, ToolCalls } from "./tool-calls.ts";
 import { continuesToolLoop } from "./tool-loop.ts";
 
@@ -26,31 +22,20 @@ export type ReplyVerdict =
   | { fault: "no_finish_reason"; looksWhole: boolean }
   /** `closed`: the arguments are damaged, but not cut short. */
   | { fault: "bad_tool_arguments"; closed: boolean }
-  | Extract<Repair, { outcome: "reask" }>
-  /** The answer was to be JSON. */
-  | { fault: "malformed_reply"; hint: string; mayPass: true }
+  | Unmendable
   | { fault: Exclude<ReplyFault, "no_finish_reason" | "bad_tool_arguments"> };
 
-const STORED_CALL: ReplyVerdict = {
-  outcome: "reask",
-  fault: "tool_call_as_text",
-  hint: "You wrote a tool call as text, so it was not run. Make the same call again, as a real tool call.",
-  mayPass: false,
-};
 const SENTENCE_END = /(?:[.!?。！？…~～)）\]}"”」』`*|]|\p{Extended_Pictographic}\uFE0F?)\s*$/u;
 
-/** Follows one reply's events, says what may be shown so far, repairs what it can, and says whether the reply is sound. */
+/** Follows one reply's events, says what may be shown so far, has it mended, and says whether the reply is sound. */
 export class ReplyCheck {
   readonly text: ReplyText;
   readonly #request: ModelRequest;
   readonly #limits: RunawayLimits;
   readonly #mayRepair: boolean;
-  readonly #forOpenClaw: boolean;
   readonly #calls = new ToolCalls();
+  readonly #mender: ReplyMender;
   readonly #repetition: RepetitionDetector;
-  readonly #repairs: string[] = [];
-  /** What the client is to get in place of what the model said. */
-  #amended: Reply | undefined;
   /** What came in the protocol's own field. */
   #reasoning: string | undefined;
   #isReasoning = false;
@@ -72,7 +57,7 @@ export class ReplyCheck {
     this.#request = request;
     this.#limits = limits;
     this.#mayRepair = mayRepair;
-    this.#forOpenClaw = forOpenClaw;
+    this.#mender = new ReplyMender(request, this.text, this.#calls.all, forOpenClaw);
     this.#repetition = new RepetitionDetector(limits.repeated_chars);
   }
 
@@ -155,32 +140,29 @@ export class ReplyCheck {
 
   /** What the client will end up with. */
   reply(): Reply {
-    return this.#amended ?? { text: this.text.answer, calls: this.#calls.all };
+    return this.#mender.reply();
   }
 
   /** The kinds of repair that have been made. */
   get repairs(): string[] {
-    return this.text.losesMarks ? ["reasoning_tags", ...this.#repairs] : this.#repairs;
+    return this.text.losesMarks ? ["reasoning_tags", ...this.#mender.repairs] : this.#mender.repairs;
   }
 
   amend(reply: Reply): void {
-    if (!reply.text.startsWith(this.text.shown)) throw new Error("Text that has been shown cannot be changed.");
-    const isAsWritten = reply.text === this.text.answer && areSame(reply.calls, this.#calls.all);
-    this.#amended = isAsWritten ? undefined : withCallIds(reply);
+    this.#mender.amend(reply);
   }
 
   /** Whether the client is to get anything but the provider's bytes. */
   get changesReply(): boolean {
-    return this.#amended !== undefined || this.text.losesMarks;
+    return this.#mender.amended !== undefined || this.text.losesMarks;
   }
 
   /** What the frames that have come since the last time are to say. */
   takeChange(): Change {
-    const calls = this.#amended?.calls;
     return {
-      ...this.text.take(this.#amended?.text),
+      ...this.text.take(this.#mender.amended?.text),
       thinking: this.text.isThinking && !this.hasFinishReason,
-      calls: calls && !areSame(calls, this.#calls.all) ? calls : undefined,
+      calls: this.#mender.changedCalls,
     };
   }
 
@@ -194,17 +176,24 @@ export class ReplyCheck {
     const { tools, body } = this.#request;
     const forbidsCalls = body.tool_choice === "none" || asObject(body.tool_choice).type === "none";
     const repairs = this.#mayRepair && tools.length > 0 && !forbidsCalls;
-    const reask = repairs ? this.#repair(hasMarkup, live) : undefined;
+    const ending: Ending = {
+      complete: this.complete,
+      limited: this.limited,
+      atStopSequence: this.#atStopSequence,
+      hasOtherContent: this.#hasOtherContent,
+      reasoning: this.#reasoning,
+    };
+    const reask = repairs ? this.#mender.repairCalls(ending, hasMarkup, live) : undefined;
     // A second try would meet the same limit, at the highest price that a reply can have.
     if (reask && !(this.complete && this.limited)) return reask;
 
     const { calls } = this.reply();
     const damaged = calls.find((call) => call.name === "" || !hasSoundArguments(call));
-    const hasRepairedCall = this.#amended !== undefined && calls.length > 0 && !damaged;
+    const hasRepairedCall = this.#mender.amended !== undefined && calls.length > 0 && !damaged;
     if (this.complete && this.limited && !hasRepairedCall) return { fault: undefined };
     if (damaged) return { fault: "bad_tool_arguments", closed: /}.{0,3}$/s.test(damaged.argumentsText.trim()) };
     if (hasMarkup && !repairs && calls.length === 0) {
-      const repair = this.#repairOf({ text: this.text.answer, calls });
+      const repair = this.#mender.repairOf({ text: this.text.answer, calls }, ending);
       if (repair.outcome === "reask" ? !repair.mayPass : repair.outcome === "repaired")
         return { fault: "tool_call_as_text" };
     }
@@ -215,84 +204,14 @@ export class ReplyCheck {
       return { fault: "tool_loop" };
     }
     if (this.#announcesCall && calls.length === 0 && !this.#hasOtherContent) return { fault: "missing_tool_call" };
-    if (this.complete) return (calls.length === 0 ? this.#repairJson() : undefined) ?? { fault: undefined };
+    if (this.complete)
+      return (
+        (calls.length === 0 && this.#mayRepair ? this.#mender.repairJson(ending) : undefined) ?? { fault: undefined }
+      );
 
     const closed =
       calls.length > 0 ? calls.at(-1)?.argumentsText !== "" : SENTENCE_END.test(this.text.ending.slice(-16));
     return { fault: "no_finish_reason", looksWhole: closed };
-  }
-
-  /** Returns a fault that only the model can mend. */
-  #repair(hasMarkup: boolean, live: boolean): ReplyVerdict | undefined {
-    const { body, protocol } = this.#request;
-    const { answer, shown, hasAnswer } = this.text;
-    const written = this.#calls.all;
-    const given = written.map((call) => this.#withArguments(call));
-    // Text in which the scanner found nothing is not read again.
-    const repair =
-      hasAnswer || written.length > 0
-        ? this.#repairOf({ text: hasMarkup ? answer : "", calls: given })
-        : this.#callThatEndsReasoning();
-    if (repair?.outcome === "reask") return repair;
-    if (repair?.outcome !== "repaired") {
-      if (areSame(given, written)) return undefined;
-      this.amend({ text: answer, calls: given });
-      this.#repairs.push("arguments");
-      return undefined;
-    }
-
-    const { calls } = repair.reply;
-    const text = hasMarkup ? repair.reply.text : answer;
-    // A provider that keeps the conversation would refuse the result of a call that it never made.
-    const isStored = protocol.name === "responses" && (body.previous_response_id || body.conversation || body.store);
-    if (isStored && calls.length > written.length) return STORED_CALL;
-    const ids = new Set(written.map(({ id }) => id));
-    this.amend({
-      text: live || shown ? withOriginalSpacing(text, answer, shown) : text,
-      // An id out of the markup may be in use already, or in a form that this provider refuses.
-      calls: calls.map((call) => (ids.has(call.id) ? call : { ...call, id: "" })),
-    });
-    this.#repairs.push(...repair.kinds);
-    return undefined;
-  }
-
-  #repairOf(reply: Reply): Repair {
-    const { tools, toolNames, wantsJson, recentHistory } = this.#request;
-    const wantsData = reply.text !== "" && (wantsJson || asksToSeeCall(taskOf(recentHistory()).prompt, toolNames));
-    return repairReply(reply, tools, { limited: this.limited, wantsData, forOpenClaw: this.#forOpenClaw });
-  }
-
-  /** OpenAI's protocols hand the client the text of the arguments to parse, and an empty text is no JSON. */
-  #withArguments(call: Call): Call {
-    const { protocol, tools } = this.#request;
-    const isText = protocol.name === "chat" || protocol.name === "responses";
-    if (!isText || call.argumentsText.trim() !== "" || !this.complete || this.limited) return call;
-    return tools.some(({ name, parameters }) => name === call.name && parameters)
-      ? { ...call, argumentsText: "{}" }
-      : call;
-  }
-
-  #repairJson(): ReplyVerdict | undefined {
-    const { wantsJson, hasStopSequences, recentHistory } = this.#request;
-    if (!wantsJson || !this.#mayRepair || !this.text.hasAnswer || this.#hasOtherContent) return undefined;
-    // The caller has the start of the value, or has cut off its end.
-    if (this.#atStopSequence || recentHistory().at(-1)?.type === "assistant") return undefined;
-    const { answer, shown } = this.text;
-    const repair = repairJsonAnswer(answer, shown);
-    if ("hint" in repair) return hasStopSequences ? undefined : { fault: "malformed_reply", ...repair, mayPass: true };
-    if (repair.text === answer) return undefined;
-    this.amend({ text: repair.text, calls: [] });
-    this.#repairs.push("json");
-    return undefined;
-  }
-
-  /** A model may make its call before it closes its reasoning. A call that it goes on to think about is only a thought. */
-  #callThatEndsReasoning(): Repair | undefined {
-    const reasoning = (this.text.reasoning || (this.#reasoning ?? "")).trim();
-    if (reasoning === "" || this.limited || this.#hasOtherContent) return undefined;
-    const repair = this.#repairOf({ text: reasoning, calls: [] });
-    if (repair.outcome !== "repaired" || !reasoning.startsWith(repair.reply.text.trim())) return undefined;
-    return { ...repair, reply: { text: "", calls: repair.reply.calls } };
   }
 
   /** A model may have nothing to add to a tool's result or to words put in its mouth, or may meet a stop sequence. */
@@ -303,10 +222,4 @@ export class ReplyCheck {
     const last = currentTurn(this.#request.recentHistory()).at(-1);
     return last?.type === "result" || last?.type === "assistant";
   }
-}
-
-function areSame(some: readonly Call[], others: readonly Call[]): boolean {
-  const isSame = ({ id, name, argumentsText }: Call, other: Call | undefined): boolean =>
-    id === other?.id && name === other.name && argumentsText === other.argumentsText;
-  return some.length === others.length && some.every((call, at) => isSame(call, others[at]));
 }
