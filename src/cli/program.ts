@@ -3,8 +3,13 @@ import { UsageError } from "../config/usage-error.ts";
 import { VERSION } from "../config/version.ts";
 import { addHealerCommands } from "./healer-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
-import { durationOption, integerOption, upstreamOption } from "./options.ts";
+import { addNotifyCommands } from "./notify-commands.ts";
+import { durationOption, integerOption } from "./options.ts";
+import { addPageCommands } from "./page-commands.ts";
+import { addReportCommands } from "./report-commands.ts";
 import { addRunCommand } from "./run-command.ts";
+import { addServeCommand } from "./serve-command.ts";
+import { addStoreCommands } from "./store-commands.ts";
 import { addVerifyCommand } from "./verify-command.ts";
 
 /** Each command's file is loaded on demand, so that none pays for another's imports. */
@@ -33,13 +38,8 @@ function createProgram(): Command {
     .addOption(profile)
     .action(async (options) => (await import("./status.ts")).status(options));
 
-  reporting("serve", "run the relay")
-    .option("--port <number>", "the port on 127.0.0.1", integerOption(0, 65_535))
-    .option("--upstream <url>", "serve /v1/… from this provider, with no setup", upstreamOption)
-    .addOption(new Option("--deliver <kind>", "pass text on as it comes, or once checked").choices(["live", "whole"]))
-    .option("--stall-timeout <duration>", "fix every silence limit, such as 2s", durationOption)
-    .option("--managed", "started by OpenClaw: start despite a bad config.yaml, and end with the parent")
-    .action(async (options) => (await import("./serve.ts")).serve(options));
+  addServeCommand(program);
+  addPageCommands(program);
 
   reporting("drill", "inject real faults and show each protection firing")
     .addOption(profile)
@@ -50,6 +50,9 @@ function createProgram(): Command {
   addRunCommand(program);
   addLedgerCommands(program);
   addHealerCommands(program);
+  addNotifyCommands(program);
+  addReportCommands(program);
+  addStoreCommands(program);
 
   reporting("log", "show the journal, one line a decision")
     .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)

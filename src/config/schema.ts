@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { listenHost, web } from "./access.ts";
 import { DEFAULT_SETTLE } from "./duration.ts";
 import { durationMs, pattern, positiveDurationMs, section, wholeNumber } from "./fields.ts";
 import { modelChoice, modelStrategy } from "./models.ts";
+import { notifications } from "./notifications.ts";
 
 export const DEFAULT_PORT = 18740;
 export const CODING_AGENTS = ["iflow", "qwen", "claude", "codex", "gemini"] as const;
@@ -58,6 +60,7 @@ const effectRule = z
 export const configSchema = section({
   relay: section({
     port: wholeNumber(0, 65_535).prefault(DEFAULT_PORT),
+    host: listenHost,
     deliver: delivery.default("live"),
     retry: section({
       schedule: z.array(durationMs).optional(),
@@ -110,6 +113,12 @@ export const configSchema = section({
     coding_agent: z.union([z.enum(CODING_AGENTS), z.array(z.string()).min(1)]).optional(),
     snapshots_mb: wholeNumber(1).prefault(1000),
     logs_mb: wholeNumber(1).prefault(500),
+  }),
+  web,
+  notifications,
+  journal: section({
+    keep_days: wholeNumber(1, 36_500).prefault(30),
+    max_events: wholeNumber(1000).prefault(2_000_000),
   }),
 });
 

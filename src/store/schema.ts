@@ -1,60 +1,9 @@
-import type { Generated } from "kysely";
+import type { JournalTables } from "./tables/journal.ts";
+import type { LedgerTables } from "./tables/ledger.ts";
+import type { NoticeTables } from "./tables/notices.ts";
+import type { OutputTables } from "./tables/outputs.ts";
 
-/** Times are milliseconds since the epoch. */
-export interface Tables {
+/** Times are milliseconds since the epoch. A `host` of null is the one host of a SQLite store. */
+export interface Tables extends JournalTables, LedgerTables, NoticeTables, OutputTables {
   schema_version: { version: number };
-  journal: {
-    id: Generated<number>;
-    at: number;
-    part: string;
-    run: string | null;
-    model: string | null;
-    class: string | null;
-    action: string;
-    attempt: number | null;
-    delay_ms: number | null;
-    /** JSON. */
-    detail: string | null;
-  };
-  /** What the plugin knows about runs and jobs, as JSON, under keys of the form `kind:id`. */
-  run_notes: { key: string; updated_at: number; note: string };
-  /** `habits` is JSON: what the relay has learned about one model. */
-  model_habits: { key: string; updated_at: number; habits: string };
-  /** The effect ledger. `detail` and `result` are JSON. An operation's history is in the journal, under its id. */
-  operations: {
-    seq: Generated<number>;
-    id: string;
-    scope: string;
-    task: string;
-    intent: string;
-    target: string;
-    payload_hash: string;
-    state: string;
-    host: string;
-    due_at: number | null;
-    detail: string;
-    result: string | null;
-  };
-  /** The cron occurrences that have operations. `job` is its definition, sealed; `wanted_for` a JSON list of ids. */
-  occurrences: { id: string; job: string; run_wanted_at: number | null; wanted_for: string | null };
-  /** `evidence` is JSON. */
-  review_items: {
-    id: Generated<number>;
-    question: string;
-    subject: string;
-    evidence: string;
-    language: string;
-    status: string;
-    opened_at: number;
-    tell_at: number | null;
-    closed_at: number | null;
-    closed_by: string | null;
-    acted_at: number | null;
-  };
-  /** `candidates` is JSON, whole and unredacted. `picked` counts from 1. A row is deleted with its review item. */
-  held_outputs: { item: number; run: string; contract: string; picked: number | null; candidates: string };
-  /** Deletes and sends that wait or have been answered. `detail` is JSON. A row is deleted with its review item. */
-  held_actions: { item: number; call: string; aim: string; occurrence: string | null; detail: string };
-  /** The owner's verdicts on held outputs. They outlast the items. */
-  track_records: { contract: string; model: string; times_right: number; times_wrong: number };
 }

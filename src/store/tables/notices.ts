@@ -1,0 +1,3 @@
+export interface NoticeTables {
+  notice_channels: { id: string };
+}
