@@ -13,7 +13,7 @@ export function formatEvent(event: AnyEvent): string {
   return `${new Date(event.at).toISOString()} ${event.part} ${fields}`.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, "?");
 }
 
-function fieldsOf(event: AnyEvent): Fields {
+export function fieldsOf(event: AnyEvent): Fields {
   switch (event.part) {
     case "effects": {
       const { run, class: state, action, attempt, detail } = event;

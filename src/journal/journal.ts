@@ -1,6 +1,8 @@
 import type { LazyStore } from "../store/lazy-store.ts";
 import { precompiled } from "../store/precompiled.ts";
 import type { Store } from "../store/store.ts";
+import { inTransaction } from "../store/transaction.ts";
+import { hostOf, nowOf } from "../store/vantage.ts";
 import type { AnyEvent, JournalEvent } from "./event.ts";
 
 const FLUSH_EVERY_MS = 250;
@@ -28,7 +30,7 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
     waiting = [];
     try {
       while (batch.length > 0) {
-        await (await store.get()).insertInto("journal").values(batch.slice(0, ROWS_PER_INSERT).map(toRow)).execute();
+        await writeBatch(await store.get(), batch.slice(0, ROWS_PER_INSERT));
         batch.splice(0, ROWS_PER_INSERT);
         lastError = undefined;
       }
@@ -61,19 +63,36 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
   };
 }
 
-const insertOne = precompiled((store, row: ReturnType<typeof toRow>) => store.insertInto("journal").values(row));
-
-/** Writes at once, for an event that belongs to a transaction. */
-export async function writeEvent(store: Store, event: AnyEvent): Promise<void> {
-  await insertOne(store, toRow(event));
+/** Their times were read from this host's clock, and are stored by the database's. */
+async function writeBatch(store: Store, events: readonly JournalEvent[]): Promise<void> {
+  const [host, aheadMs] = [hostOf(store), skewOf(store)];
+  await inTransaction(store, (db) =>
+    db
+      .insertInto("journal")
+      .values(events.map((event) => toRow(event, host, event.at + aheadMs)))
+      .execute(),
+  );
 }
 
-function toRow(event: AnyEvent) {
-  const { at, part, run, action, detail } = event;
+function skewOf(store: Store): number {
+  const skewMs = Math.round(nowOf(store) - Date.now());
+  return Math.abs(skewMs) > 1 ? skewMs : 0;
+}
+
+const insertOne = precompiled((store, row: ReturnType<typeof toRow>) => store.insertInto("journal").values(row));
+
+/** Writes at once. `store` must hold the write lock. */
+export async function writeEvent(store: Store, event: AnyEvent): Promise<void> {
+  await insertOne(store, toRow(event, hostOf(store), event.at));
+}
+
+function toRow(event: AnyEvent, host: string | null, at: number) {
+  const { part, run, action, detail } = event;
   const { model = null, class: cause = null, attempt = null, delayMs } = event as Partial<JournalEvent>;
   const delay_ms = delayMs === undefined ? null : Math.round(delayMs);
   return {
     at,
+    host,
     part,
     run,
     model,

@@ -1,3 +1,5 @@
+import type { Selectable } from "kysely";
+import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import type { AnyEvent, JournalEvent } from "./event.ts";
 
@@ -14,7 +16,7 @@ export interface EventQuery {
 
 export type JournalQuery = Omit<EventQuery, "parts"> & { part?: JournalEvent["part"] };
 
-export type StoredEvent<Event = JournalEvent> = Event & { id: number };
+export type StoredEvent<Event = JournalEvent> = Event & { id: number; host?: string };
 
 /** The relay's decisions, on real faults or a drill's. */
 export function readJournal(store: Store, { part, ...query }: JournalQuery): Promise<StoredEvent[]> {
@@ -33,11 +35,26 @@ export async function readEvents(
     query = parts.length === 1 ? query.where("part", "=", parts[0] as string) : query.where("part", "in", parts);
   if (since !== undefined) query = query.where("at", ">=", since);
   if (afterId !== undefined) query = query.where("id", ">", afterId);
-  const rows = await query.execute();
-  return rows.reverse().map(
+  return eventsOf(await query.execute()).reverse();
+}
+
+/** The oldest events past an id. */
+export async function readEventsAfter(store: Store, id: number, limit: number): Promise<StoredEvent<AnyEvent>[]> {
+  return eventsOf(
+    await store.selectFrom("journal").selectAll().where("id", ">", id).orderBy("id").limit(limit).execute(),
+  );
+}
+
+export async function newestEventId(store: Store): Promise<number> {
+  return (await store.selectFrom("journal").select(store.fn.max<number>("id").as("id")).executeTakeFirst())?.id ?? 0;
+}
+
+export function eventsOf(rows: readonly Selectable<Tables["journal"]>[]): StoredEvent<AnyEvent>[] {
+  return rows.map(
     ({ delay_ms, detail, ...row }) =>
       ({
         ...row,
+        host: row.host ?? undefined,
         model: row.model ?? undefined,
         class: row.class ?? undefined,
         attempt: row.attempt ?? undefined,

@@ -1,8 +1,11 @@
+import { LONGEST_LINE, storedText } from "../effects/stored-text.ts";
 import type { Language } from "../journal/causes.ts";
 import { languageOf } from "../journal/language.ts";
+import { notePart } from "../journal/timeline/parts.ts";
 import { type RunFacts, readRunNote, saveRunFacts, saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { Origin } from "./chat-to-tell.ts";
+import { workOfTurn } from "./effects/scopes.ts";
 import type { RunContext, Runtime } from "./host.ts";
 import { describeRun, type JobNote } from "./run-facts.ts";
 
@@ -55,4 +58,7 @@ export async function noteModelCall(store: Store, runId: string, traceId: string
   const blockMayBeOut = facts.draftsAreFinal && note.traceId !== undefined;
   await saveRunFacts(store, traceId, { ...facts, fallbacksInDoubt: facts.fallbacksInDoubt || blockMayBeOut });
   await saveRunNote(store, `run:${runId}`, { ...note, traceId });
+  if (traceId === note.traceId) return;
+  const task = storedText(facts.job?.name ?? facts.agent ?? "", LONGEST_LINE) || undefined;
+  await notePart(store, traceId, { id: workOfTurn(runId), task });
 }

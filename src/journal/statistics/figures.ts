@@ -6,7 +6,7 @@ export type Range = (typeof RANGES)[number];
 /** Drills are left out. */
 export interface Figures {
   answered: number;
-  /** Answered after a provider's fault. */
+  /** Answered after a failed attempt. */
   saved: number;
   /** Ended by the relay with no answer. */
   givenUp: number;
@@ -38,6 +38,8 @@ export interface ProviderHealth {
 export interface Statistics {
   range: Range;
   bucketMs: number;
+  /** False while the figures lag behind the journal, as they do for some seconds after an upgrade. */
+  isCounted: boolean;
   totals: Figures;
   /** Oldest first, with none left out. `at` is its start. */
   buckets: (Figures & { at: number })[];

@@ -3,6 +3,8 @@ import { type JobRun, readJobRun } from "../../effects/occurrence.ts";
 import { type Scope, scopePrefix } from "../../effects/operation.ts";
 import { readByPrefix } from "../../effects/rows.ts";
 import { UNSETTLED } from "../../effects/states.ts";
+import { LONGEST_LINE, storedText } from "../../effects/stored-text.ts";
+import { notePart } from "../../journal/timeline/parts.ts";
 import { readRunNote, saveRunNote } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { AgentRun } from "./agent-runs.ts";
@@ -49,9 +51,16 @@ export async function findSharedScope(store: Store, run: AgentRun): Promise<RunS
   return cause === "follow_up" && (await hasLooseEnds(store, latest)) ? { ...latest, resumed: true } : undefined;
 }
 
-export function noteScope(store: Store, sessionNote: string, scope: RunScope, run?: AgentRun): Promise<void> {
+export async function noteScope(store: Store, sessionNote: string, scope: RunScope, run?: AgentRun): Promise<void> {
   const note: SessionNote = { ...scope, runId: run?.runId, at: run?.startedAt ?? Date.now() };
-  return saveRunNote(store, sessionNote, note);
+  await saveRunNote(store, sessionNote, note);
+  const work = { id: scopePrefix(scope.id), task: storedText(scope.task, LONGEST_LINE) };
+  if (run && work.id !== workOfTurn(run.runId)) await notePart(store, workOfTurn(run.runId), work);
+}
+
+/** What a timeline knows a run of the agent by. */
+export function workOfTurn(runId: string): string {
+  return scopePrefix(`turn:${runId}`);
 }
 
 async function runningJob(store: Store, jobId: string, sessionKey: string): Promise<JobRun | undefined> {

@@ -1,0 +1,88 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { type RawBuilder, sql } from "kysely";
+import type { Tables } from "../../store/schema.ts";
+import type { Store } from "../../store/store.ts";
+import type { Counts } from "../../store/tables/journal.ts";
+import { inTransaction } from "../../store/transaction.ts";
+import { newestEventId, readEventsAfter } from "../read.ts";
+import { COUNTS, countEvent, isFault, noCounts } from "./counts.ts";
+
+type Total = Tables["journal_totals"];
+
+export const HOUR_MS = 3_600_000;
+/** Few enough that the write lock and the relay's thread are held for milliseconds. */
+const EVENTS_AT_ONCE = 1000;
+const ROWS_PER_INSERT = 200;
+
+/** For a query that groups the totals. PostgreSQL sums bigints as `numeric`, which would arrive as text. */
+export const SUMS = COUNTS.map((name) => sumOf(name).as(name));
+
+export function sumOf(name: keyof Counts): RawBuilder<number> {
+  return sql<number>`cast(sum(${sql.ref(name)}) as bigint)`;
+}
+
+export async function countedTo(store: Store): Promise<number> {
+  return (await store.selectFrom("journal_mark").select("counted_to").executeTakeFirstOrThrow()).counted_to;
+}
+
+/** Adds the events that are new to the totals, each once whoever else is at it. False if `stop` ended it early. */
+export async function countNewEvents(store: Store, stop: () => boolean = () => false): Promise<boolean> {
+  const newest = await newestEventId(store);
+  for (let mark = await countedTo(store); mark < newest; await yieldToOthers()) {
+    mark = await inTransaction(store, countBatch);
+    if (mark < newest && stop()) return false;
+  }
+  return true;
+}
+
+/** Keeps the table small, and what Prometheus has seen of it from falling. */
+export function mergeOldTotals(store: Store, before: number): Promise<void> {
+  const hour = Math.floor(before / HOUR_MS);
+  return inTransaction(store, async (db) => {
+    const old = db.selectFrom("journal_totals").where("hour", ">", 0).where("hour", "<", hour);
+    const keys = ["host", "model", "class"] as const;
+    const merged = await old.select(keys).select(SUMS).groupBy(keys).execute();
+    await db.deleteFrom("journal_totals").where("hour", ">", 0).where("hour", "<", hour).execute();
+    await addTotals(
+      db,
+      merged.map((row) => ({ ...row, hour: 0 })),
+    );
+  });
+}
+
+async function countBatch(db: Store): Promise<number> {
+  const events = await readEventsAfter(db, await countedTo(db), EVENTS_AT_ONCE);
+  const totals = new Map<string, Total>();
+  for (const event of events) {
+    const isRelay = event.part === "relay";
+    const [model, cause] = isRelay ? [event.model ?? "", isFault(event) ? (event.class as string) : ""] : ["", ""];
+    const [hour, host] = [Math.floor(event.at / HOUR_MS), event.host ?? ""];
+    const key = `${hour} ${host} ${cause} ${model}`;
+    const total = totals.get(key) ?? { hour, host, model, class: cause, ...noCounts() };
+    totals.set(key, total);
+    countEvent(total, event);
+  }
+  await addTotals(
+    db,
+    [...totals.values()].filter((total) => COUNTS.some((name) => total[name] > 0)),
+  );
+  const last = events.at(-1)?.id;
+  if (last !== undefined) await db.updateTable("journal_mark").set({ counted_to: last }).execute();
+  return last ?? Infinity;
+}
+
+export async function addTotals(db: Store, totals: readonly Total[]): Promise<void> {
+  const added = COUNTS.map((name) => [
+    name,
+    sql`${sql.ref(`journal_totals.${name}`)} + ${sql.ref(`excluded.${name}`)}`,
+  ]);
+  for (let start = 0; start < totals.length; start += ROWS_PER_INSERT) {
+    await db
+      .insertInto("journal_totals")
+      .values(totals.slice(start, start + ROWS_PER_INSERT))
+      .onConflict((conflict) =>
+        conflict.columns(["hour", "host", "model", "class"]).doUpdateSet(Object.fromEntries(added)),
+      )
+      .execute();
+  }
+}

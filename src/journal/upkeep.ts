@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Config } from "../config/schema.ts";
+import type { LazyStore } from "../store/lazy-store.ts";
+import { isBusy } from "../system/sqlite-busy.ts";
+import { pruneJournal } from "./retention.ts";
+import { countNewEvents } from "./statistics/totals.ts";
+
+const COUNT_EVERY_MS = 15_000;
+const PRUNE_EVERY_MS = 600_000;
+
+export interface JournalUpkeep {
+  store: LazyStore;
+  config(): Config["journal"];
+  warn(message: string): void;
+  signal: AbortSignal;
+}
+
+/** Adds the journal up and keeps it within its limits, until the signal. Never rejects. */
+export async function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep): Promise<void> {
+  let prunedAt = -Infinity;
+  let lastProblem: string | undefined;
+  while (!signal.aborted) {
+    try {
+      const store = await lazy.get();
+      await countNewEvents(store, () => signal.aborted);
+      if (performance.now() - prunedAt > PRUNE_EVERY_MS) {
+        await pruneJournal(store, config(), signal);
+        prunedAt = performance.now();
+      }
+    } catch (error) {
+      const { message } = error as Error;
+      if (!signal.aborted && !isBusy(error) && message !== lastProblem)
+        warn(`The journal cannot be tidied for now: ${message}`);
+      lastProblem = message;
+    }
+    await sleep(COUNT_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+  }
+}
