@@ -1,12 +1,35 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+// A developer's own database must never be reached from a test.
+for (const name of Object.keys(process.env)) {
+  if (/^(CLAWMEND_DATABASE_URL$|CLAWMEND_TEST_SERVER$|PG[A-Z])/.test(name)) delete process.env[name];
+}
+
+const globalSetup = "test/support/postgres-setup.ts";
+
+/** The suites that run a second time, with every home's store in PostgreSQL. */
+const ON_BOTH_DATABASES = [
+  "src/store/store.test.ts",
+  "src/effects/{ledger,model}.test.ts",
+  "src/output/held/*.test.ts",
+];
+
 export default defineConfig({
   test: {
     // Most of a gateway's test is spent waiting for OpenClaw's own delays, so even two cores have room for two files.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
-      { test: { name: "unit", include: ["src/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 30_000 } },
+      { test: { name: "unit", include: ["src/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 30_000, globalSetup } },
+      {
+        test: {
+          name: "postgres",
+          include: ON_BOTH_DATABASES,
+          env: { CLAWMEND_TEST_STORE: "postgres" },
+          testTimeout: 60_000,
+          globalSetup,
+        },
+      },
       { test: { name: "e2e", include: ["e2e/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 } },
     ],
   },

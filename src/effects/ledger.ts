@@ -2,6 +2,7 @@ import { loadHostKey } from "../config/host-key.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { openStore, type Store } from "../store/store.ts";
 import { inTransaction, LOCK_PATIENCE_MS, whenUnlocked } from "../store/transaction.ts";
+import { nowOf } from "../store/vantage.ts";
 import { isAlive, livingSenders, type ProcessId, type Senders } from "../system/processes.ts";
 
 /** The store, with the clock and the processes that its operations are judged by. */
@@ -19,7 +20,7 @@ declare const locked: unique symbol;
 export type Locked = Ledger & { [locked]: true };
 
 export function createLedger(store: Store, host: string): Ledger {
-  return { store, host, now: Date.now, isAlive, livingSenders };
+  return { store, host, now: () => nowOf(store), isAlive, livingSenders };
 }
 
 export function atomically<Result>(ledger: Ledger, work: (ledger: Locked) => Promise<Result>): Promise<Result> {

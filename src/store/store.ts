@@ -1,8 +1,9 @@
-import { closeSync, openSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { Kysely, sql } from "kysely";
 import { ensureHome } from "../config/home.ts";
+import { loadHostKey } from "../config/host-key.ts";
+import { findDatabase, storePath } from "./location.ts";
 import { migrate } from "./migrations.ts";
 import { openReadOnly } from "./read-only.ts";
 import type { Tables } from "./schema.ts";
@@ -12,8 +13,11 @@ const BUSY_MS = 2000;
 
 export type Store = Kysely<Tables>;
 
-export function storePath(home: string): string {
-  return join(home, "clawmend.sqlite");
+export { storePath };
+
+/** Whether anything can have been recorded. Opening a store creates it. */
+export function hasStore(home: string): boolean {
+  return findDatabase(home) !== undefined || existsSync(storePath(home));
 }
 
 export interface StoreOptions {
@@ -27,6 +31,17 @@ export async function openStore(
   home: string,
   { busyMs = BUSY_MS, durable = false }: StoreOptions = {},
 ): Promise<Store> {
+  const shared = findDatabase(home);
+  if (shared) {
+    const { connect } = await import("./postgres/connect.ts");
+    const store = connect(shared, loadHostKey(home).hostId, {
+      lockMs: Math.max(busyMs, 1000),
+      statementMs: 5000,
+      durable,
+    });
+    await migrate(store);
+    return store;
+  }
   const file = storePath(home);
   let database: DatabaseSync | undefined;
   try {

@@ -6,9 +6,9 @@ import type { Tables } from "./schema.ts";
 /** For a transaction that must not be lost. Well within the 15 s that OpenClaw gives a hook. */
 export const LOCK_PATIENCE_MS = 5000;
 const RETRY_MS = 4;
-const BEGIN = CompiledQuery.raw("begin immediate");
-const COMMIT = CompiledQuery.raw("commit");
-const ROLLBACK = CompiledQuery.raw("rollback");
+export const BEGIN = CompiledQuery.raw("begin immediate");
+export const COMMIT = CompiledQuery.raw("commit");
+export const ROLLBACK = CompiledQuery.raw("rollback");
 
 /**
  * Takes the write lock first, so that what `work` reads holds until it commits. `work` must wait for nothing but its

@@ -4,11 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
+import { onThisRunsDatabase } from "./postgres.ts";
 
 export const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
 
 export function temporaryHome() {
-  const home = mkdtempSync(join(tmpdir(), "clawmend 测试 "));
+  const home = onThisRunsDatabase(mkdtempSync(join(tmpdir(), "clawmend 测试 ")));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   return home;
 }

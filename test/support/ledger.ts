@@ -5,6 +5,7 @@ import { admit } from "../../src/effects/admit.ts";
 import { readNewest } from "../../src/effects/rows.ts";
 import { listItems } from "../../src/review/queue.ts";
 import { openStore } from "../../src/store/store.ts";
+import { onThisRunsDatabase } from "./postgres.ts";
 
 export const SETTLE_MS = 60_000;
 export const LOOKUP = { kind: "rule", match: "https://api.test/*", fields: {} };
@@ -19,7 +20,7 @@ export const write = (payload, more) => ({
 
 /** A real store, with a clock and processes that the test controls. A process is alive until it is in `dead`. */
 export async function simulatedLedger() {
-  const home = mkdtempSync(join(tmpdir(), "clawmend-ledger-"));
+  const home = onThisRunsDatabase(mkdtempSync(join(tmpdir(), "clawmend-ledger-")));
   const store = await openStore(home);
   const dead = new Set();
   let now = 1_800_000_000_000;

@@ -1,9 +1,8 @@
+import { addSerialKey } from "../ddl.ts";
 import type { Store } from "../store.ts";
 
 export async function addRelay(db: Store): Promise<void> {
-  await db.schema
-    .createTable("journal")
-    .addColumn("id", "integer", (column) => column.primaryKey())
+  await addSerialKey(db.schema.createTable("journal"), db, "id")
     .addColumn("at", "bigint", (column) => column.notNull())
     .addColumn("part", "text", (column) => column.notNull())
     .addColumn("run", "text")

@@ -1,9 +1,8 @@
+import { addSerialKey } from "../ddl.ts";
 import type { Store } from "../store.ts";
 
 export async function addLedger(db: Store): Promise<void> {
-  await db.schema
-    .createTable("operations")
-    .addColumn("seq", "integer", (column) => column.primaryKey())
+  await addSerialKey(db.schema.createTable("operations"), db, "seq")
     .addColumn("id", "text", (column) => column.notNull().unique())
     .addColumn("scope", "text", (column) => column.notNull())
     .addColumn("task", "text", (column) => column.notNull())
@@ -25,9 +24,7 @@ export async function addLedger(db: Store): Promise<void> {
     .addColumn("wanted_for", "text")
     .execute();
   await db.schema.createIndex("occurrences_wanted").on("occurrences").column("run_wanted_at").execute();
-  await db.schema
-    .createTable("review_items")
-    .addColumn("id", "integer", (column) => column.primaryKey().autoIncrement())
+  await addSerialKey(db.schema.createTable("review_items"), db, "id", { neverReused: true })
     .addColumn("question", "text", (column) => column.notNull())
     .addColumn("subject", "text", (column) => column.notNull())
     .addColumn("evidence", "text", (column) => column.notNull())
