@@ -27,9 +27,41 @@ function findNode() {
   const prefix = join(root, ".node");
   const own = join(prefix, windows ? "node.exe" : "bin/node");
   if (existsSync(own)) return own;
-  const create = ["create", "-q", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", "nodejs>=24.16,<25"];
-  if (spawnSync("micromamba", create, { stdio: ["ignore", 2, 2] }).status === 0) return own;
+  if (fromCondaForge("nodejs>=24.16,<25", prefix)) return own;
   fail(`clawmend needs Node 24.16 or a later 24.x, or 26.1 or newer; this is ${process.version}. See nodejs.org.`);
+}
+
+function succeeds(command, ...commandArgs) {
+  const options = { stdio: ["ignore", 2, 2], env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  return spawnSync(command, commandArgs, options).status === 0;
+}
+
+function fromCondaForge(name, prefix) {
+  return succeeds("micromamba", "create", "-q", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", name);
+}
+
+/** Only for root, as in a container: nobody is asked for a password. */
+function fromDebian(name) {
+  if (process.getuid?.() !== 0 || !succeeds("apt-get", "update", "-qq")) return false;
+  return succeeds("apt-get", "install", "-y", "-qq", "--no-install-recommends", name);
+}
+
+function isOnPath(name, ...moreFolders) {
+  return [...env.PATH.split(delimiter), ...moreFolders].some((folder) => existsSync(join(folder, name)));
+}
+
+function installPostgres() {
+  const debian = "/usr/lib/postgresql";
+  const prefix = join(root, ".postgres");
+  const versions = existsSync(debian) ? readdirSync(debian).map((version) => join(debian, version, "bin")) : [];
+  if (isOnPath("postgres", ...versions, join(prefix, "bin"))) return;
+  if (fromCondaForge("postgresql", prefix) || fromDebian("postgresql")) return;
+  fail("The tests start a PostgreSQL of their own. Install PostgreSQL's server, or micromamba, which fetches one.");
+}
+
+function installChromium() {
+  if (env.CHROMIUM || ["chromium", "chromium-browser", "google-chrome"].some((name) => isOnPath(name))) return;
+  if (!fromDebian("chromium")) fail("The tests need Chromium. Install it, or set CHROMIUM to its path.");
 }
 
 /** Set-up output goes to stderr, so that a task's stdout is its own. */
@@ -55,11 +87,12 @@ function install(folder = root) {
 function build() {
   install();
   const stamp = join(root, "dist/.built");
-  const inputs = ["src", "tsconfig.json", "package-lock.json", "scripts/bundle.mjs"];
+  const inputs = ["src", "tsconfig.json", "package-lock.json", "scripts/bundle.mjs", "scripts/page.mjs"];
   if (inputs.every((name) => changedAt(stamp) > changedAt(join(root, name)))) return;
   rmSync(join(root, "dist"), { recursive: true, force: true });
   prepare(node, ["node_modules/typescript/bin/tsc"]);
   prepare(node, ["scripts/bundle.mjs"]);
+  prepare(node, ["scripts/page.mjs"]);
   if (!windows) prepare("chmod", ["+x", "dist/cli/main.js"]);
   writeFileSync(stamp, "");
 }
@@ -95,12 +128,21 @@ const tasks = {
   build,
   start: () => after(build, "dist/cli/main.js", "serve"),
   lint: () => after(install, "node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
-  typecheck: () => after(install, "node_modules/typescript/bin/tsc", "--noEmit"),
-  test: () => withOpenClaw("node_modules/vitest/vitest.mjs", "run"),
+  typecheck() {
+    install();
+    for (const project of [".", "src/web/page"])
+      prepare(node, ["node_modules/typescript/bin/tsc", "--noEmit", "--project", project]);
+  },
+  test() {
+    installPostgres();
+    installChromium();
+    withOpenClaw("node_modules/vitest/vitest.mjs", "run");
+  },
   bench: () => after(build, "bench/cpu.ts"),
   "bench:effects": () => after(build, "bench/effects.ts"),
   "bench:contracts": () => after(build, "bench/contracts.ts"),
   "bench:correction": () => after(build, "bench/correction.ts"),
+  "bench:page": () => after(build, "bench/page.ts"),
   "bench:kills": () => after(build, "bench/kills.ts"),
   "bench:faults": () => withOpenClaw("bench/faults.ts"),
   "bench:heal": () => withOpenClaw("bench/heal.ts"),

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { journalRig } from "../../test/support/journal.ts";
+import { write } from "../../test/support/ledger.ts";
+import { resolve } from "../effects/resolve.ts";
+import { openItem } from "../review/queue.ts";
+import { hostOf } from "../store/vantage.ts";
+import { readEvents } from "./read.ts";
+import { pruneJournal } from "./retention.ts";
+import { readStatistics } from "./statistics/read.ts";
+import { countNewEvents } from "./statistics/totals.ts";
+import { notePart } from "./timeline/parts.ts";
+
+const DAY_MS = 86_400_000;
+const LIMITS = { keep_days: 7, max_events: 1000 };
+const daysAgo = (days) => Date.now() - days * DAY_MS;
+const runsOf = async ({ store }) => [...new Set((await readEvents(store, { limit: 10_000 })).map(({ run }) => run))];
+
+async function tidy({ store }) {
+  await countNewEvents(store);
+  await pruneJournal(store, LIMITS);
+}
+
+test("old events go, and the charts keep them", async () => {
+  await using rig = await journalRig();
+  await rig.write(...Array(700).fill({ run: "old", at: daysAgo(8) }), { run: "young", at: daysAgo(6) }, { run: "new" });
+  await notePart(rig.store, "new", { id: "work" });
+  await rig.store
+    .insertInto("run_parts")
+    .values({ part: "old", whole: "work", at: daysAgo(8) })
+    .execute();
+  await pruneJournal(rig.store, LIMITS);
+  expect(await runsOf(rig)).toEqual(["old", "young", "new"]);
+  await tidy(rig);
+  expect(await runsOf(rig)).toEqual(["young", "new"]);
+  expect(await rig.store.selectFrom("run_parts").select("part").execute()).toEqual([{ part: "new" }]);
+  expect((await readStatistics(rig.store, "30d")).totals.answered).toBe(702);
+});
+
+test("the limit holds, but for the history of what is unsettled or in review", async () => {
+  await using rig = await journalRig();
+  const [open] = (await rig.call(write("open"))).permits;
+  const [settled] = (await rig.call(write("settled"), { scope: "job:2" })).permits;
+  await resolve(rig, settled.ticket.id, { is: "confirmed" }, "me");
+  await rig.write({ run: "held" }, { run: "plain" });
+  await openItem(
+    rig.store,
+    { question: "output_invalid", subject: "held", evidence: {}, language: "en", tellAt: 0 },
+    0,
+  );
+  await rig.store
+    .updateTable("journal")
+    .set({ at: daysAgo(8) })
+    .execute();
+  await rig.write({ run: "storm" });
+  await tidy(rig);
+  expect(await runsOf(rig)).toEqual([open.ticket.id, settled.ticket.id, "held", "storm"]);
+
+  await rig.write(...Array(2200).fill({ run: "storm" }));
+  await tidy(rig);
+  expect(await runsOf(rig)).toEqual([open.ticket.id, "held", "storm"]);
+  expect(await readEvents(rig.store, { run: "storm", limit: 10_000 })).toHaveLength(1000);
+});
+
+test("an event after a long quiet is counted, and another host's age is its own affair", async () => {
+  await using rig = await journalRig();
+  await rig.write({ run: "theirs", at: daysAgo(9) }, { run: "ours", at: daysAgo(9) }, { run: "last", at: daysAgo(9) });
+  await rig.store
+    .updateTable("journal")
+    .set({ host: `not ${hostOf(rig.store)}` })
+    .where("run", "=", "theirs")
+    .execute();
+  await tidy(rig);
+  expect(await runsOf(rig)).toEqual(["theirs", "last"]);
+  await rig.write({});
+  expect((await readStatistics(rig.store, "24h")).totals.answered).toBe(1);
+});

@@ -1,0 +1,17 @@
+import { createJournal } from "../../src/journal/journal.ts";
+import { simulatedLedger } from "./ledger.ts";
+
+/** A real ledger, with a short way to journal events. What an event leaves out is that of a sound answer. */
+export async function journalRig() {
+  const ledger = await simulatedLedger();
+  const journal = createJournal({ get: async () => ledger.store }, (message) => {
+    throw new Error(message);
+  });
+  return Object.assign(ledger, {
+    async write(...events) {
+      const sound = { at: Date.now(), part: "relay", run: "run", model: "a/m", action: "answer", attempt: 1 };
+      for (const event of events) journal.record({ ...sound, ...event });
+      await journal.flush();
+    },
+  });
+}
