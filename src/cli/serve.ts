@@ -1,16 +1,25 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { followFile } from "../config/follow-file.ts";
 import { findHome } from "../config/home.ts";
 import { configPath, loadConfig } from "../config/load.ts";
-import { readRoutes, relayOrigin } from "../config/routes.ts";
+import { EVERY_ADDRESS, LOOPBACK, readRoutes } from "../config/routes.ts";
 import { type Config, configSchema, type Delivery } from "../config/schema.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { keepReconciling } from "../effects/background.ts";
 import { createLazyLedger } from "../effects/ledger.ts";
+import { keepJournal } from "../journal/upkeep.ts";
 import { readContracts } from "../output/contracts/book.ts";
 import { startRelay } from "../relay/server.ts";
+import { keepNotifying } from "../review/notify/keep-notifying.ts";
+import { createLazyStore } from "../store/lazy-store.ts";
+import { listenBeside, planAccess } from "./serve-access.ts";
+import { banner, describeServed } from "./serve-banner.ts";
+import { createServeLog, type ServeLog } from "./serve-log.ts";
+import { lazyPage } from "./serve-page.ts";
 
 export interface ServeOptions {
   port?: number;
+  host?: string;
   upstream?: URL;
   deliver?: Delivery;
   stallTimeout?: number;
@@ -21,66 +30,91 @@ export interface ServeOptions {
 const DRAIN_MS = 10_000;
 /** The port is freed at once. What is still in flight belongs to the gateways of other profiles. */
 const ORPHAN_DRAIN_MS = 15 * 60_000;
+/** After the drain. A database that has gone silent must not keep us from ending. */
+const LAST_WRITES_MS = 5000;
 const PARENT_CHECK_MS = 1000;
 
-const NOTHING_TO_PROTECT = `Nothing to protect yet. Next:
-  clawmend setup                  route your OpenClaw through this relay
-  clawmend serve --upstream URL   protect any client of one provider
-  clawmend drill                  see each protection fire, with no OpenClaw needed`;
-
 export async function serve(options: ServeOptions): Promise<void> {
+  const log = createServeLog();
+  await start(options, log).catch(log.failed);
+}
+
+async function start(options: ServeOptions, log: ServeLog): Promise<void> {
   const home = findHome();
   const parent = process.ppid;
-  const withFlags = ({ relay, ...config }: Config): Config => ({
-    ...config,
-    relay: {
-      ...relay,
-      deliver: options.deliver ?? relay.deliver,
-      stall: { ...relay.stall, timeout: options.stallTimeout ?? relay.stall.timeout },
-    },
-  });
+  const { managed, upstream } = options;
+  const warn = log.problem;
   // Under OpenClaw every turn depends on the relay, so a typo in our own file must not keep it from starting.
-  const first = options.managed ? configSchema.parse({}) : loadConfig(home);
-  const routes = options.managed ? [] : readRoutes(home).filter((route) => !route.retired);
-  const [badContract] = options.managed ? [] : readContracts(home).errors;
+  const first = managed ? configSchema.parse({}) : loadConfig(home);
+  const routes = managed ? [] : readRoutes(home).filter((route) => !route.retired);
+  const [badContract] = managed ? [] : readContracts(home).errors;
   if (badContract) throw new UsageError(badContract);
-  const config = followFile(configPath(home), () => withFlags(loadConfig(home)), withFlags(first), console.error);
+  const file = followFile(configPath(home), () => loadConfig(home), first, warn);
 
-  const port = options.port ?? config.now().relay.port;
-  const { upstream } = options;
-  const relay = await startRelay({
-    home,
-    port,
-    config: config.recent,
-    upstream,
-    warn: console.error,
-  }).catch((error) => {
-    if (error.code !== "EADDRINUSE") throw error;
-    throw new Error(`Port ${port} is taken, perhaps by a running relay: see \`clawmend status\`, or pass --port.`);
-  });
+  const { keyring, host } = planAccess({ home, flag: options.host, setting: file.now().relay.host, managed, warn });
+  const listening = { host, port: options.port ?? file.now().relay.port };
+  const config = withFlags(file.recent, options, listening);
   const stopping = new AbortController();
-  const reconciling = keepReconciling({
-    ledger: createLazyLedger(home),
-    config: () => config.recent().effects,
-    warn: console.error,
-    signal: stopping.signal,
+  const { signal } = stopping;
+  const [ledger, store] = [createLazyLedger(home), createLazyStore(home)];
+  const page = lazyPage({
+    home,
+    ledger,
+    store,
+    keyring,
+    config,
+    flush: (): Promise<void> => relay.flush(),
+    log,
+    signal,
   });
-  function stop(drainMs: number): void {
-    stopping.abort();
-    void Promise.all([relay.close(drainMs), reconciling]).finally(() => process.exit());
+  const address = EVERY_ADDRESS.includes(host) ? host : LOOPBACK;
+  const { port } = listening;
+  const relay = await startRelay({ home, port, address, config, upstream, warn, keyring, page, ...log.hooks }).catch(
+    (error) => {
+      if (error.code !== "EADDRINUSE") throw error;
+      throw new Error(`Port ${port} is taken, perhaps by a running relay: see \`clawmend status\`, or pass --port.`);
+    },
+  );
+  listening.port = relay.port;
+  if (host !== address) {
+    const beside = listenBeside(relay, host, { managed, warn, signal });
+    if (!managed) await beside.catch((error) => relay.close().then(() => Promise.reject(error)));
   }
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop(signal === "SIGTERM" ? DRAIN_MS : 0));
-  // A gateway that was killed leaves us behind, and the next one would use us without ever stopping us.
-  if (options.managed) whenGone(parent, () => stop(ORPHAN_DRAIN_MS));
 
-  const url = relayOrigin(relay.port);
-  // Only the origin is shown, since a path or a query may hold a key.
-  const served = routes.map((route) => ({ path: `/r/${route.id}`, upstream: new URL(route.upstream).origin }));
-  if (upstream) served.unshift({ path: "/v1", upstream: upstream.origin });
-  if (options.json) return console.log(JSON.stringify({ url, served }));
-  const lines = served.map(({ path, upstream }) => `  ${url}${path} → ${upstream}`);
-  if (lines.length === 0 && !options.managed) lines.push(NOTHING_TO_PROTECT);
-  console.log([`clawmend is listening on ${url}`, ...lines].join("\n"));
+  const chores = [
+    keepReconciling({ ledger, config: () => config().effects, warn, signal }),
+    keepNotifying({ home, store, config, warn, signal }),
+    keepJournal({ store, config: () => config().journal, warn, signal }),
+  ];
+  function stop(why: string, drainMs: number): void {
+    log.info("stopping", why);
+    stopping.abort();
+    const ended = Promise.allSettled([relay.close(drainMs), ...chores]);
+    void Promise.race([ended, sleep(drainMs + LAST_WRITES_MS)]).then(() => process.exit());
+  }
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop(name, name === "SIGTERM" ? DRAIN_MS : 0));
+  // A gateway that was killed leaves us behind, and the next one would use us without ever stopping us.
+  if (managed) whenGone(parent, () => stop("the parent has ended", ORPHAN_DRAIN_MS));
+
+  const served = describeServed(config(), routes, upstream);
+  if (options.json) console.log(JSON.stringify(served));
+  else if (!log.isJson) console.log(banner(home, served, options));
+  log.started(served);
+}
+
+/** The settings as they are in force, with the address that is really listened on, which links are made from. */
+function withFlags(read: () => Config, flags: ServeOptions, listening: { host: string; port: number }): () => Config {
+  let from: Config | undefined;
+  let merged: Config;
+  return () => {
+    const config = read();
+    if (config === from && merged.relay.port === listening.port) return merged;
+    const { relay } = config;
+    const stall = { ...relay.stall, timeout: flags.stallTimeout ?? relay.stall.timeout };
+    merged = { ...config, relay: { ...relay, ...listening, deliver: flags.deliver ?? relay.deliver, stall } };
+    from = config;
+    return merged;
+  };
 }
 
 function whenGone(pid: number, act: () => void): void {

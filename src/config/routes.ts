@@ -71,19 +71,32 @@ export function writeRoutes(home: string, routes: Route[]): void {
 
 export const HEALTH_PATH = "/_clawmend/health";
 
+export interface StoreHealth {
+  /** `unknown` until the database first answers or fails. */
+  state: "up" | "down" | "unknown";
+  error?: string;
+}
+
 /** The body of `GET HEALTH_PATH`. */
 export interface RelayHealth {
   service: "clawmend";
+  /** Turns flow in both. */
+  status: "ok" | "degraded";
   version: string;
   pid: number;
   /** The ids of the routes that it serves. */
   routes: string[];
+  store: StoreHealth;
   /** Why the journal cannot be written, while it cannot. */
   journalError?: string;
 }
 
+export const LOOPBACK = "127.0.0.1";
+/** Either includes `LOOPBACK`. */
+export const EVERY_ADDRESS = ["0.0.0.0", "::"];
+
 export function relayOrigin(port: number): string {
-  return `http://127.0.0.1:${port}`;
+  return `http://${LOOPBACK}:${port}`;
 }
 
 /** Keeps the upstream's own path, because OpenClaw decides from it whether to add `/v1`. */

@@ -25,6 +25,16 @@ export function endToEnd(headers: IncomingHeaders): Headers {
   return kept;
 }
 
+/** What a model's reply comes as. No browser runs these. */
+const INERT_TYPE = /^(?:application\/(?:json|x-ndjson)|text\/event-stream)(?:;[^,]*)?$/;
+
+/** A provider's reply shares the page's origin, so any that a browser might run is kept from the page's token. */
+export function defuse(headers: Headers): void {
+  if (INERT_TYPE.test(String(headers["content-type"]))) return;
+  headers["content-security-policy"] = "sandbox; default-src 'none'";
+  headers["x-content-type-options"] = "nosniff";
+}
+
 const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
 
 export function credentialOf(headers: IncomingHeaders): string {

@@ -1,5 +1,4 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { isLoopback } from "../config/addresses.ts";
 import { chat } from "../protocols/chat.ts";
 import type { JsonObject } from "../protocols/json.ts";
 import { sendJson } from "./client.ts";
@@ -14,15 +13,6 @@ function errorBody(status: number, code: string, reason: string): JsonObject {
 
 export function refuse(response: ServerResponse, status: number, code: string, reason: string): void {
   sendJson(response, status, errorBody(status, code, reason));
-}
-
-/** A web page can reach loopback, by a cross-site request or by pointing its own name here. */
-export function isForeign({ headers, socket }: IncomingMessage): boolean {
-  if (!isLoopback((headers.host ?? "").replace(/:\d+$/, ""))) return true;
-  if (headers["sec-fetch-site"] === "cross-site") return true;
-  if (headers.origin === undefined) return false;
-  const origin = URL.parse(headers.origin);
-  return !origin || !isLoopback(origin.hostname) || origin.port !== String(socket.localPort);
 }
 
 /** Calls `onBody` with the whole body, or answers 413 as soon as it is known to be too large. */

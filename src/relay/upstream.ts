@@ -2,7 +2,7 @@ import type { Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip, createZstdDecompress } from "node:zlib";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { isLoopback } from "../config/addresses.ts";
-import { endToEnd, type Headers, type IncomingHeaders } from "./headers.ts";
+import { defuse, endToEnd, type Headers, type IncomingHeaders } from "./headers.ts";
 
 export interface UpstreamRequest {
   origin: string;
@@ -90,6 +90,7 @@ class Call implements Dispatcher.DispatchHandler, UpstreamCall {
   onResponseStart(_: unknown, status: number, received: IncomingHeaders): void {
     if (status < 200) return;
     const headers = endToEnd(received);
+    defuse(headers);
     this.#decoder = DECODERS.get(headers["content-encoding"])?.()
       .on("data", (chunk: Buffer) => this.#collect(chunk))
       .on("end", () => this.#finish())

@@ -10,14 +10,17 @@ const SPAWN_BROKER = "/process/spawn-broker/worker.js";
  * The name of the person who is deciding. Throws if the agent or the gateway started this process. It keeps an agent
  * from deciding through its tools, and is no sandbox: one that can write the owner's files can write the ledger.
  */
-export function requireOwner(): string {
-  if (process.env[AGENT_VARIABLE] !== undefined || ancestors().some(belongsToOpenClaw)) {
-    throw new Error(
-      "Only the owner may decide this, and OpenClaw started this command. Nothing was changed.\n" +
-        "The owner can run it in their own terminal, or answer a review item in chat: /clawmend approve N, /clawmend reject N.",
-    );
-  }
-  return userName();
+export function requireOwner(deed?: string): string {
+  if (!startedByOpenClaw()) return userName();
+  const inChat = deed ? "" : ", or answer a review item in chat: /clawmend approve N, /clawmend reject N";
+  throw new Error(
+    `Only the owner may ${deed ?? "decide this"}, and OpenClaw started this command. Nothing was changed.\n` +
+      `The owner can run it in their own terminal${inChat}.`,
+  );
+}
+
+export function startedByOpenClaw(): boolean {
+  return process.env[AGENT_VARIABLE] !== undefined || ancestors().some(belongsToOpenClaw);
 }
 
 /** None where there is no /proc. */
