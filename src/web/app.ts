@@ -28,7 +28,7 @@ export interface AppOptions {
 type Env = { Bindings: HttpBindings; Variables: { caller: { name: string; mayDecide: boolean } } };
 
 const RECHECK_MS = 200;
-const BASE = PAGE_PATH.slice(0, -1);
+const API_PATH = `${PAGE_PATH}api`;
 
 /** The page's files, its API and the metrics. Each part loads at the first request for it. */
 export function createApp(options: AppOptions): RequestListener {
@@ -83,11 +83,11 @@ export function createApp(options: AppOptions): RequestListener {
     const limit = bodyLimit({ maxSize: MOST_BODY_MB * 2 ** 20, onError: (c) => refuse(c, "tooLarge") });
     return router()
       .use(requireToken, limit)
-      .route("/api", await api());
+      .route(API_PATH, await api());
   });
 
   function router(): Hono<Env> {
-    const hono = new Hono<Env>().basePath(BASE);
+    const hono = new Hono<Env>();
     hono.notFound((c) => refuse(c, "notFound"));
     return hono.onError((error, c) => {
       log.problem(`A request to the page failed; turns go on. ${error.message}`);
@@ -101,14 +101,13 @@ export function createApp(options: AppOptions): RequestListener {
     return callsOwnName(c.env.incoming, web.url, relay.host) ? next() : refuse(c, "unknownHost");
   });
   for (const { path, file, type } of ASSETS) {
-    app.get(path, async (c) => c.body(await readAsset(file), 200, { "content-type": type }));
+    app.get(PAGE_PATH + path, async (c) => c.body(await readAsset(file), 200, { "content-type": type }));
   }
-  app.get("/metrics", requireToken, async (c) => {
-    const { contentType, text } = await metrics();
-    await flush();
-    return c.body(await text(), 200, { "content-type": contentType });
+  app.get(`${PAGE_PATH}metrics`, requireToken, async (c) => {
+    const figures = await metrics();
+    return c.body(await figures.text(), 200, { "content-type": figures.contentType });
   });
-  app.all("/api/*", async (c) => (await guardedApi()).fetch(c.req.raw, c.env));
+  app.all(`${API_PATH}/*`, async (c) => (await guardedApi()).fetch(c.req.raw, c.env));
 
   // The relay shares this process, and keeps the real Request and Response.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });

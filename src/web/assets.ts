@@ -6,9 +6,9 @@ const FOLDER = join(import.meta.dirname, "../../dist/web/page");
 
 /** All that is served without a token. No path is ever taken from a request. */
 export const ASSETS = [
-  { path: "/", file: "index.html", type: "text/html; charset=utf-8" },
-  { path: "/page.js", file: "page.js", type: "text/javascript; charset=utf-8" },
-  { path: "/page.css", file: "page.css", type: "text/css; charset=utf-8" },
+  { path: "", file: "index.html", type: "text/html; charset=utf-8" },
+  { path: "page.js", file: "page.js", type: "text/javascript; charset=utf-8" },
+  { path: "page.css", file: "page.css", type: "text/css; charset=utf-8" },
 ];
 
 export function readAsset(file: string): Promise<string> {
