@@ -18,6 +18,8 @@ export interface Output {
 }
 
 export interface OperationDetails extends OperationView {
+  /** Its name, if the store is shared. */
+  host: string | null;
   resembles: string | null;
   output: Output | null;
   review: ReviewItem | null;
@@ -52,6 +54,7 @@ export function detailLines(details: OperationDetails): string[] {
     Why: details.reason,
     Receipt: details.receipt,
     Task: details.task,
+    Host: details.host,
     Scope: details.scope,
     Effect: `${details.intent} ${details.target}`,
     Call: details.call,
@@ -98,7 +101,9 @@ function meaningOf(operation: Operation, host: string): string {
       return "Another process is looking it up.";
     case "unknown":
       if (!lookup) return "Do not repeat it. It has no look-up.";
-      if (operation.host !== host) return "Do not repeat it. Only the host that made it can look it up.";
+      if (operation.host !== host) {
+        return `Do not repeat it. Only \`serve\` on the host that made it looks it up, and it last said: ${lastLook ?? "nothing"}.`;
+      }
       return `Do not repeat it. The look-up says: ${lastLook ?? "nothing yet"}.`;
   }
 }

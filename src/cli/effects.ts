@@ -11,6 +11,8 @@ import { viewOf } from "../effects/view.ts";
 import { readEvents } from "../journal/read.ts";
 import { requireOwner } from "../review/decider.ts";
 import { readItem } from "../review/queue.ts";
+import { nameOfHost } from "../store/hosts.ts";
+import { isShared } from "../store/vantage.ts";
 import { detailLines, findingLine, type Output, tableLines } from "./effect-lines.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
 import { type JsonOption, print } from "./print.ts";
@@ -42,6 +44,7 @@ export async function showEffect(name: string, options: JsonOption): Promise<voi
   const result = await readResult(store, operation.id);
   const details = {
     ...viewOf(operation),
+    host: isShared(store) ? await nameOfHost(store, operation.host) : null,
     resembles: operation.resembles ?? null,
     output: result ? outputOf(result) : null,
     review: (operation.review && (await readItem(store, operation.review.id))) ?? null,
@@ -66,14 +69,16 @@ export async function checkEffects(name: string | undefined, options: JsonOption
 export async function resolveEffect(
   name: string,
   is: Resolution["is"],
-  options: JsonOption & { receipt?: string },
+  options: JsonOption & { receipt?: string; hostGone?: boolean },
 ): Promise<void> {
-  const { receipt } = options;
+  const { receipt, hostGone } = options;
   if (is === "absent" && receipt !== undefined) throw new UsageError("--receipt goes with `confirmed` only.");
+  if (is === "confirmed" && hostGone) throw new UsageError("--host-gone goes with `absent` only.");
   const by = requireOwner();
   await using ledger = await ledgerToChange();
   const { id } = await findOperation(ledger.store, name);
-  const operation = await resolve(ledger, id, { is, receipt }, by);
+  const askedAt = ledger.now() - performance.now();
+  const operation = await resolve(ledger, id, { is, receipt, hostGone, askedAt }, by);
   print(options, viewOf(operation), () => [findingLine(operation, ledger.host)]);
 }
 

@@ -9,7 +9,9 @@ import { styleOf } from "./ward.ts";
 
 /** Acts on an answer that has just been recorded. */
 export async function actOnRepair(home: string, item: ReviewItem, options: JsonOption): Promise<void> {
-  const install = readOffer(home, item.subject)?.install;
+  // Another host's item is left to its watchdog, though this one may have the same fault.
+  const offer = readOffer(home, item.subject);
+  const install = offer?.item === item.id ? offer.install : undefined;
   const ward = install && { home, install, settings: loadConfig(home).healer, env: process.env };
   const result = ward && (await tend(ward));
   if (!result)

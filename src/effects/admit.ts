@@ -6,6 +6,7 @@ import { hashOf } from "./hash.ts";
 import { atomically, type Ledger, type Locked } from "./ledger.ts";
 import { keepJob } from "./occurrence.ts";
 import { type Holder, type Operation, type Scope, type Ticket, targetPrefix, ticketOf } from "./operation.ts";
+import { placeOf } from "./presence.ts";
 import { refresh } from "./refresh.ts";
 import { readByPrefix } from "./rows.ts";
 import { LONGEST_CALL, LONGEST_LINE, storedText } from "./stored-text.ts";
@@ -106,7 +107,15 @@ async function permit(ledger: Locked, call: Call, { write, decision, freeId }: J
   if (decision.is === "done") return { key: before.sentKey ?? before.id };
 
   const now = ledger.now();
-  const sending = { holder, senders, host: ledger.host, pass: scope.pass, turn: before.turn + 1, endedAt: undefined };
+  const sending = {
+    holder,
+    senders,
+    ...placeOf(ledger),
+    pass: scope.pass,
+    turn: before.turn + 1,
+    endedAt: undefined,
+    unheard: undefined,
+  };
   const fresh = { ...sending, revision: call.revision?.after, repeatBlocked: undefined, signs: write.signs };
   if (decision.is === "replay") {
     const set = { ...fresh, replayed: true, reason: "repeated under the same key" };

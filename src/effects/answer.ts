@@ -1,9 +1,11 @@
 import type { Words } from "../journal/causes.ts";
 import type { ReviewItem, Verdict } from "../review/item.ts";
 import { decideItem } from "../review/queue.ts";
+import { nameOfHost } from "../store/hosts.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Operation } from "./operation.ts";
-import { refresh } from "./refresh.ts";
+import { type Operation, shortId } from "./operation.ts";
+import { isHere } from "./presence.ts";
+import { isSending, refresh } from "./refresh.ts";
 import { withOperation } from "./settle.ts";
 
 const NEXT = {
@@ -35,7 +37,19 @@ export interface Answered {
 export async function answerItem(ledger: Ledger, id: number, verdict: Verdict, by: string): Promise<Answered> {
   const item = await decideItem(ledger.store, id, verdict, by);
   const operation = await withOperation(ledger, item.subject, refresh);
-  return { item, operation, next: NEXT[nextAfter(verdict, operation)] };
+  const waiting = verdict === "approved" && operation?.review && (await waitingForHost(ledger, operation));
+  return { item, operation, next: waiting || NEXT[nextAfter(verdict, operation)] };
+}
+
+/** Why an approval has not taken effect yet, if it waits for another host. */
+export async function waitingForHost(ledger: Ledger, operation: Operation): Promise<Words | undefined> {
+  if (isHere(ledger, operation) || !isSending(ledger, operation)) return undefined;
+  const name = await nameOfHost(ledger.store, operation.host);
+  const command = `\`clawmend effects resolve ${shortId(operation.id)} absent --host-gone\``;
+  return {
+    en: `The first try may still be running on ${name}, so the approval waits until that host has seen it end. Any \`clawmend effects\` command there checks. If the host is off for good, use ${command}.`,
+    zh: `首次执行可能仍在 ${name} 上进行，须等该主机确认其已结束，批准才会生效。在该主机上运行任一 \`clawmend effects\` 命令即可检查。若该主机已永久下线，请使用 ${command}。`,
+  };
 }
 
 function nextAfter(verdict: Verdict, operation: Operation | undefined): keyof typeof NEXT {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EffectsConfig } from "../config/schema.ts";
 import type { LazyLedger, Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
+import { ownLookup } from "./presence.ts";
 import { keepPruning } from "./prune.ts";
 import { type Look, reconcile } from "./reconcile.ts";
 import { sweep } from "./upkeep.ts";
@@ -35,9 +36,11 @@ export async function keepReconciling({ ledger: lazy, config, warn, signal }: Re
   }
 
   async function round(ledger: Ledger): Promise<void> {
-    const isReady = ({ id, state, lookup, host, dueAt = Infinity }: Operation): boolean =>
-      state === "unknown" && !!lookup && host === ledger.host && dueAt <= ledger.now() && !looking.has(id);
-    for (const { id } of (await sweep(ledger)).filter(isReady).slice(0, LOOKS_AT_ONCE - looking.size)) {
+    const isReady = (operation: Operation): boolean => {
+      const { id, state, dueAt = Infinity } = operation;
+      return state === "unknown" && !!ownLookup(ledger, operation) && dueAt <= ledger.now() && !looking.has(id);
+    };
+    for (const { id } of (await sweep(ledger, warn)).filter(isReady).slice(0, LOOKS_AT_ONCE - looking.size)) {
       const looked = reconcile(ledger, id, { look }).catch(report);
       looking.set(
         id,

@@ -43,6 +43,7 @@ async function save(ledger: Locked, before: Operation, step: Change, isNew: bool
   if (state !== "attempted" && state !== "reconciling") after.holder = undefined;
   if (transition || step.reschedule) after.dueAt = dueAt(after, now);
   after.review = await matchReview(ledger, after);
+  after.lastItem = after.review?.id ?? before.review?.id ?? before.lastItem;
 
   await (isNew ? insertOperation(store, after) : updateOperation(store, after, result));
 
@@ -53,7 +54,7 @@ async function save(ledger: Locked, before: Operation, step: Change, isNew: bool
 }
 
 async function matchReview({ store, now }: Locked, operation: Operation): Promise<Operation["review"]> {
-  const { id: subject, language, review } = operation;
+  const { id: subject, language, review, host } = operation;
   const question = questionOf(operation);
   if (question === review?.question) {
     if (review) await updateEvidence(store, review.id, evidenceOf(operation));
@@ -61,7 +62,7 @@ async function matchReview({ store, now }: Locked, operation: Operation): Promis
   }
   if (review) await withdrawItem(store, review.id, now());
   if (!question) return undefined;
-  const item = { question, subject, language, evidence: evidenceOf(operation), tellAt: tellAt(operation, now()) };
+  const item = { question, subject, language, host, evidence: evidenceOf(operation), tellAt: tellAt(operation, now()) };
   return { id: await openItem(store, item, now()), question };
 }
 

@@ -1,6 +1,8 @@
 import type { Language } from "../journal/causes.ts";
+import { ofHost } from "../store/hosts.ts";
 import { readRunNote, readRunNotes, saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { hostOf } from "../store/vantage.ts";
 
 /** The latest run of one cron job, as the plugin saw it start and end. */
 export interface JobRun {
@@ -26,16 +28,30 @@ export interface JobRun {
 const PREFIX = "occurrence:";
 
 /** So that it can be run again after it has been deleted. */
-export async function keepJob(store: Store, occurrence: { id: string; job: string }): Promise<void> {
+export async function keepJob(
+  store: Store,
+  occurrence: { id: string; job: string },
+  host = hostOf(store),
+): Promise<void> {
   await store
     .insertInto("occurrences")
-    .values(occurrence)
+    .values({ ...occurrence, host })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
 
 export function saveJobRun(store: Store, run: JobRun): Promise<void> {
-  return saveRunNote(store, PREFIX + run.jobId, run);
+  return saveRunNote(store, PREFIX + run.jobId, run.running && !run.isRetry ? asOwn(store, run) : run);
+}
+
+/** A new occurrence is one host's, though a clone has the same job in the same slot. */
+function asOwn(store: Store, run: JobRun): JobRun {
+  const occurrence = ofHost(run.occurrence, hostOf(store));
+  return {
+    ...run,
+    occurrence,
+    retry: run.retry?.occurrence === run.occurrence ? { ...run.retry, occurrence } : run.retry,
+  };
 }
 
 export function readJobRun(store: Store, jobId: string): Promise<JobRun | undefined> {

@@ -1,5 +1,6 @@
 import type { Language } from "../journal/causes.ts";
 import type { Question } from "../review/item.ts";
+import type { Place } from "../store/hosts.ts";
 import type { ProcessId, Senders } from "../system/processes.ts";
 import { hashOf } from "./hash.ts";
 import type { Lookup } from "./lookups/lookup.ts";
@@ -23,6 +24,8 @@ export interface Scope {
 /** Who will report how an attempt, or a look-up, ended. */
 export interface Holder {
   process: ProcessId;
+  /** Where that runs, for a look-up. An attempt's holder is where its operation says. */
+  place?: Place;
   /** The agent's run that made the call. */
   runId?: string;
   /** Whoever has not reported by then is not going to. */
@@ -43,6 +46,8 @@ export interface Operation {
   state: State;
   /** The home that made the last attempt. No other judges its processes or runs its check. */
   host: string;
+  /** In which of that host's boots, if the store is shared. */
+  boot?: string;
   /** When it next needs attention; once settled, when it was. Absent if it needs none. */
   dueAt?: number;
   createdAt: number;
@@ -60,6 +65,8 @@ export interface Operation {
   /** When the last process that could send it was known to be gone. */
   endedAt?: number;
   holder?: Holder;
+  /** The attempt's holder, if another host gave up waiting for it. It may still be at work. */
+  unheard?: Holder;
   /** Counts the holders, so that a result from an earlier one is not taken for the present one's. */
   turn: number;
   senders?: Senders;
@@ -95,6 +102,8 @@ export interface Operation {
   /** A held call that another operation's next try stands for. */
   superseded?: boolean;
   review?: { id: number; question: Question };
+  /** The latest review item that it has had. */
+  lastItem?: number;
 }
 
 /** What an attempt printed or returned, for a repeat to be given. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 import { pruneItems } from "../review/queue.ts";
+import { forgetHosts, mayPrune } from "../store/hosts.ts";
 import type { Store } from "../store/store.ts";
 import { atomically, type LazyLedger, type Ledger, type Locked } from "./ledger.ts";
 import { type Operation, scopePrefix } from "./operation.ts";
@@ -11,6 +12,8 @@ export const DAY_MS = 86_400_000;
 const SETTLED = STATES.filter((state) => !UNSETTLED.includes(state));
 /** Few enough that the write lock is held for milliseconds. */
 const BATCH = 100;
+/** Until then its rows are left to it, whatever this host's own setting. */
+const LEAST_HOST_KEPT_MS = 30 * DAY_MS;
 
 export interface Pruning {
   ledger: LazyLedger;
@@ -30,7 +33,7 @@ export async function keepPruning({ ledger, keepDays, warn, signal }: Pruning): 
   }
 }
 
-/** Forgets what was settled more than `keepMs` ago. */
+/** Forgets what of this host's was settled more than `keepMs` ago. */
 export async function prune(ledger: Ledger, keepMs: number): Promise<void> {
   const before = ledger.now() - keepMs;
   // State by state, so that the index gives each batch in order.
@@ -38,6 +41,7 @@ export async function prune(ledger: Ledger, keepMs: number): Promise<void> {
     while (await atomically(ledger, (locked) => pruneBatch(locked, state, before))) await yieldToOthers();
   }
   await atomically(ledger, async ({ store }) => {
+    await forgetHosts(store, Math.min(before, ledger.now() - LEAST_HOST_KEPT_MS));
     await pruneItems(store, before);
     await pruneJobs(store);
   });
@@ -49,7 +53,8 @@ async function pruneJobs(store: Store): Promise<void> {
     .selectFrom("occurrences")
     .select("id")
     .where("run_wanted_at", "is", null)
-    .where("wanted_for", "=", "[]");
+    .where("wanted_for", "=", "[]")
+    .where(mayPrune(store));
   for (const { id } of await served.execute()) {
     if ((await readByPrefix(store, scopePrefix(id))).length === 0)
       await store.deleteFrom("occurrences").where("id", "=", id).execute();
@@ -57,7 +62,7 @@ async function pruneJobs(store: Store): Promise<void> {
 }
 
 async function pruneBatch(ledger: Locked, state: Operation["state"], before: number): Promise<boolean> {
-  const old = await readDue(ledger.store, [state], before, BATCH);
+  const old = await readDue(ledger.store, { states: [state], by: before, whose: mayPrune(ledger.store), limit: BATCH });
   for (const scope of new Set(old.map((operation) => operation.scope))) await pruneScope(ledger, scope, before);
   return old.length === BATCH;
 }

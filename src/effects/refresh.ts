@@ -1,26 +1,30 @@
 import type { ReviewItem } from "../review/item.ts";
 import { readItem } from "../review/queue.ts";
+import { nameOfHost } from "../store/hosts.ts";
 import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import type { Ledger, Locked } from "./ledger.ts";
-import type { Operation, StoredResult } from "./operation.ts";
+import type { Holder, Operation, StoredResult } from "./operation.ts";
+import { isFromEarlierBoot, isHere, placeOf, silentSince } from "./presence.ts";
 
 /** Brings an operation up to date with what happened outside the ledger: a death, or the owner's answer. */
 export async function refresh(ledger: Locked, stored: Operation): Promise<Operation> {
   let operation = stored;
-  if (hasLostHolder(ledger, operation)) {
-    const reason = operation.endedAt === undefined ? "the process that made it ended with no result" : operation.reason;
-    operation = await loseTrack(ledger, operation, { reason });
+  // Its processes went with that boot, as this host can now find for itself.
+  if (await isLeftOver(ledger, operation)) operation = await change(ledger, operation, { set: placeOf(ledger) });
+  if (await hasLostHolder(ledger, operation)) {
+    operation = await loseTrack(ledger, operation, await lossOf(ledger, operation));
   } else if (hasJustEnded(ledger, operation)) {
-    operation = await change(ledger, operation, { set: { endedAt: ledger.now() }, reschedule: true });
+    const set = { endedAt: ledger.now(), unheard: undefined };
+    operation = await change(ledger, operation, { set, reschedule: true });
   }
   const item = operation.review && (await readItem(ledger.store, operation.review.id));
   return item ? actOn(ledger, operation, item) : operation;
 }
 
 /** Whether `refresh` would find a death. It needs no lock, so a look at a live attempt costs no commit. */
-export function isStale(ledger: Ledger, operation: Operation): boolean {
-  return hasLostHolder(ledger, operation) || hasJustEnded(ledger, operation);
+export async function isStale(ledger: Ledger, operation: Operation): Promise<boolean> {
+  return hasJustEnded(ledger, operation) || (await hasLostHolder(ledger, operation)) || isLeftOver(ledger, operation);
 }
 
 export function loseTrack(
@@ -33,19 +37,47 @@ export function loseTrack(
   return change(ledger, operation, { transition: "lose_track", set: { ...set, endedAt }, result });
 }
 
-export function isSending(ledger: Ledger, { endedAt, senders, host }: Operation): boolean {
-  return endedAt === undefined && host === ledger.host && ledger.livingSenders(senders).length > 0;
+/** Whether the attempt may yet take effect. Another host's may, until that host has said that it has ended. */
+export function isSending(ledger: Ledger, operation: Operation): boolean {
+  const { endedAt, unheard, attempts, settledBy } = operation;
+  if (endedAt !== undefined) return false;
+  if (!isHere(ledger, operation)) return attempts > 0 && settledBy === undefined;
+  return (!settledBy && !!unheard && isAtWork(ledger, unheard)) || hasSenders(ledger, operation);
 }
 
-function hasLostHolder(ledger: Ledger, operation: Operation): boolean {
-  const { holder, host } = operation;
-  if (!holder || (holder.background && isSending(ledger, operation))) return false;
-  return (holder.until ?? Infinity) < ledger.now() || (host === ledger.host && !ledger.isAlive(holder.process));
+export function hasSenders(ledger: Ledger, { senders }: Operation): boolean {
+  return ledger.livingSenders(senders).length > 0;
+}
+
+function isAtWork(ledger: Ledger, { process, until = Infinity }: Holder): boolean {
+  return until >= ledger.now() && ledger.isAlive(process);
+}
+
+async function hasLostHolder(ledger: Ledger, operation: Operation): Promise<boolean> {
+  const { holder } = operation;
+  if (!holder) return false;
+  if (isHere(ledger, holder.place ?? operation)) {
+    return !(holder.background && isSending(ledger, operation)) && !isAtWork(ledger, holder);
+  }
+  // A look-up has a lease. An attempt is its host's to judge for as long as that is heard from.
+  return holder.place ? (holder.until ?? 0) < ledger.now() : (await silentSince(ledger, operation)) !== undefined;
+}
+
+async function lossOf(ledger: Ledger, operation: Operation): Promise<Partial<Operation>> {
+  const { holder, endedAt, host } = operation;
+  if (endedAt !== undefined || holder?.place) return {};
+  if (isHere(ledger, operation)) return { reason: "the process that made it ended with no result" };
+  const reason = `its host, ${await nameOfHost(ledger.store, host)}, fell silent before it gave a result`;
+  return { reason, unheard: holder, lookedInVain: true };
 }
 
 function hasJustEnded(ledger: Ledger, operation: Operation): boolean {
-  const { state, endedAt, host } = operation;
-  return state === "unknown" && endedAt === undefined && host === ledger.host && !isSending(ledger, operation);
+  const { state, endedAt } = operation;
+  return state === "unknown" && endedAt === undefined && !isSending(ledger, operation);
+}
+
+async function isLeftOver(ledger: Ledger, operation: Operation): Promise<boolean> {
+  return !isHere(ledger, operation) && isSending(ledger, operation) && isFromEarlierBoot(ledger, operation);
 }
 
 async function actOn(

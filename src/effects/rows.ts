@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import type { Expression, Selectable, SqlBool } from "kysely";
 import { precompiled } from "../store/precompiled.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
@@ -81,15 +81,18 @@ export async function readByPrefix(store: Store, prefix: string, limit?: number)
   return rows.map(fromRow);
 }
 
-/** Newest first. */
+/** Newest first. `before` is an operation's id; if that has been pruned, nothing is before it. */
 export async function readNewest(
   store: Store,
   states: readonly State[] | undefined,
   limit: number,
+  before?: string,
 ): Promise<Operation[]> {
   // They are picked from the index alone, so that only the rows which are wanted are read.
-  const all = store.selectFrom("operations").select("seq").orderBy("seq", "desc").limit(limit);
-  const newest = states ? all.where("state", "in", states) : all;
+  const seqs = store.selectFrom("operations").select("seq");
+  let newest = seqs.orderBy("seq", "desc").limit(limit);
+  if (states) newest = newest.where("state", "in", states);
+  if (before !== undefined) newest = newest.where("seq", "<", seqs.where("id", "=", before));
   const query = store.selectFrom("operations").select(COLUMNS).where("seq", "in", newest);
   return (await query.orderBy("seq", "desc").execute()).map(fromRow);
 }
@@ -99,10 +102,24 @@ export async function countOperations(store: Store, states: readonly State[]): P
   return Number((await query.executeTakeFirstOrThrow()).count);
 }
 
-/** Longest overdue first. */
-export async function readDue(store: Store, states: readonly State[], by: number, limit: number): Promise<Operation[]> {
+export interface Due {
+  states: readonly State[];
+  by: number;
+  whose: Expression<SqlBool>;
+  limit: number;
+  /** In place of the longest overdue. */
+  latestFirst?: boolean;
+}
+
+export async function readDue(store: Store, { states, by, whose, limit, latestFirst }: Due): Promise<Operation[]> {
   const query = store.selectFrom("operations").select(COLUMNS).where("state", "in", states).where("due_at", "<=", by);
-  return (await query.orderBy("due_at").limit(limit).execute()).map(fromRow);
+  return (
+    await query
+      .where(whose)
+      .orderBy("due_at", latestFirst ? "desc" : "asc")
+      .limit(limit)
+      .execute()
+  ).map(fromRow);
 }
 
 export async function readResult(store: Store, id: string): Promise<StoredResult | undefined> {

@@ -1,3 +1,4 @@
+import { isOwn } from "../store/hosts.ts";
 import type { Store } from "../store/store.ts";
 import { change } from "./change.ts";
 import type { Locked } from "./ledger.ts";
@@ -19,9 +20,11 @@ export async function wantRun({ store, now }: Locked, occurrence: string, ...ope
   await store.updateTable("occurrences").set(wanted).where("id", "=", occurrence).execute();
 }
 
+/** This host's: no other can unseal the job, or has its gateway. */
 export function readWantedRuns(store: Store): Promise<WantedRun[]> {
   const columns = ["id as occurrence", "job", "run_wanted_at as wantedAt"] as const;
-  return store.selectFrom("occurrences").select(columns).where("run_wanted_at", ">", 0).$castTo<WantedRun>().execute();
+  const own = store.selectFrom("occurrences").select(columns).where(isOwn(store));
+  return own.where("run_wanted_at", ">", 0).$castTo<WantedRun>().execute();
 }
 
 /** Those that no run has made since. */

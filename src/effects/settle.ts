@@ -3,7 +3,7 @@ import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import { atomically, type Ledger, type Locked } from "./ledger.ts";
 import type { Holder, Operation, StoredResult, Ticket } from "./operation.ts";
-import { loseTrack } from "./refresh.ts";
+import { loseTrack, refresh } from "./refresh.ts";
 import { readOperation } from "./rows.ts";
 import { nextState } from "./states.ts";
 import { LONGEST_LINE, storedResult, storedText } from "./stored-text.ts";
@@ -31,15 +31,16 @@ export function settle(ledger: Ledger, ticket: Ticket, report: Report): Promise<
 /** Records where an attempt that is still under way can be found. */
 export function follow(
   ledger: Ledger,
-  { id, turn }: Ticket,
+  { id, turn, attempt }: Ticket,
   { background, senders, keyLost }: { background?: Holder["background"]; senders: Senders; keyLost?: boolean },
 ): Promise<Operation | undefined> {
   return withOperation(ledger, id, async (locked, operation) => {
-    const { holder } = operation;
-    if (!holder || operation.turn !== turn) return operation;
-    return change(locked, operation, {
-      set: { holder: { ...holder, background, until: undefined }, senders, ...(keyLost && NO_KEY) },
-    });
+    const isUnheard = operation.unheard !== undefined && operation.attempts === attempt;
+    const holder = isUnheard ? operation.unheard : operation.turn === turn && operation.holder;
+    if (!holder) return operation;
+    const followed = { ...holder, background, until: undefined };
+    const set = { ...(isUnheard ? { unheard: followed } : { holder: followed }), senders, ...(keyLost && NO_KEY) };
+    return change(locked, operation, { set });
   });
 }
 
@@ -72,6 +73,10 @@ async function apply(ledger: Locked, operation: Operation, ticket: Ticket, repor
   const isOpen = state === "attempted" || state === "unknown" || state === "reconciling";
   if (outcome.is === "absent" && isLatest && isOpen && !operation.replayed) {
     return markAbsent(ledger, operation, { settledBy: "result", reason, result });
+  }
+  if (operation.unheard && isLatest && isOpen) {
+    const set = { reason, unheard: undefined, ...(report.keyLost && NO_KEY) };
+    return refresh(ledger, await change(ledger, operation, { set, result, reschedule: true }));
   }
   if (!holder || operation.turn !== ticket.turn) return operation;
   return loseTrack(ledger, operation, { reason, ...(report.keyLost && NO_KEY) }, result);

@@ -1,7 +1,10 @@
+import { sql } from "kysely";
 import { itemsToActOn } from "../review/queue.ts";
+import { isShared } from "../store/vantage.ts";
 import { change } from "./change.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
+import { BEAT_EVERY_MS, beat, findTwin, isBeatDue, isHere, ownLookup } from "./presence.ts";
 import { isSending, isStale, refresh } from "./refresh.ts";
 import { readDue, readOperation } from "./rows.ts";
 import { withOperation } from "./settle.ts";
@@ -9,43 +12,100 @@ import { withOperation } from "./settle.ts";
 const MOST_AT_ONCE = 1000;
 const OVERDUE_MS = 120_000;
 
+type Warn = (message: string) => void;
+
+const twinsTold = new Set<string>();
+
 /**
  * Notices deaths and acts on the owner's answers. Any process may do it at any time, and with nothing to notice it
- * only reads. Returns the open operations that are due.
+ * only reads, but for its heartbeat. Returns this host's open operations that are due.
  */
-export async function sweep(ledger: Ledger): Promise<Operation[]> {
+export async function sweep(ledger: Ledger, warn?: Warn): Promise<Operation[]> {
+  // Only a sweep beats, since other hosts leave a host's attempts to it for as long as they hear from it.
+  if (isBeatDue(ledger)) {
+    await beat(ledger);
+    await watchOtherHosts(ledger, warn);
+  }
   for (const { question, subject } of await itemsToActOn(ledger.store)) {
     const operation = question.startsWith("effect_") && (await readOperation(ledger.store, subject));
     if (operation && !isSending(ledger, operation)) await withOperation(ledger, subject, refresh);
   }
-  const due = await readDue(ledger.store, ["attempted", "reconciling", "unknown"], ledger.now(), MOST_AT_ONCE);
-  const fresh: Operation[] = [];
-  for (const operation of due) {
-    fresh.push((isStale(ledger, operation) && (await withOperation(ledger, operation.id, refresh))) || operation);
-  }
-  return fresh;
-}
-
-/** As `sweep`, for a process that makes no look-ups: one that nobody has made in time goes to review. */
-export async function sweepWithoutLooking(ledger: Ledger): Promise<Operation[]> {
-  const isOverdue = ({ state, lookup, lookedInVain, dueAt = Infinity }: Operation): boolean =>
-    state === "unknown" && lookup !== undefined && !lookedInVain && dueAt < ledger.now() - OVERDUE_MS;
-  const set = { lookedInVain: true, lastLook: "it is overdue, since `clawmend serve` is not running" };
-  const due = await sweep(ledger);
-  for (const { id } of due.filter(isOverdue)) {
-    await withOperation(
-      ledger,
-      id,
-      async (locked, operation) => isOverdue(operation) && change(locked, operation, { set }),
-    );
-  }
+  const states = ["attempted", "reconciling", "unknown"] as const;
+  const whose = sql<boolean>`host = ${ledger.host}`;
+  const due = await refreshed(
+    ledger,
+    await readDue(ledger.store, { states, by: ledger.now(), whose, limit: MOST_AT_ONCE }),
+  );
+  await reviewOverdue(
+    ledger,
+    due.filter((operation) => !ownLookup(ledger, operation)),
+  );
   return due;
 }
 
-/** Asks whoever makes the look-ups for one now. */
+/**
+ * As `sweep`, for a process that makes no look-ups: one that nobody has made in time goes to review. Returns only those
+ * whose processes are here, each with the holder that may still report on it.
+ */
+export async function sweepWithoutLooking(ledger: Ledger, warn?: Warn): Promise<Operation[]> {
+  const due = await sweep(ledger, warn);
+  await reviewOverdue(ledger, due);
+  return due
+    .map((operation) => (operation.unheard ? { ...operation, holder: operation.unheard } : operation))
+    .filter((operation) => isHere(ledger, operation) && isHere(ledger, operation.holder?.place ?? operation));
+}
+
+/** For a process with no loop of its own: other hosts hear from this one until the result is disposed of. */
+export async function stayHeard(ledger: Ledger, warn?: Warn): Promise<Disposable | undefined> {
+  if (!isShared(ledger.store)) return undefined;
+  const sweepIfDue = async () => isBeatDue(ledger) && sweep(ledger, warn);
+  await sweepIfDue();
+  const timer = setInterval(() => sweepIfDue().catch(() => {}), BEAT_EVERY_MS / 2).unref();
+  return { [Symbol.dispose]: () => clearInterval(timer) };
+}
+
+/** Asks whoever makes the look-ups for one now, on whichever host that is. */
 export async function requestLook(ledger: Ledger, id: string): Promise<void> {
   await withOperation(ledger, id, async (locked, operation) => {
     if (operation.state === "unknown")
       await change(locked, operation, { set: { dueAt: Math.min(operation.dueAt ?? Infinity, ledger.now()) } });
   });
+}
+
+/** What a silent host has left goes to review. Its backlog is read apart, and so crowds nothing out. */
+async function watchOtherHosts(ledger: Ledger, warn?: Warn): Promise<void> {
+  const { store, host, now } = ledger;
+  const others = { whose: sql<boolean>`host <> ${host}`, limit: MOST_AT_ONCE };
+  await refreshed(ledger, await readDue(store, { ...others, states: ["attempted", "reconciling"], by: now() }));
+  const overdue = { ...others, states: ["unknown"], by: now() - OVERDUE_MS, latestFirst: true } as const;
+  await reviewOverdue(ledger, await readDue(store, overdue));
+
+  const twin = warn && (await findTwin(ledger));
+  if (!twin || twinsTold.has(twin.boot)) return;
+  twinsTold.add(twin.boot);
+  warn(
+    `This home's host.key is also in use on ${twin.name}, in another machine or container. If that home is a copy, stop clawmend there and delete its host.key.`,
+  );
+}
+
+async function refreshed(ledger: Ledger, operations: readonly Operation[]): Promise<Operation[]> {
+  const fresh: Operation[] = [];
+  for (const one of operations) {
+    fresh.push(((await isStale(ledger, one)) && (await withOperation(ledger, one.id, refresh))) || one);
+  }
+  return fresh;
+}
+
+async function reviewOverdue(ledger: Ledger, operations: readonly Operation[]): Promise<void> {
+  const isOverdue = ({ state, lookup, lookedInVain, dueAt = Infinity }: Operation): boolean =>
+    state === "unknown" && lookup !== undefined && !lookedInVain && dueAt < ledger.now() - OVERDUE_MS;
+  for (const { id, host } of operations.filter(isOverdue)) {
+    const lastLook = `it is overdue, since \`clawmend serve\` is not running${host === ledger.host ? "" : " on its host"}`;
+    await withOperation(
+      ledger,
+      id,
+      async (locked, operation) =>
+        isOverdue(operation) && change(locked, operation, { set: { lookedInVain: true, lastLook } }),
+    );
+  }
 }

@@ -1,5 +1,8 @@
+import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
+import { isOwn } from "../store/hosts.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
+import { hostOf } from "../store/vantage.ts";
 
 /** What the relay has learned about one model at one reasoning setting. */
 export interface Habits {
@@ -45,7 +48,10 @@ export function usualOf(samples: readonly number[]): number | undefined {
   return samples.toSorted((a, b) => a - b)[Math.round(0.9 * (samples.length - 1))];
 }
 
-/** Habits live in memory. The store only carries them over a restart, so its failures are ignored. */
+/**
+ * Habits live in memory. The store only carries them over a restart, so its failures are ignored. They are
+ * one host's, since another's `localhost` is another server and its network has another pace.
+ */
 export class HabitBook {
   readonly #store: LazyStore;
   readonly #habits = new LRUCache<string, Habits>({ max: MODELS_KEPT });
@@ -70,7 +76,12 @@ export class HabitBook {
   async load(): Promise<void> {
     try {
       const store = await this.#store.get();
-      const newest = store.selectFrom("model_habits").selectAll().orderBy("updated_at", "desc").limit(MODELS_KEPT);
+      const newest = store
+        .selectFrom("model_habits")
+        .selectAll()
+        .where(isOwn(store))
+        .orderBy("updated_at", "desc")
+        .limit(MODELS_KEPT);
       for (const row of await newest.execute()) this.#habits.set(row.key, JSON.parse(row.habits));
     } catch {}
   }
@@ -79,10 +90,11 @@ export class HabitBook {
     try {
       for (const key of this.#changed) {
         const row = { updated_at: Date.now(), habits: JSON.stringify(this.of(key)) };
-        await (await this.#store.get())
+        const store = await this.#store.get();
+        await store
           .insertInto("model_habits")
-          .values({ key, ...row })
-          .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
+          .values({ key, host: hostOf(store), ...row })
+          .onConflict((conflict) => conflict.expression(sql`key, coalesce(host, '')`).doUpdateSet(row))
           .execute();
         this.#changed.delete(key);
       }

@@ -46,8 +46,13 @@ export interface ReviewItem {
   evidence: Evidence;
   /** That of the work it came from. */
   language: Language;
-  /** `withdrawn`: it settled itself. An item never expires, since silence is no answer. */
-  status: "open" | Verdict | "withdrawn";
+  /** The id of the host whose work it is, if the store is shared. */
+  host?: string;
+  /**
+   * `resolved`: a person said how the effect ended. `withdrawn`: it settled itself. An item never expires, since silence
+   * is no answer.
+   */
+  status: "open" | Verdict | "resolved" | "withdrawn";
   openedAt: number;
   closedAt?: number;
   closedBy?: string;

@@ -1,4 +1,8 @@
+import { sql } from "kysely";
+import { isOnThisMachine } from "../system/boot.ts";
+import { bootOf, isOwn, mayPrune } from "./hosts.ts";
 import type { Store } from "./store.ts";
+import { hostOf, nowOf } from "./vantage.ts";
 
 /** What the plugin knows about a run and the wire does not show. */
 export interface RunFacts {
@@ -25,29 +29,42 @@ export function saveRunFacts(store: Store, traceId: string, facts: RunFacts): Pr
   return saveRunNote(store, `trace:${traceId}`, facts);
 }
 
-export function readRunFacts(store: Store, traceId: string): Promise<RunFacts | undefined> {
-  return readRunNote(store, `trace:${traceId}`);
+/** From any host, since a trace id is random and a relay may serve another host's gateway. */
+export async function readRunFacts(store: Store, traceId: string): Promise<RunFacts | undefined> {
+  return nearest(store, await notesIn(store).where("key", "=", `trace:${traceId}`).execute());
 }
 
 export async function saveRunNote(store: Store, key: string, note: unknown): Promise<void> {
-  const row = { updated_at: Date.now(), note: JSON.stringify(note) };
+  const row = { updated_at: nowOf(store), note: JSON.stringify(note) };
   await store
     .insertInto("run_notes")
-    .values({ key, ...row })
-    .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
+    .values({ key, host: hostOf(store), boot: bootOf(store) ?? "", ...row })
+    .onConflict((conflict) => conflict.expression(sql`key, boot, coalesce(host, '')`).doUpdateSet(row))
     .execute();
 }
 
 export async function readRunNote<Note>(store: Store, key: string): Promise<Note | undefined> {
-  const row = await store.selectFrom("run_notes").select("note").where("key", "=", key).executeTakeFirst();
-  return row && JSON.parse(row.note);
+  return nearest(store, await notesIn(store).where(isOwn(store)).where("key", "=", key).execute());
 }
 
 export async function readRunNotes<Note>(store: Store, prefix: string): Promise<Note[]> {
-  const notes = store.selectFrom("run_notes").select("note").where("key", ">=", prefix).where("key", "<", `${prefix}~`);
-  return (await notes.execute()).map((row) => JSON.parse(row.note));
+  const notes = notesIn(store).where(isOwn(store)).where("key", ">=", prefix).where("key", "<", `${prefix}~`);
+  return [...Map.groupBy(await notes.execute(), ({ key }) => key).values()].map((rows) => nearest(store, rows) as Note);
 }
 
 export async function pruneRuns(store: Store, before: number): Promise<void> {
-  await store.deleteFrom("run_notes").where("updated_at", "<", before).execute();
+  await store.deleteFrom("run_notes").where("updated_at", "<", before).where(mayPrune(store)).execute();
+}
+
+function notesIn(store: Store) {
+  return store.selectFrom("run_notes").select(["key", "boot", "note"]).orderBy("updated_at", "desc");
+}
+
+/** Each boot writes a note of its own, so that a copy of this home cannot take a retry's scope from under it. */
+function nearest<Note>(store: Store, newestFirst: { boot: string; note: string }[]): Note | undefined {
+  const row =
+    newestFirst.find(({ boot }) => boot === (bootOf(store) ?? "")) ??
+    newestFirst.find(({ boot }) => isOnThisMachine(boot)) ??
+    newestFirst[0];
+  return row && JSON.parse(row.note);
 }

@@ -5,6 +5,7 @@ import { admitLocked, type Call } from "../admit.ts";
 import { hashOf } from "../hash.ts";
 import { atomically, type Ledger, type Locked } from "../ledger.ts";
 import { type Operation, scopeOfKey, type Ticket } from "../operation.ts";
+import { ownLookup } from "../presence.ts";
 import { LOOK_TIMEOUT_MS, type Look, markPresent, reconcile } from "../reconcile.ts";
 import { refresh } from "../refresh.ts";
 import { readResult } from "../rows.ts";
@@ -78,7 +79,7 @@ async function nextStep(ledger: Locked, request: Request, done: ReadonlySet<Look
   if (stored && stored.payloadHash !== hashOf(request.action.payload)) return { is: "other_action", operation: stored };
 
   const operation = stored && (await refresh(ledger, stored));
-  const kept = operation?.host === ledger.host ? operation.lookup : undefined;
+  const kept = operation && ownLookup(ledger, operation);
   const looking = operation && lookingFor(operation, request.check.own ?? kept);
   if (operation && looking && !done.has(looking)) return { is: looking, operation };
 

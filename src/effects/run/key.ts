@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../config/usage-error.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../store/store.ts";
+import { nowOf } from "../../store/vantage.ts";
 import { type JobRun, readJobRuns } from "../occurrence.ts";
 import { type Operation, scopeOfKey, scopePrefix } from "../operation.ts";
 import { readByPrefix } from "../rows.ts";
@@ -23,7 +24,7 @@ export interface WholeKey {
 export async function wholeKey(store: Store, options: CommonOptions): Promise<WholeKey> {
   const { key, per } = options;
   if (per === undefined) return { key };
-  if (per !== "occurrence") return { key: `${key}@${localPeriod(per, new Date())}` };
+  if (per !== "occurrence") return { key: `${key}@${localPeriod(per, new Date(nowOf(store)))}` };
   const run = await findJobRun(store, options);
   return { key: `${key}@${run.occurrence}`, run };
 }

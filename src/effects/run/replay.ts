@@ -1,4 +1,6 @@
+import { nameOfHost } from "../../store/hosts.ts";
 import { openStoreToRead, type Store } from "../../store/store.ts";
+import { hostOf, isShared } from "../../store/vantage.ts";
 import { hashOf } from "../hash.ts";
 import type { Operation } from "../operation.ts";
 import { readResult } from "../rows.ts";
@@ -15,7 +17,10 @@ export async function replay<Output>(
   operation: Operation,
 ): Promise<RunResult<Output>> {
   const { id, state, dueAt } = operation;
-  const answer = { ...verdictOf(operation), key, id, ran: false };
+  const place = operation.holder?.place ?? operation;
+  const isElsewhere = operation.holder && isShared(store) && place.host !== hostOf(store);
+  const elsewhere = isElsewhere ? await nameOfHost(store, place.host) : undefined;
+  const answer = { ...verdictOf(operation, undefined, elsewhere), key, id, ran: false };
   if (state !== "confirmed") return answer;
   if (dueAt === undefined) return { ...answer, outputLoss: "pruned" };
   const result = await readResult(store, id);

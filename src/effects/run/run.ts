@@ -6,6 +6,7 @@ import { redact } from "../../journal/redact.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Ticket } from "../operation.ts";
 import { follow } from "../settle.ts";
+import { stayHeard } from "../upkeep.ts";
 import { type Action, type Ending, messageOf } from "./action.ts";
 import { checkOf } from "./check.ts";
 import { claim, lookUp, type Request } from "./claim.ts";
@@ -49,6 +50,7 @@ export async function runAction<Output>(
 }
 
 async function runWith<Output>(ledger: Ledger, run: Run<Output>): Promise<RunResult<Output>> {
+  using _ = await stayHeard(ledger, run.warn);
   const claimed = await claim(ledger, run);
   if (claimed.is === "go") return attempt(ledger, run, claimed.ticket);
   const { operation } = claimed;

@@ -1,16 +1,20 @@
 import type { Operation } from "../operation.ts";
 import type { Verdict } from "./types.ts";
 
-/** What an operation's state means to a caller. `failure` is how the caller's own attempt ended, if it made one. */
-export function verdictOf(operation: Operation, failure?: string): Verdict {
+/**
+ * What an operation's state means to a caller. `failure` is how the caller's own attempt ended, if it made one.
+ * `elsewhere` names the holder's host, if that is another.
+ */
+export function verdictOf(operation: Operation, failure?: string, elsewhere?: string): Verdict {
   const { state, settledBy, receipt, reason = "it gave no result", lastLook, endedAt, holder, review } = operation;
+  const who = `process ${holder?.process.pid}${elsewhere ? ` on ${elsewhere}` : ""}`;
   switch (state) {
     case "confirmed":
       return { is: "confirmed", by: settledBy ?? "result", receipt };
     case "attempted":
-      return { is: "in_flight", reason: `process ${holder?.process.pid} is running it` };
+      return { is: "in_flight", reason: `${who} is running it` };
     case "reconciling":
-      return { is: "in_flight", reason: `${reason}; process ${holder?.process.pid} is looking it up` };
+      return { is: "in_flight", reason: `${reason}; ${who} is looking it up` };
     case "confirmed_absent":
       return { is: "absent", reason: `${failure}; ${reason}` };
     case "abandoned":

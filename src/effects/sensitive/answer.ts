@@ -26,7 +26,7 @@ export async function answerAction(ledger: Ledger, id: number, verdict: Verdict,
     const [held] = await heldBy(store, "item", id);
     await withdrawItem(store, id, ledger.now());
     if (verdict === "rejected" || !held?.occurrence) return;
-    await keepJob(store, held.occurrence);
+    await keepJob(store, held.occurrence, held.host);
     await wantRun({ ...ledger, store } as Locked, held.occurrence.id);
     next = "job";
   });

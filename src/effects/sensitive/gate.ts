@@ -131,11 +131,11 @@ async function copy(call: SensitiveCall, survey: Survey, { home, config, ledger,
 async function record(ledger: Ledger, call: SensitiveCall, entry: Entry | undefined): Promise<void> {
   await spendApproval(ledger, hashOfCall(call));
   if (!entry) return;
-  const { id: run, at, cause } = entry;
+  const { id: run, cause } = entry;
   const files = entry.files.filter(({ type }) => type !== "folder");
   const detail = { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
-  await atomically(ledger, ({ store }) =>
-    writeEvent(store, { at, part: "guard", run, class: cause, action: "keep", detail }),
+  await atomically(ledger, ({ store, now }) =>
+    writeEvent(store, { at: now(), part: "guard", run, class: cause, action: "keep", detail }),
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Language } from "../../journal/causes.ts";
 import type { Evidence, Verdict } from "../../review/item.ts";
 import { openItem } from "../../review/queue.ts";
+import { isOwn } from "../../store/hosts.ts";
 import type { Store } from "../../store/store.ts";
 import type { Locked } from "../ledger.ts";
 import type { Scope } from "../operation.ts";
@@ -31,7 +32,8 @@ export interface Action {
 export interface Held extends Action, Pick<Scope, "pass" | "occurrence"> {
   item: number;
   language: Language;
-  /** As its item has it. */
+  /** As its item has them. */
+  host?: string;
   answer?: { verdict: Verdict; at: number };
 }
 
@@ -40,20 +42,20 @@ export function subjectOf({ call }: Action): string {
 }
 
 /** Opens the action's review item. */
-export async function ask({ store, now }: Locked, { answer: _, ...asked }: Omit<Held, "item">): Promise<Held> {
+export async function ask({ store, now }: Locked, { answer: _, host, ...asked }: Omit<Held, "item">): Promise<Held> {
   const { kind, call, aim, occurrence, evidence, language } = asked;
-  const question = { question: `action_${kind}`, subject: subjectOf(asked), evidence, language } as const;
+  const question = { question: `action_${kind}`, subject: subjectOf(asked), evidence, language, host } as const;
   const item = await openItem(store, { ...question, tellAt: now() + TELL_AFTER_MS }, now());
   const row = { item, call, aim, occurrence: occurrence?.id, detail: JSON.stringify(asked) };
   await store.insertInto("held_actions").values(row).execute();
-  return { ...asked, item };
+  return { ...asked, item, host };
 }
 
 export async function forgetHeld(store: Store, { item }: Held): Promise<void> {
   await store.deleteFrom("held_actions").where("item", "=", item).execute();
 }
 
-/** Oldest first. */
+/** Oldest first. A call or an aim is sought on this host only: the same paths on another are other files. */
 export async function heldBy(
   store: Store,
   column: "item" | "call" | "aim" | "occurrence",
@@ -62,13 +64,15 @@ export async function heldBy(
   const rows = await store
     .selectFrom("held_actions")
     .innerJoin("review_items", "id", "item")
-    .select(["item", "detail", "status", "closed_at as at"])
+    .select(["item", "detail", "host", "status", "closed_at as at"])
     .where(column, "=", value)
+    .$if(column === "call" || column === "aim", (query) => query.where(isOwn(store)))
     .orderBy("item")
     .execute();
-  return rows.map(({ item, detail, status, at }) => ({
+  return rows.map(({ item, detail, host, status, at }) => ({
     ...JSON.parse(detail),
     item,
+    host: host ?? undefined,
     answer: at === null ? undefined : { verdict: status, at },
   }));
 }

@@ -1,9 +1,10 @@
 import type { Language } from "../../journal/causes.ts";
 import { writeEvent } from "../../journal/journal.ts";
 import { redact } from "../../journal/redact.ts";
-import type { Evidence } from "../../review/item.ts";
+import type { Evidence, ReviewItem } from "../../review/item.ts";
 import { openItem, readItem, withdrawItem } from "../../review/queue.ts";
 import { openStore, type Store } from "../../store/store.ts";
+import { hostOf, nowOf } from "../../store/vantage.ts";
 import { describeAction } from "../actions/describe.ts";
 import type { Ward } from "../patient.ts";
 import type { Offer, Repair } from "../result.ts";
@@ -41,7 +42,7 @@ export function openDesk(ward: Ward): Desk {
       const [item] = await each([offer], async (store) => {
         const question = explanation === undefined ? "repair_offered" : "repair_plan";
         const evidence = evidenceOf(offer, language, explanation);
-        const id = await openItem(store, { question, subject, evidence, language, tellAt: Date.now() }, Date.now());
+        const id = await openItem(store, { question, subject, evidence, language, tellAt: nowOf(store) }, nowOf(store));
         saveOffer(home, { version: 1, ...offer, item: id, subject, install, explanation });
         return id;
       });
@@ -50,12 +51,12 @@ export function openDesk(ward: Ward): Desk {
     async approved() {
       const waiting = offersOf(ward).filter(({ rejected }) => !rejected);
       const answers = await each(waiting, async (store, offer) => {
-        const item = await readItem(store, offer.item ?? 0);
-        if (item?.subject !== offer.subject) removeOffer(home, offer.subject);
+        const item = await itemOf(store, offer);
+        if (!item) removeOffer(home, offer.subject);
         else if (item.status === "approved") return [offer];
         else if (item.status === "rejected") {
           saveOffer(home, { ...offer, rejected: true });
-          await withdrawItem(store, item.id, Date.now());
+          await withdrawItem(store, item.id, nowOf(store));
         }
         return [];
       });
@@ -64,12 +65,15 @@ export function openDesk(ward: Ward): Desk {
     async withdraw(offers) {
       // The file goes first, so that no crash can let one approval count twice.
       for (const { subject } of offers) removeOffer(home, subject);
-      await each(offers, (store, { item = 0 }) => withdrawItem(store, item, Date.now()));
+      await each(offers, async (store, offer) => {
+        const item = await itemOf(store, offer);
+        if (item) await withdrawItem(store, item.id, nowOf(store));
+      });
     },
     async journal(repairs) {
       await each(repairs, (store, { id, finding, state, kind, failure }) =>
         writeEvent(store, {
-          at: Date.now(),
+          at: nowOf(store),
           part: "healer",
           run: id,
           class: finding.case,
@@ -82,6 +86,12 @@ export function openDesk(ward: Ward): Desk {
       await opening?.then((store) => store.destroy()).catch(() => {});
     },
   };
+}
+
+/** An offer that was copied with a home, or that predates a change of store, names an item that is not its own. */
+async function itemOf(store: Store, offer: StoredOffer): Promise<ReviewItem | undefined> {
+  const item = await readItem(store, offer.item ?? 0);
+  return item?.subject === offer.subject && (item.host ?? null) === hostOf(store) ? item : undefined;
 }
 
 function evidenceOf({ finding, fix, diff }: Offer, language: Language, explanation?: string): Evidence {

@@ -7,14 +7,16 @@ import { asObject, asString } from "../../protocols/json.ts";
 import { identify } from "../../system/processes.ts";
 import type { ToolResultEvent } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
+import { LONGEST_CALL_MS } from "./before-call.ts";
 import { type CallEnd, endOf } from "./call-result.ts";
 import type { Guard } from "./guard.ts";
 import { type Sent, takeCall } from "./open-calls.ts";
 
 const MOST_BACKGROUNDED = 1000;
 const NO_EXIT_CODE = { successShows: false, exitCodeShows: false };
-/** A result is all that stands between a write and the review queue, so it waits out a full disk. */
-const RETRY_AFTER_MS = [1000, 5000, 30_000, 120_000, 600_000];
+/** A result is all that stands between a write and the review queue, so it waits out a full disk or an outage. */
+const RETRY_MS = 1000;
+const MOST_TRIES = LONGEST_CALL_MS / RETRY_MS;
 
 /** Records how each call ended. OpenClaw does not wait for it; the run's next write does. */
 export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResultEvent) => void {
@@ -40,8 +42,7 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
       await work(await guard.ledger.get());
     } catch (error) {
       guard.warn("record how a write ended", error);
-      const delayMs = RETRY_AFTER_MS[tries];
-      if (delayMs) void sleep(delayMs, undefined, { ref: false }).then(() => persist(work, tries + 1));
+      if (tries < MOST_TRIES) void sleep(RETRY_MS, undefined, { ref: false }).then(() => persist(work, tries + 1));
     }
   }
 

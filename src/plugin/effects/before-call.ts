@@ -12,11 +12,11 @@ import type { Guard } from "./guard.ts";
 import { editsCode, isLocalTest, mayChangeFiles } from "./local-work.ts";
 import { answerAgain, nameOfCall } from "./meant-again.ts";
 import type { OpenCall, Sent } from "./open-calls.ts";
-import { findSharedScope, turnScope } from "./scopes.ts";
+import { findSharedScope } from "./scopes.ts";
 import { type Check, checkOf } from "./sensitive.ts";
 
 /** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
-const LONGEST_CALL_MS = 2 * 3_600_000;
+export const LONGEST_CALL_MS = 2 * 3_600_000;
 
 interface Passage {
   verdict?: ToolVerdict;
@@ -96,7 +96,7 @@ async function withinApprovals(
 async function pass(guard: Guard, run: AgentRun, call: OpenCall, recognised: Recognised): Promise<Passage> {
   await run.recording;
   const ledger = await guard.ledger.get();
-  run.scope ??= (await findSharedScope(ledger.store, run)) ?? turnScope(run);
+  run.scope ??= (await findSharedScope(ledger.store, run)) ?? guard.turnScope(run);
   await guard.noteScope(run);
   const writes = recognised.writes.filter((write) => isGuarded(run, write));
   const revisionOf = (count: number): string => `${run.runId}:${count}`;

@@ -1,9 +1,13 @@
+import { loadHostKey } from "../../config/host-key.ts";
 import type { Config, EffectsConfig, FileOperations } from "../../config/schema.ts";
 import type { LazyLedger } from "../../effects/ledger.ts";
+import { ofHost } from "../../store/hosts.ts";
+import { findDatabase } from "../../store/location.ts";
+import { nowOf } from "../../store/vantage.ts";
 import type { Background } from "../background.ts";
 import type { Runtime } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
-import { noteScope } from "./scopes.ts";
+import { noteScope, type RunScope, turnScope } from "./scopes.ts";
 
 /** What every hook of the ledger works with. */
 export interface Guard {
@@ -13,6 +17,8 @@ export interface Guard {
   config(): EffectsConfig;
   fileOperations(): FileOperations;
   warn(what: string, error: unknown): void;
+  /** The scope of a run that shares none. */
+  turnScope(run: AgentRun): RunScope;
   /** Lets later runs of the session find this run's scope. Never rejects. */
   noteScope(run: AgentRun): Promise<void>;
 }
@@ -24,6 +30,19 @@ export function createGuard(
   config: () => Config,
   background: Background,
 ): Guard {
+  let host: string | null | undefined;
+
+  /** Known without the store, which a turn does not wait for. */
+  function sharingHost(): string | null {
+    try {
+      if (host === undefined) host = findDatabase(home) ? loadHostKey(home).hostId : null;
+      return host;
+    } catch {
+      // The ledger cannot be opened either, and says why at the first write.
+      return null;
+    }
+  }
+
   return {
     runtime,
     ledger,
@@ -31,10 +50,18 @@ export function createGuard(
     config: () => config().effects,
     fileOperations: () => config().file_operations,
     warn: background.warn,
+    turnScope(run) {
+      // A run's id may be one that its caller chose.
+      const scope = turnScope(run);
+      return { ...scope, id: ofHost(scope.id, sharingHost()) };
+    },
     async noteScope(run) {
       const { scope, sessionNote } = run;
       if (!scope) return;
-      run.noted ??= background.withStore("note a run's scope", (store) => noteScope(store, sessionNote, scope, run));
+      run.noted ??= background.withStore("note a run's scope", (store) =>
+        // The start is compared with the ledger's times.
+        noteScope(store, sessionNote, scope, { ...run, startedAt: run.startedAt + nowOf(store) - Date.now() }),
+      );
       await run.noted;
     },
   };

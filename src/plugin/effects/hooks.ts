@@ -13,7 +13,7 @@ import { createAfterCall } from "./after-call.ts";
 import { type AgentRun, createAgentRuns } from "./agent-runs.ts";
 import { beforeCall } from "./before-call.ts";
 import type { Guard } from "./guard.ts";
-import { causeOf, findSharedScope, isFreshTurn, noteScope, turnScope } from "./scopes.ts";
+import { causeOf, findSharedScope, isFreshTurn, noteScope } from "./scopes.ts";
 
 export interface RunHooks {
   onRun(run: RunContext, prompt: string): void;
@@ -60,13 +60,13 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     if (!guard.config().guard && !guard.fileOperations().guard) return undefined;
     // The run goes on without its briefing: the gate still stands.
     if (!isFreshTurn(run)) return brief(run).catch((error) => void guard.warn("tell a run what is done", error));
-    run.scope ??= turnScope(run);
+    run.scope ??= guard.turnScope(run);
     // A heartbeat that writes nothing must not come between a turn and what resumes it.
     return context.trigger === "heartbeat" ? undefined : void guard.noteScope(run);
   });
   api.on("subagent_spawned", (_, { childSessionKey, requesterSessionKey }) => {
     const parent = runs.latestIn(requesterSessionKey);
-    const scope = parent && (parent.scope ?? turnScope(parent));
+    const scope = parent && (parent.scope ?? guard.turnScope(parent));
     const note = runs.noteKeyOf(childSessionKey);
     if (scope) void background.withStore("note a subagent's scope", (store) => noteScope(store, note, scope));
   });

@@ -10,7 +10,7 @@ import type { AgentRun } from "./agent-runs.ts";
 import { groundOf } from "./ground.ts";
 import type { Guard } from "./guard.ts";
 import { isLocalTest } from "./local-work.ts";
-import { findSharedScope, turnScope } from "./scopes.ts";
+import { findSharedScope } from "./scopes.ts";
 
 const NOTHING: Targets = { losses: [], unknown: [] };
 
@@ -28,7 +28,7 @@ export function checkOf(guard: Guard, run: AgentRun, call: ToolCall, context: To
     const sends = config.confirmations.send.required ? sendsOf(guard, run, call, ground) : [];
     if (targets.losses.length + targets.unknown.length + sends.length === 0) return undefined;
 
-    const task = run.scope?.task ?? turnScope(run).task;
+    const task = run.scope?.task ?? guard.turnScope(run).task;
     const sensitive = {
       ...call,
       ground,
@@ -47,7 +47,7 @@ export function checkOf(guard: Guard, run: AgentRun, call: ToolCall, context: To
         config,
         warn: guard.warn,
         ledger: guard.ledger.get,
-        scope: async ({ store }) => (run.scope ??= (await findSharedScope(store, run)) ?? turnScope(run)),
+        scope: async ({ store }) => (run.scope ??= (await findSharedScope(store, run)) ?? guard.turnScope(run)),
       }).catch((error: Error) => {
         guard.warn("look at what a call destroys", error);
         return mayGoUnchecked ? undefined : unaskedMessage("what it destroys could not be looked at", error);

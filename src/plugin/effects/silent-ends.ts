@@ -1,7 +1,7 @@
 import type { Ledger } from "../../effects/ledger.ts";
 import { type Holder, type Operation, ticketOf } from "../../effects/operation.ts";
 import { readOutcome } from "../../effects/outcome/outcome.ts";
-import { isSending } from "../../effects/refresh.ts";
+import { hasSenders } from "../../effects/refresh.ts";
 import { settle } from "../../effects/settle.ts";
 import type { CallResult } from "../../effects/write.ts";
 import type { BackgroundTask, Runtime } from "../host.ts";
@@ -30,7 +30,7 @@ export function watchSilentEnds(runtime: Runtime): SilentEnds {
     const { sessionKey, handle } = background;
     const tasks = await runtime.tasks.async.runs.bindSession({ sessionKey }).list();
     const task = tasks.findLast(({ sourceId }) => sourceId === handle);
-    if (task ? task.status === "running" : isSending(ledger, operation)) return undefined;
+    if (task ? task.status === "running" : hasSenders(ledger, operation)) return undefined;
     const before = ended.get(operation.id);
     const end = { at: before?.at ?? ledger.now(), output: before?.output || (await noticeOf(sessionKey, handle)) };
     seen.set(operation.id, end);
@@ -42,8 +42,9 @@ export function watchSilentEnds(runtime: Runtime): SilentEnds {
     async check(ledger, open) {
       const seen: typeof ended = new Map();
       const over = [...endedRuns].filter(([, at]) => at < Date.now() - GRACE_MS);
+      const skewMs = ledger.now() - Date.now();
       for (const operation of open) {
-        const { holder, signs, updatedAt, repeatBlocked } = operation;
+        const { holder, unheard, signs, updatedAt, repeatBlocked } = operation;
         if (holder?.background) {
           const result = await backgroundResult(ledger, operation, holder.background, seen);
           // A model that has already tried to repeat it does not know that it worked.
@@ -53,7 +54,7 @@ export function watchSilentEnds(runtime: Runtime): SilentEnds {
             unseen: repeatBlocked,
           };
           if (report) await settle(ledger, ticketOf(operation), report);
-        } else if (over.some(([runId, at]) => runId === holder?.runId && updatedAt <= at)) {
+        } else if (over.some(([runId, at]) => runId === holder?.runId && (unheard || updatedAt <= at + skewMs))) {
           await settle(ledger, ticketOf(operation), {
             outcome: { is: "unknown", reason: "the run ended with no result" },
           });
