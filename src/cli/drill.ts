@@ -3,6 +3,7 @@ import { findHome } from "../config/home.ts";
 import { runDrill } from "../drill/drill.ts";
 import { drillGateway } from "../drill/gateway.ts";
 import type { DrillResult } from "../drill/result.ts";
+import { recordDrill } from "../status/last-drill.ts";
 
 export interface DrillOptions {
   profile?: string;
@@ -15,11 +16,15 @@ export async function drill(options: DrillOptions): Promise<void> {
   const say = options.json ? () => {} : console.log;
   say("Sending faults from a simulated provider through the real relay, with its silence limits shortened.");
   say("Then sending writes through the real ledger to a sandbox endpoint, which counts them.\n");
-  const results = await runDrill(home, console.error);
-  for (const result of results) say(lineOf(result));
-  const gateway = options.gateway ? await drillGateway(home, options.profile) : undefined;
-  if (gateway) results.push(gateway);
-  say(gateway ? lineOf(gateway) : `\nNo gateway was checked${options.gateway ? ", since no OpenClaw is set up" : ""}.`);
+  const results = await recordDrill(home, async () => {
+    const own = await runDrill(home, console.error);
+    for (const result of own) say(lineOf(result));
+    const gateway = options.gateway ? await drillGateway(home, options.profile) : undefined;
+    say(
+      gateway ? lineOf(gateway) : `\nNo gateway was checked${options.gateway ? ", since no OpenClaw is set up" : ""}.`,
+    );
+    return gateway ? [...own, gateway] : own;
+  });
 
   const passed = results.every((result) => result.passed);
   if (options.json) console.log(JSON.stringify({ passed, results }, null, 2));

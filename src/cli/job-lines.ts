@@ -1,6 +1,6 @@
 import { oneLine } from "../journal/one-line.ts";
+import type { UnguardedJob } from "../status/unguarded-jobs.ts";
 import { indented } from "./print.ts";
-import type { UnguardedJob } from "./unguarded-jobs.ts";
 
 const LONGEST_NAME = 80;
 

@@ -1,9 +1,7 @@
-import { diffArrays } from "diff";
 import stringWidth from "string-width";
 import { oneLine } from "../journal/one-line.ts";
+import { align, zip } from "../output/compare/align.ts";
 
-/** Beyond this many changed lines, finding the best alignment takes too long. */
-const MOST_EDITS = 1000;
 const graphemes = new Intl.Segmenter();
 
 export interface Column {
@@ -27,26 +25,12 @@ export function sideBySide(left: Column, right: Column, width: number): string[]
   };
   const rule = "-".repeat(cellWidth);
   const headings = zip(left.heading, right.heading).concat([[rule, rule]]);
-  return [...headings.map((cells) => ({ cells, differs: false })), ...align(left.lines, right.lines)].flatMap(draw);
-}
-
-function align(left: string[], right: string[]): Row[] {
-  const changes = diffArrays(left, right, { maxEditLength: MOST_EDITS });
-  if (!changes) return pair(left, right);
-  return changes.flatMap(({ added, removed, value }, index) => {
-    const next = changes[index + 1];
-    if (removed) return pair(value, next?.added ? next.value : []);
-    if (added) return changes[index - 1]?.removed ? [] : pair([], value);
-    return pair(value, value);
-  });
+  const rows = align(left.lines, right.lines).flatMap((block) => pair(block.left, block.right));
+  return [...headings.map((cells) => ({ cells, differs: false })), ...rows].flatMap(draw);
 }
 
 function pair(left: string[], right: string[]): Row[] {
   return zip(left, right).map((cells) => ({ cells, differs: cells[0] !== cells[1] }));
-}
-
-function zip(left: string[], right: string[]): (string | undefined)[][] {
-  return Array.from({ length: Math.max(left.length, right.length) }, (_, index) => [left[index], right[index]]);
 }
 
 /** Breaks between words where it can, so that a number stays whole. */

@@ -2,13 +2,13 @@ import { formatDuration } from "../config/duration.ts";
 import type { WatchStatus } from "../healer/watch/status.ts";
 import { oneLine } from "../journal/one-line.ts";
 import type { RelayState } from "../openclaw/status/relay.ts";
+import type { ContractStatus } from "../status/contracts.ts";
+import { type EffectsStatus, type StatusReport, statusReport } from "../status/report.ts";
 import { findTarget } from "./confirm-plan.ts";
 import { jobLines } from "./job-lines.ts";
 import { print } from "./print.ts";
 import { providerLines } from "./provider-lines.ts";
-import type { ContractStatus } from "./status-contracts.ts";
-import { type EffectsStatus, type StatusReport, statusReport } from "./status-report.ts";
-import type { Traffic } from "./status-store.ts";
+import { type EffectCounts, storeStatus, type Traffic } from "./status-store.ts";
 
 const INSTALL_STATES = {
   missing: "not found",
@@ -18,13 +18,24 @@ const INSTALL_STATES = {
   set_up: "set up",
 };
 
+/** As `--json` prints it. The counts are absent if the store cannot be read. */
+interface Shown extends Omit<StatusReport, "problems" | "hasOwnerChat"> {
+  traffic?: Traffic;
+  effects: EffectsStatus & Partial<EffectCounts>;
+  problems: string[];
+}
+
 export async function status(options: { profile?: string; json?: boolean }): Promise<void> {
-  const report = await statusReport(findTarget(options.profile));
-  print(options, report, () => reportLines(report));
+  const target = findTarget(options.profile);
+  const { traffic, counts, writeError } = await storeStatus(target.home);
+  const stored = { inReview: counts?.inReview, pluginSeen: traffic?.pluginSeen, writeError };
+  const { hasOwnerChat: _, effects, problems, ...report } = await statusReport(target, stored);
+  const shown = { ...report, traffic, effects: { ...effects, ...counts }, problems: problems.map(({ en }) => en) };
+  print(options, shown, () => reportLines(shown));
   if (report.badConfig) process.exitCode = 2;
 }
 
-function reportLines({ openclaw, relay, watch, traffic, effects, contracts, problems }: StatusReport): string[] {
+function reportLines({ openclaw, relay, watch, traffic, effects, contracts, problems }: Shown): string[] {
   const { configFile, state, plugin, providers } = openclaw;
   const isRead = state !== "missing" && state !== "unreadable";
   const isRouted = providers.some((provider) => provider.protected);
@@ -56,7 +67,7 @@ function watchLine({ running, pid, service, gateway }: WatchStatus): string {
   return `running${how}${pid ? `, pid ${pid}` : ""}. ${gateway ?? ""}`.trim();
 }
 
-function effectsLine({ reason, unknown, inFlight, lookupsRunning }: EffectsStatus): string {
+function effectsLine({ reason, unknown, inFlight, lookupsRunning }: Shown["effects"]): string {
   return [
     reason ? `guard off, except in clawmend run: ${reason}` : "guard on",
     unknown === undefined ? "The ledger cannot be read" : `${unknown} unknown, ${inFlight} in flight`,

@@ -1,14 +1,11 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { findHome } from "../config/home.ts";
-import { atomically, openLedger } from "../effects/ledger.ts";
 import { physical } from "../effects/sensitive/targets/disk.ts";
-import { type Entry, findSlot, listSlots, readEntry } from "../effects/trash/entry.ts";
-import { discard } from "../effects/trash/prune.ts";
-import { restore } from "../effects/trash/restore.ts";
+import { findSlot, listSlots, readEntry } from "../effects/trash/entry.ts";
+import { discardEntries, restoreEntry } from "../effects/trash/recorded.ts";
 import { sizeText } from "../effects/trash/size.ts";
+import { outermost, summaryOf } from "../effects/trash/summary.ts";
 import type { Words } from "../journal/causes.ts";
-import type { GuardEvent } from "../journal/event.ts";
-import { writeEvent } from "../journal/journal.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { requireOwner } from "../review/decider.ts";
 import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
@@ -79,13 +76,10 @@ export function showTrash(id: string, options: JsonOption): void {
 }
 
 export async function restoreTrash(id: string, paths: string[], options: JsonOption & { to?: string }): Promise<void> {
-  const slot = findSlot(findHome(), id);
-  const result = restore(slot, {
-    to: options.to && resolve(options.to),
-    only: paths.map((path) => physical(resolve(path))),
-  });
+  const how = { to: options.to && resolve(options.to), only: paths.map((path) => physical(resolve(path))) };
+  const result = await restoreEntry(findHome(), id, how, console.error);
   const { restored, unchanged, skipped } = result;
-  print(options, { id: slot.id, ...result }, () => [
+  print(options, result, () => [
     `${say("restored")}: ${restored.length}`,
     ...indented(outermost(restored).map((path) => oneLine(path))),
     ...(unchanged.length > 0 ? [`${say("unchanged")}: ${unchanged.length}`] : []),
@@ -98,48 +92,15 @@ export async function restoreTrash(id: string, paths: string[], options: JsonOpt
       : []),
   ]);
   if (skipped.length > 0) process.exitCode = 1;
-  await journal([slot.id], "restore", { files: restored.length });
 }
 
 export async function emptyTrash(ids: string[], options: JsonOption): Promise<void> {
   requireOwner();
-  const home = findHome();
-  const slots = ids.length > 0 ? ids.map((id) => findSlot(home, id)) : listSlots(home);
-  for (const slot of slots) await discard(home, slot);
-  const removed = slots.map(({ id }) => id);
+  const removed = await discardEntries(findHome(), ids, console.error);
   print(options, { removed }, () => [`${say("emptied")}: ${removed.length}`]);
-  if (removed.length > 0) await journal(removed, "discard", {});
-}
-
-function summaryOf({ id, at, cause, task, call, files }: Entry) {
-  const kept = files.filter(({ type }) => type !== "folder");
-  const bytes = kept.reduce((sum, file) => sum + file.bytes, 0);
-  return { id, at, cause, task, call, paths: outermost(files.map(({ path }) => path)), count: kept.length, bytes };
 }
 
 function headOf({ id, at, cause, count, bytes }: ReturnType<typeof summaryOf>): string {
   const files = { en: count === 1 ? "1 file" : `${count} files`, zh: `${count} 个文件` }[localeLanguage()];
   return `${id}  ${new Date(at).toISOString()}  ${say(cause)}  ${files}, ${sizeText(bytes)}`;
-}
-
-function outermost(paths: readonly string[]): string[] {
-  const all = new Set(paths);
-  return paths.filter((path) => !all.has(dirname(path)));
-}
-
-/** The trash needs no database, so a broken one only costs the line. */
-async function journal(
-  ids: readonly string[],
-  action: GuardEvent["action"],
-  detail: GuardEvent["detail"],
-): Promise<void> {
-  try {
-    await using ledger = await openLedger(findHome());
-    await atomically(ledger, async ({ store, now }) => {
-      for (const run of ids)
-        await writeEvent(store, { at: now(), part: "guard", run, class: "delete", action, detail });
-    });
-  } catch (error) {
-    console.error(`The journal cannot be written: ${oneLine((error as Error).message)}`);
-  }
 }

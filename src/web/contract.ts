@@ -48,6 +48,8 @@ type NoBody = Record<string, never>;
 export interface Refusal {
   error: Words;
   problems?: ProblemView[];
+  /** With the 409 for an item that is closed. Without `by`, it settled itself. */
+  decided?: { status: ReviewItem["status"]; by?: string; at: number };
 }
 
 export interface Listing<Row> {
@@ -57,7 +59,7 @@ export interface Listing<Row> {
   before?: string;
 }
 
-/** Sent at once, and whenever either mark moves. */
+/** Sent at once, and whenever either mark moves. `journal` also moves with `/protection` and `/drill`. */
 export interface Change {
   journal: string;
   review: string;
@@ -81,6 +83,8 @@ export interface Overview extends Statistics {
 }
 
 export interface Protection {
+  /** The install is being read. Until the first reading is in, all else here is empty. */
+  isChecking: boolean;
   /** One for each promise, and one each for notifications and the store. */
   parts: PartStatus[];
   providers: { name: string; protected: boolean; reason?: string }[];
@@ -142,7 +146,10 @@ export interface CandidateView {
   isDefault: boolean;
   isPicked: boolean;
   problems: ProblemView[];
-  /** For reading: laid out alike, with secrets masked, and what differs from the other candidates marked. */
+  /**
+   * For reading: laid out alike, with secrets masked, and what differs from the other candidates marked.
+   * All have as many lines, so that common ones stand level: a line with no spans fills a gap.
+   */
   lines: { text: string; differs: boolean }[][];
   /** The exact text, to start an edit from. Only for a token that may decide. */
   text?: string;
@@ -155,6 +162,7 @@ export interface ProblemView {
 
 export interface DiffLine {
   kind: "same" | "added" | "removed" | "heading";
+  /** Without a sign. */
   text: string;
 }
 

@@ -1,0 +1,39 @@
+import { oneLine } from "../../journal/one-line.ts";
+import { compareTexts } from "../../output/compare/compare.ts";
+import { excerpt } from "../../output/held/describe.ts";
+import { defaultPick, type HeldOutput } from "../../output/held/held.ts";
+import type { Problem } from "../../output/judgement.ts";
+import type { CandidateView, ProblemView } from "../contract.ts";
+
+const MOST_PROBLEMS = 30;
+const LONGEST_PROBLEM = 400;
+
+export function candidatesOf({ candidates, picked, edited }: HeldOutput, isExact: boolean): CandidateView[] {
+  const pick = defaultPick(candidates);
+  const columns = compareTexts(
+    candidates.map(({ text }) => text),
+    pick - 1,
+  );
+  return candidates.map(({ model, text, problems }, index) => ({
+    number: index + 1,
+    model: short(model),
+    isDefault: index + 1 === pick,
+    isPicked: index + 1 === picked && edited === undefined,
+    problems: problemViews(problems),
+    lines: columns[index] ?? [],
+    text: isExact ? text : undefined,
+  }));
+}
+
+export function problemViews(problems: readonly Problem[]): ProblemView[] {
+  const views = problems.slice(0, MOST_PROBLEMS).map(({ field, message }) => ({
+    field: field && short(field),
+    message: { en: short(message.en), zh: short(message.zh) },
+  }));
+  const more = problems.length - views.length;
+  return more > 0 ? [...views, { message: { en: `… and ${more} more`, zh: `……另有 ${more} 项` } }] : views;
+}
+
+function short(text: string): string {
+  return oneLine(excerpt(text, LONGEST_PROBLEM));
+}
