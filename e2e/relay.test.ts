@@ -6,7 +6,18 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterAll, beforeAll, describe, test, vi } from "vitest";
 import { storePath } from "../src/store/store.ts";
-import { BIG, ELSEWHERE, planScripts, RIGHT_PLAN, SMALL, STUBBORN, TASK, writeContracts } from "./support/plans.ts";
+import {
+  BIG,
+  CHATTY,
+  ELSEWHERE,
+  planScripts,
+  RIGHT_PLAN,
+  SMALL,
+  STUBBORN,
+  TASK,
+  WRITER,
+  writeContracts,
+} from "./support/plans.ts";
 import { FALLBACK, FOUR_APIS, mendedScripts, PRIMARY, requestsOf, sharedScripts } from "./support/scenarios.ts";
 import { startStage } from "./support/stage.ts";
 import { startTelegram } from "./support/telegram.ts";
@@ -196,6 +207,25 @@ describe.concurrent("with clawmend", () => {
 describe.concurrent("with a contract", () => {
   const json = async (...args) => (await mended.install.clawmend([...args, "--json"])).stdout;
 
+  const itemOf = (task) =>
+    eventually(async () => {
+      const rows = inStore("select id, evidence from review_items");
+      return rows.find(({ evidence }) => JSON.parse(evidence).task.includes(task)).id;
+    });
+  const untilDone = (id, expect) =>
+    eventually(() => {
+      const [{ progress, failure }] = inStore("select progress, failure from held_outputs where item = ?", id);
+      expect(failure ?? progress).toBe("done");
+    });
+  const approve = async (id, text = RIGHT_PLAN.text) =>
+    JSON.parse(await json("review", "approve", String(id), "--text", text));
+  const written = (name) => readFileSync(join(mended.install.home, ".openclaw/workspace", name), "utf8");
+
+  function inStore(query, ...values) {
+    using database = new DatabaseSync(storePath(mended.home), { timeout: 5000 });
+    return database.prepare(query).all(...values);
+  }
+
   test("a plan that names K8s and MongoDB is corrected, and the user gets only the right one", async ({ expect }) => {
     const { ok, text, sessionKey } = await mended.chat({ model: BIG, message: TASK });
     expect([ok, text]).toEqual([true, RIGHT_PLAN.text]);
@@ -221,12 +251,50 @@ describe.concurrent("with a contract", () => {
     expect(mended.requestsTo(ELSEWHERE)[0].text).toContain("failed an automatic check");
   });
 
-  test("a job whose model never gets it right fails, and its output waits for review", async ({ expect }) => {
-    const job = await mended.runJob({ name: "nightly plan B", message: `${TASK} case:held`, model: STUBBORN });
+  test("a job whose model never gets it right fails, and the owner's edit goes to its target", async ({ expect }) => {
+    const delivery = { mode: "announce", channel: "telegram", to: "21" };
+    const job = await mended.runJob({
+      name: "nightly plan B",
+      message: `${TASK} case:held`,
+      model: STUBBORN,
+      delivery,
+    });
     expect([job.ok, requestsOf(mended, STUBBORN, "case:held").length]).toEqual([false, 5]);
-    const [item] = JSON.parse(await json("review", "list"));
-    expect(item).toMatchObject({ question: "output_invalid", evidence: { task: "nightly plan B" } });
-    expect(await causeIn(job.sessionKey)).toContain(`clawmend review show ${item.id}`);
+    const id = await itemOf("nightly plan B");
+    expect(await causeIn(job.sessionKey)).toContain(`clawmend review show ${id}`);
+
+    expect(await approve(id)).toMatchObject({ question: "output_invalid", status: "approved" });
+    await untilDone(id, expect);
+    expect(telegram.sentTo(21).filter(({ text }) => text.includes("SQLite") && !text.includes("K8s"))).toHaveLength(1);
+    expect(requestsOf(mended, STUBBORN, "case:held")).toHaveLength(5);
+    expect(requestsOf(mended, STUBBORN, "nothing to do in this run")).toHaveLength(0);
+  });
+
+  test("an accepted answer goes to the chat that asked, and attaches no file", async ({ expect }) => {
+    await writeOnTelegram(telegram, 22, CHATTY, "Plan it for Telegram.");
+    const { sessionKey } = await mended.chat({ model: CHATTY, message: "Plan it for the web." });
+    const ids = await Promise.all(["for Telegram", "for the web"].map(itemOf));
+    await Promise.all(ids.map((id) => approve(id, `${RIGHT_PLAN.text}\n\nMEDIA:notes.png\n[[reply_to:1]]`)));
+    await Promise.all(ids.map((id) => untilDone(id, expect)));
+    const inWeb = (await history(sessionKey)).messages.map(textOf);
+    for (const texts of [telegram.sentTo(22).map(({ text }) => text), inWeb]) {
+      expect(texts.filter((text) => /SQLite.*MEDIA :notes.*reply_to:1/s.test(text))).toHaveLength(1);
+    }
+  });
+
+  test("a job's accepted call is made in a new run of the job", async ({ expect }) => {
+    await mended.runJob({ name: "file plan", message: "Write job-plan.md", model: WRITER });
+    const id = await itemOf("file plan");
+    await approve(id);
+    await untilDone(id, expect);
+    expect(written("job-plan.md")).toBe(RIGHT_PLAN.text);
+  });
+
+  test("a chat's accepted call is made when the owner sends the words that they were given", async ({ expect }) => {
+    const { sessionKey } = await mended.chat({ model: WRITER, message: "Write chat-plan.md" });
+    const { next } = await approve(await itemOf("chat-plan.md"));
+    expect(await mended.chat({ sessionKey, message: next.split("`")[1] })).toMatchObject({ text: "Finished." });
+    expect(written("chat-plan.md")).toBe(RIGHT_PLAN.text);
   });
 });
 

@@ -23,14 +23,14 @@ export async function chat(gateway, { model, message = "Please answer this.", se
 }
 
 /** The first run of a one-shot cron job that is due now. */
-export async function runJob(gateway, { name = randomUUID(), ...payload }) {
+export async function runJob(gateway, { name = randomUUID(), delivery = { mode: "none" }, ...payload }) {
   const { id } = await gateway.call("cron.add", {
     name,
     schedule: { kind: "at", at: new Date().toISOString() },
     sessionTarget: "isolated",
     wakeMode: "now",
     payload: { kind: "agentTurn", message: "Please answer this.", fallbacks: [], ...payload },
-    delivery: { mode: "none" },
+    delivery,
   });
   const end = await gateway.eventOf("cron", (event) => event.jobId === id && event.action === "finished");
   // The agent's turn ends seconds before the scheduler has filed the result.

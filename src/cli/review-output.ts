@@ -23,11 +23,15 @@ const WORDS = {
 } satisfies Record<string, Words>;
 
 /** The candidate that a plain `approve` takes stands on the left of each of the others. */
-export function candidateLines({ candidates, picked }: HeldOutput, language: Language, width: number): string[] {
+export function candidateLines(
+  { candidates, picked, edited }: HeldOutput,
+  language: Language,
+  width: number,
+): string[] {
   const pick = defaultPick(candidates);
   const columns = candidates.map((candidate, index): Column => {
     const name = `${WORDS.candidate[language]} ${index + 1}${index + 1 === pick ? "*" : ""}`;
-    const state = index + 1 === picked ? ` (${WORDS.accepted[language]})` : "";
+    const state = index + 1 === picked && edited === undefined ? ` (${WORDS.accepted[language]})` : "";
     const problems = problemLines(candidate, language).map((line) => `- ${line}`);
     return { heading: [`${name}${state}: ${excerpt(candidate.model, 100)}`, ...problems], lines: linesOf(candidate) };
   });

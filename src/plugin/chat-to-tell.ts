@@ -24,10 +24,22 @@ export function chatToTell(
   session: SessionEntry | undefined,
   config: HostConfig,
 ): Chat | undefined {
-  // A session that several chats share remembers only the last, which may be someone else's.
-  const last = session?.delivery?.context;
-  const route = last?.channel === origin.channel && last.to && sameChat(last.to, origin.chatId) ? last : undefined;
-  const alwaysAnswered = session?.chatType === "direct" && session.sendPolicy !== "deny" && !config.session?.sendPolicy;
+  const route = routeTo(origin, session);
+  const alwaysAnswered = session?.chatType === "direct" && !mayBeMuted(session, config);
   const chat = reply ? (route ?? reply) : alwaysAnswered ? route : undefined;
-  return chat && { channel: chat.channel, to: chat.to, accountId: chat.accountId, threadId: chat.threadId };
+  return chat && addressOf(chat);
+}
+
+/** A session that several chats share remembers only the last, which may be someone else's. */
+export function routeTo(origin: Origin, session: SessionEntry | undefined): Chat | undefined {
+  const last = session?.delivery?.context;
+  return last?.channel === origin.channel && last.to && sameChat(last.to, origin.chatId) ? addressOf(last) : undefined;
+}
+
+export function mayBeMuted(session: SessionEntry | undefined, config: HostConfig): boolean {
+  return session?.sendPolicy === "deny" || Boolean(config.session?.sendPolicy);
+}
+
+function addressOf({ channel, to, accountId, threadId }: Chat): Chat {
+  return { channel, to, accountId, threadId };
 }

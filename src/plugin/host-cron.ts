@@ -7,6 +7,7 @@ export interface CronPayload {
   model?: string;
   fallbacks?: string[];
   timeoutSeconds?: number;
+  toolsAllow?: string[];
 }
 
 export interface CronJob {
@@ -18,6 +19,7 @@ export interface CronJob {
   payload: CronPayload;
   /** As a run starts, `nextRunAtMs` is the slot that it was due in. */
   state?: { nextRunAtMs?: number };
+  delivery?: { mode?: string };
   /** The rest is only copied. */
   [other: string]: unknown;
 }
@@ -30,6 +32,8 @@ export interface CronEvent {
   durationMs?: number;
   status?: string;
   error?: string;
+  delivered?: boolean;
+  deliveryError?: string;
   nextRunAtMs?: number;
 }
 

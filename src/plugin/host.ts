@@ -41,6 +41,7 @@ export interface HostConfig {
 }
 
 export interface SessionEntry {
+  sessionId?: string;
   modelOverride?: string;
   modelOverrideSource?: string;
   modelSelectionLocked?: boolean;
@@ -66,7 +67,7 @@ export interface RunContext {
   chatId?: string;
   accountId?: string;
   workspaceDir?: string;
-  inputProvenance?: { sourceTool?: string };
+  inputProvenance?: { kind?: string; sourceTool?: string };
 }
 
 export interface AgentEvent {

@@ -14,6 +14,7 @@ import type { PluginApi } from "./host.ts";
 import { noteJob, noteModelCall, noteRun } from "./notes.ts";
 import { registerService } from "./service.ts";
 import { tellWatchOfFailures } from "./tell-watch.ts";
+import { noteWhence } from "./whence.ts";
 
 /** The handlers here return no work, so a model call never waits for them. */
 function register(api: PluginApi): void {
@@ -39,13 +40,14 @@ function register(api: PluginApi): void {
   });
   api.on("before_model_resolve", ({ prompt }, run) => {
     void background.withStore(describe, (store) => noteRun(store, api.runtime, run, prompt));
+    void background.withStore(describe, (store) => noteWhence(store, api.runtime, home, run));
     runs.onRun(run, prompt);
   });
   api.on("model_call_started", ({ runId }, { trace }) => {
     if (trace) void background.withStore(describe, (store) => noteModelCall(store, runId, trace.traceId));
     runs.onModelCall(runId);
   });
-  registerReviewCommand(api, ledger);
+  registerReviewCommand(api, ledger, home);
   registerService(api, background, createUpkeep(guard, home, jobs.scheduler), tellWatch);
   api.lifecycle.registerRuntimeLifecycle({
     id: "clawmend",

@@ -2,6 +2,7 @@ import { wayToFallback } from "./alternatives.ts";
 import type { Client } from "./client.ts";
 import { bindContracts } from "./correction/binding.ts";
 import { holdForReview, tellHeld } from "./correction/hold.ts";
+import { awaitedAs, sayAccepted } from "./correction/say-accepted.ts";
 import { earlierCourse, keepCourse, newCourse } from "./course.ts";
 import { deliver } from "./deliver.ts";
 import { endAsDecided, endInFailure, handOver, refuseSeveralChoices } from "./endings.ts";
@@ -23,6 +24,8 @@ export async function answerRequest(client: Client, first: Turn): Promise<void> 
     await passage.untilBound();
     if (course.contracts[0]) return refuseSeveralChoices(client, course.contracts[0].name);
   }
+  const awaited = awaitedAs(first, course);
+  if (awaited && (await sayAccepted(client, first, passage, awaited))) return;
 
   for (;;) {
     const move = await tryOnce(passage);

@@ -14,7 +14,7 @@ const REPAIR_ANSWERS = {
 };
 
 const OUTPUT_ANSWERS = {
-  approve: { en: "accept the candidate marked *, and show me its text", zh: "采纳标有 * 的候选，并显示其内容" },
+  approve: { en: "accept the candidate marked *, and go on with it", zh: "采纳标有 * 的候选，并用它继续" },
   reject: { en: "drop it", zh: "丢弃" },
 };
 

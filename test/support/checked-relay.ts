@@ -43,8 +43,7 @@ function replyIn(protocol, { text: bytes }) {
  * A relay with contracts, before two simulated providers that `script` plays: `p`, and `other`.
  * `config` and each contract are YAML, in which OTHER stands for the second provider's address.
  */
-export async function checkedRelay(script, { contracts = {}, config = "" } = {}) {
-  const home = temporaryHome();
+export async function checkedRelay(script, { contracts = {}, config = "", home = temporaryHome() } = {}) {
   const [provider, other] = await Promise.all([startProvider(script), startProvider(script)]);
   const filled = (text) => text.replaceAll("OTHER", `${other.origin}/v1`);
   mkdirSync(join(home, "contracts"), { recursive: true });
@@ -58,7 +57,8 @@ export async function checkedRelay(script, { contracts = {}, config = "" } = {})
   const warn = (message) => {
     throw new Error(message);
   };
-  const relay = await startRelay({ home, port: 0, config: () => settings, upstream: new URL(provider.origin), warn });
+  const start = () => startRelay({ home, port: 0, config: () => settings, upstream: new URL(provider.origin), warn });
+  let relay = await start();
   const store = await openStore(home);
   onTestFinished(() => Promise.all([relay.close(), provider.stop(), other.stop(), store.destroy()]));
 
@@ -76,6 +76,11 @@ export async function checkedRelay(script, { contracts = {}, config = "" } = {})
   return {
     home,
     origin: relayOrigin(relay.port),
+    /** On another port than `origin`. */
+    async restart() {
+      await relay.close();
+      relay = await start();
+    },
     store,
     provider,
     other,

@@ -17,8 +17,10 @@ export const ABORTED = { error: "Aborted", details: {} };
  * A simulated gateway around the real plugin, for what a real one cannot be brought to do in good time.
  * As in OpenClaw, a run's hooks go to one copy of the plugin and all else to another.
  */
-export async function startHost({ config = {}, effects, file_operations, workspace, dropsLimits = false } = {}) {
-  const home = mkdtempSync(join(tmpdir(), "clawmend-host-"));
+export async function startHost(options = {}) {
+  const { config = {}, effects, file_operations, workspace, dropsLimits, database, sessions = {} } = options;
+  const home = options.home ?? mkdtempSync(join(tmpdir(), "clawmend-host-"));
+  if (database) writeFileSync(join(home, "database.url"), database);
   if (effects || file_operations)
     writeFileSync(join(home, "config.yaml"), JSON.stringify({ effects, file_operations }));
   const [jobs, tasks, listeners, disposers] = [[], [], [], []];
@@ -57,7 +59,7 @@ export async function startHost({ config = {}, effects, file_operations, workspa
       runtime: {
         config: { current: () => config },
         state: { resolveStateDir: () => "/state" },
-        agent: { session: { getSessionEntry: () => undefined } },
+        agent: { session: { getSessionEntry: ({ sessionKey }) => sessions[sessionKey] } },
         events: { onAgentEvent: (listener) => listeners.push(listener) && (() => {}) },
         tasks: { async: { runs: { bindSession: () => ({ list: async () => tasks }) } } },
       },
@@ -108,6 +110,7 @@ export async function startHost({ config = {}, effects, file_operations, workspa
     }
 
     return {
+      runId: context.runId,
       briefing,
       begin,
       /** What the model is told in place of the result, or "ran". */
@@ -126,13 +129,20 @@ export async function startHost({ config = {}, effects, file_operations, workspa
   }
 
   /** One run of a job. A one-shot that ends well is deleted. */
-  async function runJob(job, status, work) {
+  async function runJob(job, status, work, ending = {}) {
     if (!jobs.includes(job)) jobs.push(job);
     const runAtMs = Date.now() + ++ids;
     const event = { jobId: job.id, job: { ...job, state: { nextRunAtMs: runAtMs } }, runAtMs };
     main.cron_changed({ ...event, action: "started" });
     await work(await startRun({ sessionKey: `agent:main:cron:${job.id}:run:${ids}`, jobId: job.id }));
-    main.cron_changed({ ...event, action: "finished", status, durationMs: 0, nextRunAtMs: runAtMs + 30_000 });
+    main.cron_changed({
+      ...event,
+      action: "finished",
+      status,
+      durationMs: 0,
+      nextRunAtMs: runAtMs + 30_000,
+      ...ending,
+    });
     if (status === "ok") await scheduler.remove(job.id);
     await nextLoop();
   }
@@ -147,6 +157,14 @@ export async function startHost({ config = {}, effects, file_operations, workspa
     reload() {
       forRuns = load();
     },
+    /** The gateway is down while `meanwhile` runs. */
+    async restart(meanwhile) {
+      await main.service.stop();
+      await meanwhile();
+      [forRuns, main] = [load(), load()];
+      main.gateway_start({}, { getCron: () => scheduler });
+      await main.service.start();
+    },
     /** A call that no run makes, as from `/tools/invoke`. */
     invoke: (toolName, params, context) => forRuns.before_tool_call({ toolName, params }, context),
     command: async (args) => (await main.command({ args, channel: "telegram", senderId: "7" })).text,
@@ -155,7 +173,7 @@ export async function startHost({ config = {}, effects, file_operations, workspa
     async [Symbol.asyncDispose]() {
       await main.service.stop();
       await Promise.all([...disposers.map((dispose) => dispose()), store.destroy()]);
-      rmSync(home, { recursive: true });
+      if (!options.home) rmSync(home, { recursive: true });
     },
   };
 }

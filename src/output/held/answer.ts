@@ -1,53 +1,63 @@
-import { UsageError } from "../../config/usage-error.ts";
 import type { Words } from "../../journal/causes.ts";
 import type { ReviewItem, Verdict } from "../../review/item.ts";
 import { decideItem, withdrawItem } from "../../review/queue.ts";
 import type { Store } from "../../store/store.ts";
+import { nowOf } from "../../store/vantage.ts";
 import type { Candidate } from "../judgement.ts";
-import { defaultPick, readHeld } from "./held.ts";
+import { type Progress, pickOf, readHeld } from "./held.ts";
 import { addToRecord } from "./record.ts";
+import { outputSequel } from "./sequel.ts";
+import { type Route, replyWith, routeOf } from "./way-back.ts";
 
-const DROPPED: Words = {
-  en: "The output is dropped. It was not delivered, and no tool call in it was run.",
-  zh: "该输出已丢弃。它没有被发送，其中的工具调用也没有执行。",
+const FIRST_STEP: Record<Route, Progress> = {
+  repeat: "offered",
+  chat_call: "offered",
+  chat_answer: "due",
+  job_answer: "due",
+  job_call: "due",
 };
 
-const accepted = (number: number): Words => ({
-  en: `Candidate ${number} is accepted, and its text follows. Its turn is over, so it goes to nobody else, and a held tool call was not run. Use the text yourself, or give it to the agent.`,
-  zh: `已采纳候选 ${number}，内容如下。该轮对话已结束，内容不会发给其他人，被拦下的工具调用也没有执行。你可以自行使用，或转交给助手。`,
-});
+/** Only a held output takes `pick` and `edit`. */
+export interface Ruling {
+  id: number;
+  verdict: Verdict;
+  by: string;
+  /** Which candidate to accept, counted from 1. */
+  pick?: number;
+  /** The owner's own text in its place, once it has been checked. */
+  edit?: Omit<Candidate, "model">;
+}
 
 export interface OutputAnswer {
   item: ReviewItem;
   next: Words;
-  /** `number` counts from 1. */
+  /** `number` counts from 1. The `model` of an edit is `owner`. */
   accepted?: Candidate & { number: number };
 }
 
-/** The verdict and the track record are written together, so a verdict counts exactly once. */
-export async function answerOutput(
-  store: Store,
-  id: number,
-  verdict: Verdict,
-  by: string,
-  pick?: number,
-): Promise<OutputAnswer> {
-  const { contract, candidates } = await readHeld(store, id);
-  const number = pick ?? defaultPick(candidates);
-  const chosen = verdict === "approved" ? candidates[number - 1] : undefined;
-  if (verdict === "approved" && !chosen) {
-    throw new UsageError(
-      `Item ${id} has no candidate ${number}; its last is ${candidates.length}. Nothing was changed.`,
-    );
-  }
+/** The verdict, the track record and the wish to resume are written together, so each counts exactly once. */
+export async function answerOutput(store: Store, { id, verdict, by, pick, edit }: Ruling): Promise<OutputAnswer> {
+  const held = await readHeld(store, id);
+  const number = verdict === "approved" ? pickOf(held, pick) : 0;
+  const chosen = edit ? { model: "owner", ...edit } : held.candidates[number - 1];
+  const accepted = chosen && { ...chosen, number };
+  const route = accepted && replyWith(held.wayBack, accepted.number, accepted.text) && routeOf(held.wayBack);
+  const progress = route && { is: FIRST_STEP[route], at: nowOf(store) };
+
   const item = await decideItem(store, id, verdict, by, async (db) => {
     // A model's several tries at one task are one verdict.
-    for (const [model, own] of Map.groupBy(candidates, ({ model }) => model)) {
-      const wasRight = own.some(({ text }) => text === chosen?.text);
-      await addToRecord(db, contract, model, wasRight);
+    for (const [model, own] of Map.groupBy(held.candidates, ({ model }) => model)) {
+      const wasRight = !edit && own.some(({ text }) => text === accepted?.text);
+      await addToRecord(db, held.contract, model, wasRight);
     }
-    if (chosen) await db.updateTable("held_outputs").set({ picked: number }).where("item", "=", id).execute();
-    await withdrawItem(db, id, Date.now());
+    const row = { picked: accepted?.number, edited: edit && JSON.stringify(edit.text), source: null };
+    await db
+      .updateTable("held_outputs")
+      .set({ ...row, progress: progress?.is, progress_at: progress?.at })
+      .where("item", "=", id)
+      .execute();
+    await withdrawItem(db, id, nowOf(db));
   });
-  return chosen ? { item, next: accepted(number), accepted: { ...chosen, number } } : { item, next: DROPPED };
+  const after = { ...held, picked: accepted?.number, edited: edit?.text, progress };
+  return { item, accepted, next: outputSequel(item, after, nowOf(store)).text };
 }

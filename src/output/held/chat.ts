@@ -8,7 +8,7 @@ import type { HeldOutput } from "./held.ts";
 /** For all the text in one message. */
 const LONGEST = 12_000;
 /** OpenClaw's inline directives, such as `[[reply_to:1]]`. */
-const DIRECTIVE = /\[\[(?=\s*[/a-z_]+\s*[:\]])/gi;
+const DIRECTIVE = /\[\[(?=\s*(?:[/a-z_]+\s*[:\]]|reply_to))/gi;
 
 const CANDIDATE: Words = { en: "Candidate", zh: "候选" };
 const ALTERED: Words = { en: "Shortened or masked here. The exact text", zh: "此处有删节或遮盖，原文见" };
@@ -30,4 +30,19 @@ export function textInChat(text: string, item: number, language: Language, longe
   const isExact = shown === text.replace(/\r\n/g, "\n");
   const note = isExact ? [] : [`${ALTERED[language]}: \`clawmend review show ${item} --json\``];
   return [fence, shown, fence, ...note].join("\n");
+}
+
+/**
+ * A model's answer as a plugin may send it. OpenClaw would act on its directives without the agent's limits, so a space
+ * breaks each: a `MEDIA:` line, an inline tag, an image and an embed.
+ */
+export function withoutDirectives(text: string): string {
+  // OpenClaw drops citation marks, and a leading time stamp, and then looks again.
+  const lines = text.replace(/[\ue200-\ue202]/g, "").split(/(?<=[\n\r\]])/);
+  return lines
+    .map((line) => line.replace(/^(\s*med[iı]a):/i, "$1 :"))
+    .join("")
+    .replace(DIRECTIVE, "[ [")
+    .replaceAll("![", "! [")
+    .replace(/\[(?=embed\b)/gi, "[ ");
 }

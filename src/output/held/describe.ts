@@ -15,7 +15,7 @@ export function excerpt(text: string, longest: number): string {
   return isWhole ? redacted : `${redacted.slice(0, longest).toWellFormed()}…`;
 }
 
-export function problemLines({ problems }: Candidate, language: Language): string[] {
+export function problemLines({ problems }: Pick<Candidate, "problems">, language: Language): string[] {
   const lines = problems
     .slice(0, MOST_PROBLEMS)
     .map(({ field, rule, message }) => oneLine(excerpt(`${field ?? rule}: ${message[language]}`, LONGEST_PROBLEM)));

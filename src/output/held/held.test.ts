@@ -27,7 +27,7 @@ async function start() {
   onTestFinished(() => ledger[Symbol.asyncDispose]());
   const { store } = ledger;
   let handler = null;
-  registerReviewCommand({ registerCommand: (command) => ({ handler } = command) }, { get: async () => ledger });
+  registerReviewCommand({ registerCommand: (command) => ({ handler } = command) }, { get: async () => ledger }, home);
   const about = { contract: "report", run: "r1", task: "Sum up", language: "en", reason: words("they differ") };
   return {
     home,
@@ -58,14 +58,14 @@ test("the item is invalid only if every candidate is, and its evidence is short 
 });
 
 test("a verdict counts once for each model, however many tries it made and however many decide", async () => {
-  const { hold, ledger, records } = await start();
+  const { hold, home, ledger, records } = await start();
   const id = await hold([...RIVALS, candidate("a", "again")]);
-  const decide = () => answer(ledger, { id, verdict: "approved", by: "me", pick: 2 });
+  const decide = () => answer(ledger, { id, verdict: "approved", by: "me", pick: 2 }, home);
   expect((await Promise.allSettled([decide(), decide()])).map(({ status }) => status)).toEqual([
     "fulfilled",
     "rejected",
   ]);
-  await answer(ledger, { id: await hold(RIVALS, { run: "r2" }), verdict: "rejected", by: "me" });
+  await answer(ledger, { id: await hold(RIVALS, { run: "r2" }), verdict: "rejected", by: "me" }, home);
   expect(await records()).toEqual([
     { right: 0, wrong: 2 },
     { right: 1, wrong: 1 },

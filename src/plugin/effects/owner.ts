@@ -1,4 +1,3 @@
-import { answer } from "../../answers.ts";
 import type { LazyLedger, Ledger } from "../../effects/ledger.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { oneLine } from "../../journal/one-line.ts";
@@ -8,6 +7,8 @@ import { readHeld } from "../../output/held/held.ts";
 import { chatText, digestOf } from "../../review/digest.ts";
 import { kindOf } from "../../review/item.ts";
 import { findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
+import { sequelOf } from "../../sequel.ts";
+import { giveVerdict } from "../../verdicts.ts";
 import type { CommandContext, HostConfig, PluginApi } from "../host.ts";
 
 const COMMAND = "/clawmend";
@@ -35,7 +36,7 @@ export async function tellOwner({ store, now }: Ledger, cfg: HostConfig): Promis
   return true;
 }
 
-export function registerReviewCommand(api: PluginApi, ledger: LazyLedger): void {
+export function registerReviewCommand(api: PluginApi, ledger: LazyLedger, home: string): void {
   api.registerCommand({
     name: "clawmend",
     description: "List and decide what clawmend holds for review",
@@ -43,12 +44,16 @@ export function registerReviewCommand(api: PluginApi, ledger: LazyLedger): void 
     // `requireAuth` would admit everyone who may talk to the agent.
     requiredScopes: ["operator.admin"],
     handler: async (context) => ({
-      text: await reply(ledger, context).catch((error: Error) => oneLine(error.message)),
+      text: await reply(ledger, home, context).catch((error: Error) => oneLine(error.message)),
     }),
   });
 }
 
-async function reply(lazy: LazyLedger, { args = "", channel, senderId }: CommandContext): Promise<string> {
+async function reply(
+  lazy: LazyLedger,
+  home: string,
+  { args = "", channel, senderId }: CommandContext,
+): Promise<string> {
   // A channel may join a quick second message to the command.
   const [typed = ""] = args.normalize("NFKC").trim().toLowerCase().split("\n");
   const [, action = "", number, pick] = TYPED.exec(typed) ?? [undefined, "?"];
@@ -62,16 +67,24 @@ async function reply(lazy: LazyLedger, { args = "", channel, senderId }: Command
   const id = Number(number);
   const verdict = Object.hasOwn(VERDICTS, action) ? VERDICTS[action as keyof typeof VERDICTS] : undefined;
   if (pick !== undefined && verdict !== "approved") return USAGE;
-  if (action === "show") return show(ledger, id);
+  if (action === "show") return show(ledger, home, id);
   if (!verdict) return USAGE;
   const decision = { id, verdict, by: oneLine(`${channel}:${senderId}`), pick: pick ? Number(pick) : undefined };
-  const { item, next, accepted } = await answer(ledger, decision);
+  const { item, next, accepted } = await giveVerdict(ledger, decision, home);
   const done = `#${id} ✓ ${next[item.language]}`;
   return accepted ? `${done}\n${textInChat(accepted.text, id, item.language)}` : done;
 }
 
-async function show({ store }: Ledger, id: number): Promise<string> {
-  const item = await findItem(store, id);
-  const text = chatText(item, COMMAND, LONGEST_EVIDENCE);
-  return kindOf(item) === "output" ? `${text}\n\n${candidatesInChat(item, await readHeld(store, id))}` : text;
+async function show(ledger: Ledger, home: string, id: number): Promise<string> {
+  const item = await findItem(ledger.store, id);
+  const sequel = await sequelOf(ledger, item, home);
+  const held = kindOf(item) === "output" ? await readHeld(ledger.store, id) : undefined;
+  return [
+    chatText(item, COMMAND, LONGEST_EVIDENCE),
+    sequel?.text[item.language],
+    held?.edited && textInChat(held.edited, id, item.language),
+    held && candidatesInChat(item, held),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }

@@ -3,6 +3,7 @@ import { atomically, type LazyLedger } from "../../effects/ledger.ts";
 import { readJobRun, saveJobRun } from "../../effects/occurrence.ts";
 import { endOccurrence } from "../../effects/occurrence-end.ts";
 import type { CronEvent, CronJob, PluginApi, Scheduler, SchedulerContext } from "../host.ts";
+import { noteEndOfCopy } from "../resume-job.ts";
 import { finishedRun, startedRun } from "./job-runs.ts";
 
 /** What is sealed of a job. Several gateways can share a ledger, and a job belongs to one. */
@@ -45,6 +46,7 @@ export function followScheduler(
       );
     }
     await atomically(ledger, async (locked) => {
+      await noteEndOfCopy(locked.store, event);
       const before = await readJobRun(locked.store, job.id);
       if (!before?.running) return;
       const run = finishedRun(before, { ...event, job });

@@ -6,6 +6,8 @@ import { MB } from "../../effects/trash/size.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { thisProcess } from "../../system/processes.ts";
 import type { AgentEvent, Scheduler } from "../host.ts";
+import { resumeInChats } from "../resume-chat.ts";
+import { resumeJobs } from "../resume-job.ts";
 import type { Guard } from "./guard.ts";
 import { tellOwner } from "./owner.ts";
 import { scheduleWantedRuns } from "./run-again.ts";
@@ -39,7 +41,10 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
 
   async function runAgain(ledger: Ledger): Promise<void> {
     const ready = scheduler();
-    if (ready) await scheduleWantedRuns(ledger, { home, stateDir: runtime.state.resolveStateDir(), scheduler: ready });
+    if (!ready) return;
+    const gateway = { home, stateDir: runtime.state.resolveStateDir(), scheduler: ready };
+    await scheduleWantedRuns(ledger, gateway);
+    await resumeJobs(ledger, gateway);
   }
 
   async function tell(ledger: Ledger, signal: AbortSignal): Promise<void> {
@@ -75,6 +80,7 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
       await Promise.all([
         repeat("watch open writes", settleOwn, signal),
         repeat("run a job again", runAgain, signal),
+        repeat("deliver an accepted answer", ({ store }) => resumeInChats(store, runtime), signal),
         repeat("tell the owner of a review item", tell, signal),
         keepPruning({
           ledger: guard.ledger,

@@ -1,5 +1,6 @@
 import { contractsFor, isOnAnswer, needsRun } from "../../output/contracts/binding.ts";
 import type { Contract } from "../../output/contracts/contract.ts";
+import { originalOf } from "../../output/held/job-copy.ts";
 import type { Course } from "../course.ts";
 import { isCompaction, looksLikeChore, untilDescribed } from "../described.ts";
 import type { Turn } from "../turn.ts";
@@ -38,7 +39,8 @@ function bind(turn: Turn, course: Course, all: readonly Contract[]): void {
   // An answer that has begun to show cannot be taken back.
   const applies = (contract: Contract): boolean => !(isOnAnswer(contract) && (isChore || client.source));
   const isNew = ({ name }: Contract): boolean => !course.contracts.some((bound) => bound.name === name);
-  const chosen = contractsFor(all, { model, toolNames: request.toolNames, agent: facts?.agent, job: facts?.job });
+  const job = facts?.job && originalOf(facts.job);
+  const chosen = contractsFor(all, { model, toolNames: request.toolNames, agent: facts?.agent, job });
   course.contracts = [...course.contracts, ...chosen.filter(isNew).filter(applies)];
   // Tool calls are held back in any delivery.
   turn.holdsBack = course.contracts.some(isOnAnswer) || course.open !== undefined;

@@ -43,8 +43,13 @@ export interface Inspection {
   confidence?: number;
 }
 
-/** Judges each output in a reply by each contract, up to the first that is not valid. */
-export async function inspect(turn: Turn, { contracts, open }: Course, reply: Reply): Promise<Inspection> {
+/** Judges each output in a reply by each contract, up to the first that is not valid. The owner has judged `accepted`. */
+export async function inspect(
+  turn: Turn,
+  { contracts, open }: Pick<Course, "contracts" | "open">,
+  reply: Reply,
+  accepted?: { contract: string; text: string },
+): Promise<Inspection> {
   const { model, fromOpenClaw } = turn;
   const inspection: Inspection = { met: [] };
   const outputsFor = (contract: Contract): Output[] =>
@@ -62,6 +67,7 @@ export async function inspect(turn: Turn, { contracts, open }: Course, reply: Re
     }
     const outputs = outputsFor(contract);
     for (const output of outputs) {
+      if (contract.name === accepted?.contract && output.text.trim() === accepted.text.trim()) continue;
       const { status, problems, doubt, rival, confidence } = await judge(turn, contract, output.text);
       inspection.confidence = confidence?.score ?? inspection.confidence;
       if (status === "valid") continue;
@@ -79,13 +85,17 @@ function unreadableWrapper(reply: Reply): Output | undefined {
   return call && { text: call.argumentsText, replacedBy: () => reply };
 }
 
-async function judge(turn: Turn, contract: Contract, text: string): Promise<Judgement> {
+/** What an output of the turn is judged on. */
+export function givenIn(turn: Turn): { prompt: string; source: string } {
   const { request, fromOpenClaw } = turn.first;
   const { prompt, source } = taskOf(request.recentHistory());
+  // OpenClaw's system prompt is full of numbers that are not the task's.
+  return { prompt, source: fromOpenClaw ? source : `${request.systemText()}\n\n${source}`.trim() };
+}
+
+async function judge(turn: Turn, contract: Contract, text: string): Promise<Judgement> {
   const judgement = await judgeOutput(contract, text, {
-    prompt,
-    // OpenClaw's system prompt is full of numbers that are not the task's.
-    source: fromOpenClaw ? source : `${request.systemText()}\n\n${source}`.trim(),
+    ...givenIn(turn),
     now: Date.now(),
     models: modelsOf(turn, contract),
     record: contract.confidence && (await recordOf(turn, contract)),

@@ -1,5 +1,9 @@
 import type { Store } from "../store.ts";
 
 export async function addResuming(db: Store): Promise<void> {
-  await db.schema.alterTable("held_outputs").addColumn("edited", "text").execute();
+  for (const column of ["edited", "source", "way_back", "awaits", "progress", "failure"]) {
+    await db.schema.alterTable("held_outputs").addColumn(column, "text").execute();
+  }
+  await db.schema.alterTable("held_outputs").addColumn("progress_at", "bigint").execute();
+  await db.schema.createIndex("held_by_progress").on("held_outputs").columns(["progress", "awaits"]).execute();
 }
