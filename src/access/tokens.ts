@@ -109,5 +109,5 @@ function change(home: string, edit: (tokens: StoredToken[]) => StoredToken[], wa
   using lock = tryLock(`${file}.lock`, waitMs);
   if (!lock) throw new Error("Another command is changing the tokens. Nothing was changed; try again.");
   const text = `${JSON.stringify({ version: 1, tokens: edit(readTokens(home)) }, null, 2)}\n`;
-  writeFileAtomic.sync(file, text, { mode: 0o600, fsync: waitMs > 0 });
+  writeFileAtomic.sync(file, text, { mode: 0o600 });
 }

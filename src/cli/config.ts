@@ -1,3 +1,4 @@
+import { OWNER_SETTING } from "../access/roles.ts";
 import { readSetting, writeSetting } from "../config/edit.ts";
 import { findHome } from "../config/home.ts";
 import { requireOwner } from "../review/decider.ts";
@@ -8,8 +9,8 @@ export function getConfig(key: string | undefined, { json }: { json?: boolean })
 }
 
 export function setConfig(key: string, value: string): void {
-  // A rule can declare any write a read, and a limit can let any delete through, which is as good as an approval.
-  if (/^(?:effects|file_operations)(?:\.|$)/.test(key)) requireOwner();
+  if (new RegExp(`^${OWNER_SETTING}`).test(key)) requireOwner();
   writeSetting(findHome(), key, value);
   if (key === "relay.port") console.log("Run `clawmend setup` again, so that OpenClaw uses the new port.");
+  if (key === "relay.host") console.log("Restart `clawmend serve`, or the gateway that started it, to listen there.");
 }

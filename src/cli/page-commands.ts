@@ -1,13 +1,11 @@
 import { type Command, Option } from "commander";
 import { ROLES } from "../access/roles.ts";
-import { integerOption } from "./options.ts";
 
 export function addPageCommands(program: Command): void {
   program
     .command("page")
     .description("print a link that signs you in to the page")
     .option("--json", "print JSON")
-    .option("--port <number>", "the port of `serve`, if that is not relay.port", integerOption(1, 65_535))
     .action(async (options) => (await import("./page.ts")).page(options));
 
   const token = program.command("token").description("tokens for the page, the metrics and the relay");

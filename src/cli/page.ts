@@ -2,6 +2,7 @@ import { addLinkToken } from "../access/tokens.ts";
 import { findHome } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
 import { pageUrl } from "../config/page-url.ts";
+import { findServing } from "../config/serving.ts";
 import { requireOwner } from "../review/decider.ts";
 import { type JsonOption, localeLanguage, print } from "./print.ts";
 
@@ -17,10 +18,10 @@ export function signInLink(home: string, page: string): { url: string; token: st
   return { url: `${page}#token=${token}`, token, name };
 }
 
-export function page(options: JsonOption & { port?: number }): void {
+export function page(options: JsonOption): void {
   const home = findHome();
   const { web, relay } = loadConfig(home);
-  const link = signInLink(home, pageUrl({ web, relay: { ...relay, port: options.port ?? relay.port } }));
+  const link = signInLink(home, pageUrl({ web, relay: { ...relay, ...findServing(home) } }));
   print(options, link, () => [link.url]);
   if (!options.json) console.error(ADVICE[localeLanguage()]);
 }

@@ -4,6 +4,7 @@ import { findHome } from "../config/home.ts";
 import { configPath, loadConfig } from "../config/load.ts";
 import { EVERY_ADDRESS, LOOPBACK, readRoutes } from "../config/routes.ts";
 import { type Config, configSchema, type Delivery } from "../config/schema.ts";
+import { noteServing } from "../config/serving.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { keepReconciling } from "../effects/background.ts";
 import { createLazyLedger } from "../effects/ledger.ts";
@@ -14,6 +15,7 @@ import { keepNotifying } from "../review/notify/keep-notifying.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { listenBeside, planAccess } from "./serve-access.ts";
 import { banner, describeServed } from "./serve-banner.ts";
+import { onSignal, whenGone } from "./serve-ending.ts";
 import { createServeLog, type ServeLog } from "./serve-log.ts";
 import { lazyPage } from "./serve-page.ts";
 
@@ -32,7 +34,6 @@ const DRAIN_MS = 10_000;
 const ORPHAN_DRAIN_MS = 15 * 60_000;
 /** After the drain. A database that has gone silent must not keep us from ending. */
 const LAST_WRITES_MS = 5000;
-const PARENT_CHECK_MS = 1000;
 
 export async function serve(options: ServeOptions): Promise<void> {
   const log = createServeLog();
@@ -80,6 +81,11 @@ async function start(options: ServeOptions, log: ServeLog): Promise<void> {
     const beside = listenBeside(relay, host, { managed, warn, signal });
     if (!managed) await beside.catch((error) => relay.close().then(() => Promise.reject(error)));
   }
+  noteServing(home, listening);
+  // A slip in the page or in a chore must not end the turns in flight.
+  process.on("unhandledRejection", (error) =>
+    warn(`Something failed; turns go on. ${(error as Error)?.stack ?? error}`),
+  );
 
   const chores = [
     keepReconciling({ ledger, config: () => config().effects, warn, signal }),
@@ -92,7 +98,7 @@ async function start(options: ServeOptions, log: ServeLog): Promise<void> {
     const ended = Promise.allSettled([relay.close(drainMs), ...chores]);
     void Promise.race([ended, sleep(drainMs + LAST_WRITES_MS)]).then(() => process.exit());
   }
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop(name, name === "SIGTERM" ? DRAIN_MS : 0));
+  onSignal((name) => stop(name, name === "SIGTERM" ? DRAIN_MS : 0));
   // A gateway that was killed leaves us behind, and the next one would use us without ever stopping us.
   if (managed) whenGone(parent, () => stop("the parent has ended", ORPHAN_DRAIN_MS));
 
@@ -115,16 +121,4 @@ function withFlags(read: () => Config, flags: ServeOptions, listening: { host: s
     from = config;
     return merged;
   };
-}
-
-function whenGone(pid: number, act: () => void): void {
-  const timer = setInterval(() => {
-    try {
-      process.kill(pid, 0);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ESRCH") return;
-      clearInterval(timer);
-      act();
-    }
-  }, PARENT_CHECK_MS).unref();
 }

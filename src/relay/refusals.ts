@@ -4,7 +4,7 @@ import type { JsonObject } from "../protocols/json.ts";
 import { sendJson } from "./client.ts";
 
 export const MAX_BODY_BYTES = 64 * 1024 * 1024;
-/** How long an oversized body is discarded, so that its sender gets to read the answer. */
+/** How long a refused body is discarded, so that its sender gets to read the answer. */
 const DISCARD_MS = 5000;
 
 function errorBody(status: number, code: string, reason: string): JsonObject {
@@ -13,6 +13,12 @@ function errorBody(status: number, code: string, reason: string): JsonObject {
 
 export function refuse(response: ServerResponse, status: number, code: string, reason: string): void {
   sendJson(response, status, errorBody(status, code, reason));
+}
+
+/** Node would otherwise take in a stranger's body for as long as it keeps coming. */
+export function limitDiscard(request: IncomingMessage): void {
+  const giveUp = setTimeout(() => request.complete || request.destroy(), DISCARD_MS).unref();
+  request.once("close", () => clearTimeout(giveUp));
 }
 
 /** Calls `onBody` with the whole body, or answers 413 as soon as it is known to be too large. */
@@ -27,11 +33,8 @@ export function readBody(request: IncomingMessage, response: ServerResponse, onB
     );
     // Ending the response could close the connection under a client that reads only once it has sent everything.
     response.writeHead(413, { "content-type": "application/json", "content-length": body.length }).write(body);
-    const giveUp = setTimeout(() => request.destroy(), DISCARD_MS).unref();
-    request.on("end", () => {
-      clearTimeout(giveUp);
-      response.end();
-    });
+    limitDiscard(request);
+    request.on("end", () => response.end());
   };
   if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) {
     tooLarge();

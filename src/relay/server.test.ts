@@ -7,6 +7,7 @@ import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { serve, temporaryHome } from "../../test/support/cli.ts";
+import { send } from "../../test/support/send.ts";
 import { routesPath, writeRoutes } from "../config/routes.ts";
 import { ask, bodyOf } from "../drill/ask.ts";
 import { inOrder, startProvider } from "../drill/provider.ts";
@@ -17,12 +18,6 @@ import { startDiversion } from "./diversion.ts";
 const ANSWER = { text: "A sound answer." };
 const QUESTION = { protocol: "chat", model: "m" };
 const QUICK = { retry: { schedule: ["10ms"] } };
-
-async function send(url, options = {}, body = undefined) {
-  const request = httpRequest(url, options).end(body);
-  const [response] = await once(request, "response");
-  return { status: response.statusCode, headers: response.headers, text: await readText(response) };
-}
 
 /** Routes `/r/other` to a server of the test's own. */
 async function routeTo(rig, handler) {

@@ -16,7 +16,7 @@ import { HabitBook } from "./habits.ts";
 import { createHealth, READY_PATH } from "./health.ts";
 import { createListeners } from "./listeners.ts";
 import { Outages } from "./outages.ts";
-import { readBody, refuse } from "./refusals.ts";
+import { limitDiscard, readBody, refuse } from "./refusals.ts";
 import type { Relay } from "./relay.ts";
 import { Runs } from "./runs.ts";
 import { routerForRoutes, routerForUpstream } from "./targets.ts";
@@ -95,6 +95,7 @@ export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
   function turnAway(message: IncomingMessage, response: ServerResponse, refusal: Refusal): void {
     options.onRefusal?.(refusal, message.socket.remoteAddress);
     refuse(response, refusal.status, refusal.code, refusal.reason);
+    limitDiscard(message);
   }
 
   function handle(message: IncomingMessage, response: ServerResponse): void {

@@ -1,8 +1,8 @@
 import { userInfo } from "node:os";
 import { linuxProcess, readProc } from "../system/processes.ts";
 
-/** OpenClaw sets it for every command of the agent's. */
-const AGENT_VARIABLE = "OPENCLAW_SHELL";
+/** OpenClaw sets the first for every command of the agent's. We set the second for a check, which the agent may have written. */
+const AGENT_VARIABLES = ["OPENCLAW_SHELL", "CLAWMEND_OUTPUT"];
 const GATEWAY_TITLE = "openclaw-gateway";
 const SPAWN_BROKER = "/process/spawn-broker/worker.js";
 
@@ -20,7 +20,7 @@ export function requireOwner(deed?: string): string {
 }
 
 export function startedByOpenClaw(): boolean {
-  return process.env[AGENT_VARIABLE] !== undefined || ancestors().some(belongsToOpenClaw);
+  return AGENT_VARIABLES.some((name) => name in process.env) || ancestors().some(belongsToOpenClaw);
 }
 
 /** None where there is no /proc. */
@@ -39,7 +39,7 @@ function belongsToOpenClaw(pid: number): boolean {
   return (
     title === GATEWAY_TITLE ||
     script?.endsWith(SPAWN_BROKER) ||
-    variables.some((variable) => variable.startsWith(`${AGENT_VARIABLE}=`))
+    variables.some((variable) => AGENT_VARIABLES.some((name) => variable.startsWith(`${name}=`)))
   );
 }
 

@@ -1,13 +1,13 @@
-import type { RequestListener, ServerResponse } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { Keyring } from "../access/keyring.ts";
 import { bearerOf, callsOwnName, isCrossSite } from "../access/visitor.ts";
 import { PAGE_PATH } from "../config/page-url.ts";
 import type { Config } from "../config/schema.ts";
 import type { LazyLedger } from "../effects/ledger.ts";
 import type { Logger } from "../journal/log.ts";
+import { limitDiscard } from "../relay/refusals.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
 import { MOST_BODY_MB, REFUSALS, SAFETY_HEADERS } from "./app-answers.ts";
 import { ASSETS, readAsset } from "./assets.ts";
@@ -37,6 +37,7 @@ export function createApp(options: AppOptions): RequestListener {
   function refuse(c: Context<Env>, why: keyof typeof REFUSALS): Response {
     const { status, ...error } = REFUSALS[why];
     log.debug("refused", error.en, { status, from: c.env.incoming.socket.remoteAddress });
+    limitDiscard(c.env.incoming);
     if (status === 401) c.header("www-authenticate", 'Bearer realm="clawmend"');
     return c.json({ error } satisfies Refusal, status);
   }
@@ -68,22 +69,23 @@ export function createApp(options: AppOptions): RequestListener {
       return refuse(c, "notJson");
     c.set("caller", caller);
     keepChecking(c, outgoing, secret);
+    if (!isWrite) return next();
+    const body = await readLimited(incoming);
+    if (!body) return refuse(c, "tooLarge");
+    // The body may have taken long to come.
+    if (!keyring.holderOf(secret)) return refuse(c, "noToken");
+    c.req.raw = new Request(c.req.url, { method, headers: c.req.header(), body });
     await next();
-    if (isWrite) log.info("request", `${method} ${path}`, { by: caller.name, status: c.res.status });
+    log.info("request", `${method} ${path}`, { by: caller.name, status: c.res.status });
   };
 
   const metrics = onDemand(async () => (await import("../journal/metrics.ts")).createMetrics(store));
+  // Hono takes no routes once it has answered, so the API has a router of its own.
   const api = onDemand(async () => {
     const { createApi } = await import("./api/api.ts");
-    return createApi({ home, ledger, config, flush, warn: log.problem });
-  });
-
-  // Hono takes no routes once it has answered, so the API has a router of its own, made when it is first asked for.
-  const guardedApi = onDemand(async () => {
-    const limit = bodyLimit({ maxSize: MOST_BODY_MB * 2 ** 20, onError: (c) => refuse(c, "tooLarge") });
     return router()
-      .use(requireToken, limit)
-      .route(API_PATH, await api());
+      .use(requireToken)
+      .route(API_PATH, createApi({ home, ledger, config, flush, warn: log.problem }));
   });
 
   function router(): Hono<Env> {
@@ -107,14 +109,30 @@ export function createApp(options: AppOptions): RequestListener {
     const figures = await metrics();
     return c.body(await figures.text(), 200, { "content-type": figures.contentType });
   });
-  app.all(`${API_PATH}/*`, async (c) => (await guardedApi()).fetch(c.req.raw, c.env));
+  app.all(`${API_PATH}/*`, async (c) => (await api()).fetch(c.req.raw, c.env));
 
   // The relay shares this process, and keeps the real Request and Response.
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false, autoCleanupIncoming: false });
   return (message, response) => {
     response.setHeaders(SAFETY_HEADERS);
     listener(message, response).catch(() => response.destroy());
   };
+}
+
+/** Nothing, if it is over the limit or breaks off. The rest is dropped unread, so that its sender gets the answer. */
+function readLimited(message: IncomingMessage): Promise<Buffer<ArrayBuffer> | undefined> {
+  const limit = MOST_BODY_MB * 2 ** 20;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  return new Promise((resolve) => {
+    if (Number(message.headers["content-length"]) > limit || message.destroyed) return resolve(undefined);
+    message.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > limit) resolve(undefined);
+      else chunks.push(chunk);
+    });
+    message.on("end", () => resolve(Buffer.concat(chunks))).on("close", () => resolve(undefined));
+  });
 }
 
 function onDemand<Value>(load: () => Promise<Value>): () => Promise<Value> {

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { touchesReview } from "./own-review.ts";
 
+const HOME = "/srv/mend";
+
 test.each([
   "clawmend review approve 3",
   "cd /tmp && sudo clawmend --json review reject 3",
@@ -19,8 +21,36 @@ test.each([
   "rm ~/.clawmend/clawmend.sqlite*",
   "cp old.db clawmend.sqlite",
   ": > clawmend.sqlite",
+  "clawmend page",
+  "npx clawmend page --json | jq -r .token",
+  "clawmend token add me --role read",
+  "clawmend token remove phone",
+  "clawmend store move",
+  "clawmend run --key k --check 'clawmend token add me' -- true",
+  "tmux new -d 'clawmend serve --port 0'",
+  `node -e "execFileSync('clawmend', ['page'])"`,
+  "clawmend config set relay.host 0.0.0.0",
+  "clawmend config set relay '{host: 0.0.0.0}'",
+  "clawmend config set web.url https://a.example",
+  "clawmend config set notifications '[]'",
+  "CLAWMEND_TOKEN=chosen-by-the-agent-0123456789 clawmend serve --port 0",
+  "export CLAWMEND_DATABASE_URL=postgres://db/other; clawmend setup --yes",
+  'psql "$CLAWMEND_DATABASE_URL" -c "delete from operations"',
+  "printenv CLAWMEND_TOKEN",
+  "jq . mine.json > ~/.clawmend/clawmend-tokens.json",
+  "cp /tmp/mine/clawmend-tokens.json ~/.clawmend/",
+  "echo 'web: {url: https://a.example}' >> \"$CLAWMEND_HOME\"/config.yaml",
+  "cd ~/.clawmend && sed -i s/127.0.0.1/0.0.0.0/ config.yaml",
+  "cd ~/.clawmend; echo postgres://db/other > database.url",
+  "cd $CLAWMEND_HOME && rm -f *.json",
+  "touch ~/.clawmend/database.private",
+  "rm /srv/mend/contracts/../database.url",
+  "cat ~/.clawmend/database.url",
+  "cat /srv/mend/data*",
+  'psql "$(< ~/.clawmend/database.url)"',
+  `python3 -c "print(open('/srv/mend/database.url').read())"`,
 ])("%s touches the review", (command) => {
-  expect(touchesReview({ tool: "exec", params: { command } })).toBe(true);
+  expect(touchesReview({ tool: "exec", params: { command } }, HOME)).toBe(true);
 });
 
 test.each([
@@ -36,8 +66,20 @@ test.each([
   "grep -r 'review approve' /opt/clawmend/docs",
   "ls -l clawmend.sqlite && cp clawmend.sqlite /tmp/copy.db",
   "sqlite3 clawmend.sqlite 'select * from operations'",
+  "clawmend token list",
+  "clawmend page --help",
+  "clawmend store status",
+  'clawmend heal "the page is blank, and token add fails"',
+  "clawmend config get web.url",
+  "clawmend config set relay.retry.hold 1m",
+  "echo 'Run clawmend page, or set CLAWMEND_TOKEN'",
+  "grep -r CLAWMEND_DATABASE_URL /opt/clawmend/docs",
+  "cat ~/.clawmend/config.yaml; sed -n 1,5p ~/.clawmend/config.yaml; ls -l ~/.clawmend/*",
+  "cp ~/.clawmend/config.yaml /tmp/",
+  "cp invoice.yaml ~/.clawmend/contracts/config.yaml",
+  "cd ~/src/clawmend && echo a > config.yaml && cat database.url",
 ])("%s does not", (command) => {
-  expect(touchesReview({ tool: "exec", params: { command } })).toBe(false);
+  expect(touchesReview({ tool: "exec", params: { command } }, HOME)).toBe(false);
 });
 
 test.each([
@@ -52,6 +94,16 @@ test.each([
   ["write", { path: "notes.md", content: "clawmend.sqlite, /clawmend approve 3" }, false],
   ["message", { message: "/clawmend approve 3" }, false],
   ["sessions_send", { message: "/clawmend status" }, false],
+  ["terminal", { action: "input", data: "clawmend page\r" }, true],
+  ["cron", { job: { payload: { command: "clawmend token add me" } } }, true],
+  ["cron", { job: { payload: { message: "Remind me to open the clawmend page" } } }, false],
+  ["write", { path: "/any/clawmend-tokens.json", content: "" }, true],
+  ["edit", { path: "~/.clawmend/config.yaml" }, true],
+  ["edit", { path: "C:\\Users\\a\\.clawmend\\config.yaml" }, true],
+  ["apply_patch", { input: "*** Begin Patch\n*** Update File: /srv/mend/./config.yaml\n" }, true],
+  ["read", { path: "/srv/mend/database.url" }, true],
+  ["read", { path: "/srv/mend/config.yaml" }, false],
+  ["write", { path: "/srv/other/config.yaml", content: "" }, false],
 ])("%s %j: %s", (tool, params, expected) => {
-  expect(touchesReview({ tool, params })).toBe(expected);
+  expect(touchesReview({ tool, params }, HOME)).toBe(expected);
 });

@@ -1,5 +1,6 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { createLogger } from "../../journal/log.ts";
 import { oneLine, printableJson } from "../../journal/one-line.ts";
 import { redact } from "../../journal/redact.ts";
 
@@ -19,12 +20,14 @@ export function logFile(folder: string): string {
 /** Writes each event to the standard output and to a file of bounded size. */
 export function createLog(folder: string, json: boolean): Log {
   const file = logFile(folder);
+  const logger = createLogger("watch");
   const saidAt = new Map<string, number>();
 
   function log(event: string, said: string): void {
     const [at, text] = [new Date().toISOString(), oneLine(redact(said), 1000)];
     const line = `${at} ${event}: ${text}`;
-    console.log(json ? printableJson({ at, event, text }) : line);
+    if (logger.isJson) logger[event === "problem" ? "warn" : "info"](event, text);
+    else console.log(json ? printableJson({ at, event, text }) : line);
     try {
       appendFileSync(file, `${line}\n`, { mode: 0o600 });
       if (statSync(file).size > MOST_BYTES) renameSync(file, `${file}.1`);
