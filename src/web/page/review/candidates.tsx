@@ -1,0 +1,94 @@
+import { useState } from "preact/hooks";
+import type { CandidateView, ItemDetail } from "../../contract.ts";
+import { Button } from "../parts/button.tsx";
+import { Confirm, type Risk } from "../parts/confirm.tsx";
+import { SaveFile } from "../parts/save-file.tsx";
+import { Section } from "../parts/section.tsx";
+import { pathOf } from "../state/api.ts";
+import { useMayDecide } from "../state/me.ts";
+import { language, say } from "../state/preferences.ts";
+import { W } from "../words.ts";
+import { Candidate } from "./candidate.tsx";
+import { Editor } from "./editor.tsx";
+import type { Deciding } from "./use-deciding.ts";
+import { useDraft } from "./use-draft.ts";
+
+interface Props {
+  item: ItemDetail;
+  candidates: CandidateView[];
+  deciding: Deciding;
+}
+
+export function Candidates({ item, candidates, deciding }: Props) {
+  const mayDecide = useMayDecide();
+  const isOpen = item.status === "open";
+  const [draft, setDraft] = useDraft(item, deciding.sent?.next !== undefined);
+  const [risk, setRisk] = useState<Risk>();
+  const approval = item.options.find(({ choice }) => choice === "approve");
+
+  function accept({ number, problems }: CandidateView): void {
+    const effects = [problems.length > 0 && W.hasProblems(problems.length), approval?.effect].filter((line) => !!line);
+    const isRisky = problems.length > 0 || approval?.isRisky;
+    deciding.decide({ choice: "approve", pick: number }, isRisky ? { label: W.accept(number), effects } : undefined);
+  }
+
+  function replaceDraft(act: () => void): void {
+    const isTouched = draft && draft.text !== candidates.find(({ number }) => number === draft.pick)?.text;
+    if (isTouched) setRisk({ label: W.discardEdit, effects: [W.editIsLost], act });
+    else act();
+  }
+
+  function edit({ number, text = "" }: CandidateView): void {
+    if (draft?.pick === number) document.querySelector("textarea")?.focus();
+    else replaceDraft(() => setDraft({ pick: number, text, isNew: true }));
+  }
+
+  function discard(): void {
+    document.querySelector<HTMLElement>(`#candidate-${draft?.pick}`)?.focus();
+    setDraft(undefined);
+  }
+
+  const save = (
+    <SaveFile
+      label={W.saveComparison}
+      path={pathOf("/review/:id/report", { id: item.id, language: language.get() })}
+      name={`clawmend-item-${item.id}.html`}
+    />
+  );
+  return (
+    <Section title={W.candidates} tools={save} class="item-candidates">
+      {candidates.length > 1 && <p class="muted small">{say(W.differences)}</p>}
+      <div class="candidates">
+        {candidates.map((candidate) => (
+          <Candidate key={candidate.number} candidate={candidate} suggests={isOpen && candidates.length > 1}>
+            {isOpen && mayDecide && (
+              <div class="buttons even">
+                <Button
+                  look={candidate.isDefault ? "primary" : "plain"}
+                  isBusy={deciding.isBusy}
+                  onPress={() => accept(candidate)}
+                >
+                  {say(W.accept(candidate.number))}
+                </Button>
+                {candidate.text !== undefined && (
+                  <Button onPress={() => edit(candidate)}>{say(W.edit(candidate.number))}</Button>
+                )}
+              </div>
+            )}
+          </Candidate>
+        ))}
+      </div>
+      {draft && mayDecide && (
+        <Editor
+          key={draft.pick}
+          item={item}
+          draft={draft}
+          deciding={deciding}
+          onChange={(text) => setDraft({ pick: draft.pick, text })}
+          onDiscard={() => replaceDraft(discard)}
+        />
+      )}
+      {risk && <Confirm risk={risk} onClose={() => setRisk(undefined)} />}
+    </Section>
+  );
+}
