@@ -12,11 +12,13 @@ const COMMANDS = ["before-start", "cases-match", "check", "heal", "run", "warm-u
 /** Those of many files, with no dependencies of their own. */
 const PACKAGES = ["@croct/json5-parser", "commander", "diff", "json5", "kysely", "yaml", "zod"];
 /** OpenClaw copies the whole of any other package that the plugin imports. */
-const PLUGIN_PACKAGES = ["ignore", "kysely", "lru-cache", "ms", "re2js", "unbash", "yaml", "zod"];
+const PLUGIN_PACKAGES = ["ignore", "kysely", "lru-cache", "ms", "pg", "re2js", "unbash", "yaml", "zod"];
 const DECLARES_COMMANDS = /^cli\/(program|[\w-]+-commands?)\.js$/;
 /** The program knows this error by its class, whichever command throws it. */
 const SHARED = "config/usage-error.js";
 const BUILT_IN = "\0built-in:";
+const NOTHING = "\0nothing";
+const MODULES = join(import.meta.dirname, "../node_modules");
 
 const dist = resolve(process.argv[2] ?? "dist");
 const folder = join(dist, "bundle");
@@ -62,8 +64,20 @@ const keepPlace = {
   },
 };
 
+/** pg can use libpq or run on Cloudflare if asked, and OpenClaw would look for a package that the plugin names. */
+const withoutPgExtras = {
+  name: "without-pg-extras",
+  resolveId: (source) => (/^pg-(native|cloudflare)$/.test(source) ? NOTHING : null),
+  load: (id) => (id === NOTHING ? "module.exports = {};" : null),
+};
+
+function withDependencies(name) {
+  const { dependencies = {} } = JSON.parse(readFileSync(join(MODULES, name, "package.json"), "utf8"));
+  return [name, ...Object.keys(dependencies).flatMap(withDependencies)];
+}
+
 function noticeOf(name) {
-  const cwd = join(import.meta.dirname, "../node_modules", name);
+  const cwd = join(MODULES, name);
   const read = (file) => readFileSync(join(cwd, file), "utf8");
   const { version, license, author = "" } = JSON.parse(read("package.json"));
   return [
@@ -86,9 +100,10 @@ await build({
   platform: "node",
   external: (source, importer, isResolved) =>
     !isResolved && !!importer && isOurs(importer) && !source.startsWith(".") && !isPluginPackage(source),
+  plugins: [withoutPgExtras],
   output: { file: join(folder, "plugin/index.js"), codeSplitting: false, comments: false, keepNames: true },
 });
-const packed = [...new Set([...PACKAGES, ...PLUGIN_PACKAGES])];
+const packed = [...new Set([...PACKAGES, ...PLUGIN_PACKAGES].flatMap(withDependencies))];
 writeFileSync(join(folder, "LICENSES.txt"), packed.flatMap(noticeOf).join("\n\n"));
 writeFileSync(join(dist, "cli/program.js"), 'export * from "../bundle/program.js";\n');
 writeFileSync(join(dist, "plugin/index.js"), 'export { default } from "../bundle/plugin/index.js";\n');

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findHome } from "../config/home.ts";
 import { findOperation } from "../effects/resolve.ts";
@@ -6,7 +5,10 @@ import type { AnyEvent } from "../journal/event.ts";
 import { formatEvent } from "../journal/format.ts";
 import { printableJson } from "../journal/one-line.ts";
 import { type EventQuery, readEvents } from "../journal/read.ts";
-import { type Store, storePath } from "../store/store.ts";
+import { Outage } from "../store/errors.ts";
+import { createLazyStore } from "../store/lazy-store.ts";
+import { findDatabase } from "../store/location.ts";
+import { hasStore, type Store } from "../store/store.ts";
 import { storeToRead } from "./open-ledger.ts";
 
 export interface LogOptions {
@@ -29,7 +31,7 @@ export async function log({ limit, run, since, drill, follow, json }: LogOptions
   const print = (event: AnyEvent): void => console.log(json ? printableJson(event) : formatEvent(event));
   if (follow) return followJournal(home, query, print);
 
-  const events = existsSync(storePath(home)) ? await newestEvents(home, query) : [];
+  const events = hasStore(home) ? await newestEvents(home, query) : [];
   if (json) console.log(printableJson(events, 2));
   else if (events.length === 0) console.log(`The journal in ${home} has no such events yet.`);
   else events.forEach(print);
@@ -43,12 +45,22 @@ async function newestEvents(home: string, query: EventQuery): Promise<AnyEvent[]
 }
 
 async function followJournal(home: string, first: EventQuery, print: (event: AnyEvent) => void): Promise<never> {
+  const shared = findDatabase(home) && createLazyStore(home);
+  let isDown = false;
   for (let query = first; ; await sleep(FOLLOW_EVERY_MS)) {
-    // Each time anew, since a store that was opened only to read may never show what is added.
-    await using store = await storeToRead(home);
-    const events = await readEvents(store, await withWholeId(store, query));
-    events.forEach(print);
-    query = { ...query, limit: FOLLOW_BATCH, afterId: events.at(-1)?.id ?? query.afterId };
+    try {
+      // A file is opened anew each time, since one that was opened only to read may never show what is added.
+      await using file = shared ? undefined : await storeToRead(home);
+      const store = file ?? ((await shared?.get()) as Store);
+      const events = await readEvents(store, await withWholeId(store, query));
+      events.forEach(print);
+      query = { ...query, limit: FOLLOW_BATCH, afterId: events.at(-1)?.id ?? query.afterId };
+      isDown = false;
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      if (!isDown) console.error(error.message);
+      isDown = true;
+    }
   }
 }
 

@@ -1,11 +1,12 @@
-import { existsSync } from "node:fs";
-import { sql } from "kysely";
 import { findHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { atomically, createLedger, type Ledger, openLedger } from "../effects/ledger.ts";
 import { countOperations } from "../effects/rows.ts";
 import { sweepWithoutLooking } from "../effects/upkeep.ts";
-import { openStore, openStoreToRead, type Store, storePath } from "../store/store.ts";
+import { Outage } from "../store/errors.ts";
+import { formatOf } from "../store/migrations.ts";
+import { saveRunNote } from "../store/runs.ts";
+import { hasStore, openStore, openStoreToRead, type Store } from "../store/store.ts";
 
 export interface SweptLedger extends Ledger, AsyncDisposable {
   /** Why it can only be read. */
@@ -14,7 +15,7 @@ export interface SweptLedger extends Ledger, AsyncDisposable {
 
 /** Notices deaths and answers first, since no other process need be running. Nothing, if there is no store. */
 export async function openSwept(home: string): Promise<SweptLedger | undefined> {
-  if (!existsSync(storePath(home))) return undefined;
+  if (!hasStore(home)) return undefined;
   let ledger: SweptLedger | undefined;
   try {
     ledger = await openLedger(home);
@@ -40,7 +41,7 @@ export async function ledgerToShow(): Promise<SweptLedger> {
 export async function ledgerToChange(): Promise<SweptLedger> {
   const ledger = await existingLedger();
   // A sweep with nothing to notice only reads, so it takes a write to find a full disk or a read-only file.
-  await atomically(ledger, ({ store }) => sql`pragma user_version = 0`.execute(store)).catch((error: Error) => {
+  await atomically(ledger, ({ store }) => saveRunNote(store, "status:written", true)).catch((error: Error) => {
     ledger.writeError ??= error.message;
   });
   if (!ledger.writeError) return ledger;
@@ -75,11 +76,14 @@ function ledgerOf(store: Store): SweptLedger {
 
 /** If it cannot be read either, the first error says more. */
 async function openToRead(home: string, writeError: unknown): Promise<Store> {
+  // A server that is down would be waited for twice, and the wrong store shows nothing true.
+  if (writeError instanceof Outage || writeError instanceof UsageError) throw writeError;
   let store: Store | undefined;
   try {
     store = openStoreToRead(home);
     // SQLite opens any file, and finds out what it is at the first query.
     await countOperations(store, ["unknown"]);
+    await formatOf(store);
     return store;
   } catch {
     await store?.destroy();

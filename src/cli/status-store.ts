@@ -45,7 +45,7 @@ export async function storeStatus(home: string): Promise<StoreStatus> {
     await using ledger = await openSwept(home);
     if (!ledger) return { traffic: summarize([]), counts: { unknown: 0, inFlight: 0, inReview: 0 } };
     const { store } = ledger;
-    const events = await readJournal(store, { part: "relay", since: Date.now() - DAY_MS, limit: MOST_EVENTS });
+    const events = await readJournal(store, { part: "relay", since: ledger.now() - DAY_MS, limit: MOST_EVENTS });
     const counts = {
       unknown: await countOperations(store, ["unknown", "reconciling"]),
       inFlight: await countOperations(store, ["attempted"]),

@@ -1,3 +1,40 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
+import { findHome } from "../config/home.ts";
+import { databaseInVariable } from "../store/location.ts";
 
-export function addStoreCommands(_program: Command): void {}
+/** These mend, or take us out, and a mistake in a variable must not stand in their way. */
+const GO_ON_WITHOUT_STORE = [
+  "before-start",
+  "check",
+  "config",
+  "heal",
+  "uninstall",
+  "undo",
+  "verify",
+  "warm-up",
+  "watch",
+];
+
+export function addStoreCommands(program: Command): void {
+  const load = () => import("./store.ts");
+  const store = program.command("store").description("the database of the ledger, the review queue and the journal");
+  store
+    .command("status")
+    .description("show which database this home uses; exit 1 if it cannot be used")
+    .option("--json", "print JSON")
+    .action(async (options) => (await load()).showStore(options));
+  store
+    .command("move")
+    .description("move this home's SQLite store to the PostgreSQL database in CLAWMEND_DATABASE_URL")
+    .option("--json", "print JSON")
+    .action(async (options) => (await load()).moveToPostgres(options));
+
+  program.hook("preAction", () => {
+    const [name = ""] = program.args;
+    // Once OpenClaw's model calls go through the relay, it must start whatever is wrong with the store.
+    const carriesTurns = name === "serve" && existsSync(join(findHome(), "routes.json"));
+    if (!carriesTurns && !GO_ON_WITHOUT_STORE.includes(name)) databaseInVariable();
+  });
+}

@@ -5,6 +5,7 @@ import { type CommandResult, runOpenClaw } from "../openclaw/command.ts";
 import { findSetUpInstall, type SetUpInstall } from "../openclaw/set-up-install.ts";
 import { startDiversion } from "../relay/diversion.ts";
 import { openStore } from "../store/store.ts";
+import { hostOf, nowOf } from "../store/vantage.ts";
 import { inOrder, startProvider } from "./provider.ts";
 import { type DrillResult, demand, firedIn } from "./result.ts";
 
@@ -56,5 +57,6 @@ function problemOf(result: CommandResult, command: string[]): string {
 async function drillEventsSince(home: string, since: number): Promise<StoredEvent[]> {
   await sleep(JOURNAL_DELAY_MS);
   await using store = await openStore(home);
-  return await readJournal(store, { part: "drill", since, limit: 1000 });
+  const events = await readJournal(store, { part: "drill", since: since + nowOf(store) - Date.now(), limit: 1000 });
+  return events.filter(({ host = null }) => host === hostOf(store));
 }

@@ -6,6 +6,7 @@ import { configSchema } from "../config/schema.ts";
 import { readJournal, type StoredEvent } from "../journal/read.ts";
 import { contractsFolder } from "../output/contracts/book.ts";
 import { startRelay } from "../relay/server.ts";
+import { keepPrivate } from "../store/location.ts";
 import { openStore } from "../store/store.ts";
 import { ask, type Heard, type Question } from "./ask.ts";
 import { type Provider, type Script, startProvider } from "./provider.ts";
@@ -28,6 +29,7 @@ export async function startRig(
   contracts: Record<string, string> = {},
 ): Promise<Rig> {
   const home = mkdtempSync(join(tmpdir(), "clawmend-drill-"));
+  keepPrivate(home);
   for (const [name, text] of Object.entries(contracts)) {
     mkdirSync(contractsFolder(home), { recursive: true });
     writeFileSync(join(contractsFolder(home), `${name}.yaml`), text);

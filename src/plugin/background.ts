@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLazyStore } from "../store/lazy-store.ts";
+import { promptly } from "../store/promptly.ts";
 import type { Store } from "../store/store.ts";
 
 const RETRY_DELAYS_MS = [100, 500];
@@ -16,6 +17,7 @@ export interface Background {
 export function createBackground(home: string, log: (message: string) => void): Background {
   const store = createLazyStore(home);
   const warnedAt = new Map<string, number>();
+  let last: Promise<unknown> = Promise.resolve();
 
   function warn(what: string, error: unknown): void {
     if (Date.now() - (warnedAt.get(what) ?? -Infinity) < WARN_EVERY_MS) return;
@@ -23,11 +25,18 @@ export function createBackground(home: string, log: (message: string) => void): 
     log(`clawmend could not ${what}: ${error instanceof Error ? error.message : error}. See \`clawmend status\`.`);
   }
 
+  /** A run's notes build on each other, and over a network they would otherwise overtake each other. */
+  function inOrder<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+    const result = promptly(last).then(store.get).then(work);
+    last = result.catch(() => {});
+    return result;
+  }
+
   return {
     async withStore(what, work) {
       for (let tries = 0; ; tries++) {
         try {
-          return await work(await store.get());
+          return await inOrder(work);
         } catch (error) {
           const delayMs = RETRY_DELAYS_MS[tries];
           if (delayMs === undefined) return void warn(what, error);

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { LazyStore } from "../store/lazy-store.ts";
+import { promptly } from "../store/promptly.ts";
 import { type RunFacts, readRunFacts } from "../store/runs.ts";
 import type { Course } from "./course.ts";
 import type { Failure } from "./failure.ts";
@@ -33,6 +34,8 @@ export class Runs {
   courseKeptAt = 0;
   readonly #facts = new LRUCache<string, RunFacts>({ max: RUNS_KEPT });
   readonly #store: LazyStore;
+  /** Reads that were given up on and have not ended. While there is one, no turn waits for another. */
+  #overdue = 0;
 
   constructor(store: LazyStore) {
     this.#store = store;
@@ -42,12 +45,21 @@ export class Runs {
     return this.#facts.get(traceId);
   }
 
-  /** A broken store only means that the run stays as it was known. */
+  /** A broken or slow store only means that the run stays as it was known. */
   async readFacts(traceId: string): Promise<RunFacts | undefined> {
+    const reading = this.#read(traceId);
+    if (this.#overdue === 0 && !(await promptly(reading))) {
+      this.#overdue++;
+      void reading.then(() => this.#overdue--);
+    }
+    return this.knownFacts(traceId);
+  }
+
+  async #read(traceId: string): Promise<true> {
     try {
       const facts = await readRunFacts(await this.#store.get(), traceId);
       if (facts) this.#facts.set(traceId, facts);
     } catch {}
-    return this.knownFacts(traceId);
+    return true;
   }
 }

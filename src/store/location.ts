@@ -24,9 +24,13 @@ export function urlPath(home: string): string {
 
 /** Nothing, if the home uses SQLite. */
 export function findDatabase(home: string): Database | undefined {
+  if (process.env[URL_VARIABLE] && existsSync(join(home, PRIVATE_MARK))) return undefined;
+  return databaseInVariable() ?? rememberedDatabase(home);
+}
+
+export function databaseInVariable(): Database | undefined {
   const url = process.env[URL_VARIABLE]?.trim();
-  if (!url) return rememberedDatabase(home);
-  return existsSync(join(home, PRIVATE_MARK)) ? undefined : databaseAt(url, URL_VARIABLE);
+  return url ? databaseAt(url, URL_VARIABLE) : undefined;
 }
 
 export function rememberedDatabase(home: string): Database | undefined {
@@ -35,11 +39,18 @@ export function rememberedDatabase(home: string): Database | undefined {
 }
 
 /** For the services, which do not see the shell's variables. */
-export function rememberDatabase(home: string, { url }: Database): void {
+export function rememberDatabase(home: string, url: string): void {
   ensureHome(home);
   const draft = `${urlPath(home)}.${process.pid}`;
   writeFileSync(draft, `${url}\n`, { mode: 0o600, flush: true });
   renameSync(draft, urlPath(home));
+}
+
+/** Unasked, so the password stays off the disk. A process without the variable then fails, or gets in as the others do. */
+export function rememberWithoutPassword(home: string, { url }: Database): void {
+  if (existsSync(urlPath(home))) return;
+  const withoutLogin = url.replace(/^(\w+:\/\/[^:/?]*):[^/?]*@/, "$1@");
+  rememberDatabase(home, withoutLogin.replace(/(?<=[?&])\w*password=[^&]*&?/gi, "").replace(/[?&]$/, ""));
 }
 
 /** For a scratch home: it uses SQLite in every process, whatever the variable says. */
@@ -52,8 +63,8 @@ export function databaseAt(url: string, source: string): Database {
   // With a socket's folder in the query, libpq takes a user and no host, which is no URL by the standard.
   const parsed = URL.parse(url.replace(/@\/(?=[^@]*$)/, "@localhost/"));
   // An "@" after the host is the end of a password that holds a bare "/", "?" or "#": its start would be shown.
-  const isWhole = parsed && !parsed.hash && !/@/.test(parsed.pathname + [...parsed.searchParams.keys()].join());
-  if (!isWhole || !/^postgres(ql)?:\/\//i.test(url)) {
+  const isWhole = parsed && !parsed.hash && !(parsed.pathname || parsed.search).includes("@");
+  if (!isWhole || !/^postgres(ql)?:\/\/[^\r\n]*$/i.test(url)) {
     throw new UsageError(
       `${source} is not a PostgreSQL URL. Write it as postgres://user:password@host:5432/database, and percent-encode any of / ? # @ % in the password.`,
     );

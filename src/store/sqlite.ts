@@ -1,14 +1,51 @@
-import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import { closeSync, openSync } from "node:fs";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import {
   type DatabaseConnection,
   type Dialect,
+  Kysely,
   type SqliteDatabase,
   SqliteDialect,
   type SqliteStatement,
+  sql,
 } from "kysely";
+import { ensureHome } from "../config/home.ts";
+import { storePath } from "./location.ts";
+import { openReadOnly } from "./read-only.ts";
+import type { Store, StoreOptions } from "./store.ts";
 import { whenUnlocked } from "./transaction.ts";
 
+export const BUSY_MS = 2000;
 const MOST_STATEMENTS = 200;
+
+/** The home's file, created if it is missing, in whatever format it has. */
+export async function connectToFile(home: string, { busyMs = BUSY_MS, durable }: StoreOptions): Promise<Store> {
+  ensureHome(home);
+  createOwnerOnly(storePath(home));
+  const database = new DatabaseSync(storePath(home));
+  const store: Store = new Kysely({ dialect: sqliteDialect(database, busyMs) });
+  try {
+    await sql`pragma journal_mode = wal`.execute(store);
+    await sql`pragma synchronous = ${sql.raw(durable ? "full" : "normal")}`.execute(store);
+    return store;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function readFile(home: string): Store {
+  return new Kysely({ dialect: sqliteDialect(openReadOnly(storePath(home)), BUSY_MS) });
+}
+
+/** Never opens an existing file: closing any descriptor would drop this process's SQLite locks on it. */
+function createOwnerOnly(file: string): void {
+  try {
+    closeSync(openSync(file, "wx", 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+}
 
 /**
  * Kysely over `node:sqlite`. A statement waits `busyMs` for a lock, but not inside SQLite: that would block the thread,

@@ -1,74 +1,66 @@
-import { closeSync, existsSync, openSync } from "node:fs";
-import { DatabaseSync } from "node:sqlite";
-import { Kysely, sql } from "kysely";
-import { ensureHome } from "../config/home.ts";
+import { existsSync } from "node:fs";
+import type { Kysely } from "kysely";
 import { loadHostKey } from "../config/host-key.ts";
-import { findDatabase, storePath } from "./location.ts";
+import { cannotOpen, type Outage } from "./errors.ts";
+import { type Database, findDatabase, rememberWithoutPassword, storePath } from "./location.ts";
 import { migrate } from "./migrations.ts";
-import { openReadOnly } from "./read-only.ts";
+import { refuseIfLeftBehind, refuseIfMoved } from "./one-ledger.ts";
+import { connect, STATEMENT_MS } from "./postgres/connect.ts";
+import { prepareDatabase } from "./postgres/prepare.ts";
 import type { Tables } from "./schema.ts";
-import { sqliteDialect } from "./sqlite.ts";
+import { BUSY_MS, connectToFile, readFile } from "./sqlite.ts";
 
-const BUSY_MS = 2000;
+/** Other hosts hold the lock for some round trips at a time. */
+const SHORTEST_LOCK_WAIT_MS = 1000;
 
 export type Store = Kysely<Tables>;
 
 export { storePath };
-
-/** Whether anything can have been recorded. Opening a store creates it. */
-export function hasStore(home: string): boolean {
-  return findDatabase(home) !== undefined || existsSync(storePath(home));
-}
 
 export interface StoreOptions {
   /** How long a statement waits for a lock. Those behind it on the connection wait too. */
   busyMs?: number;
   /** Each commit waits for the disk, and so survives a power cut. */
   durable?: boolean;
+  /** Operations will be recorded, so no process of this home may use another store from now on. */
+  binds?: boolean;
+  /** Called whenever PostgreSQL cannot be reached. */
+  onOutage?(error: Outage): void;
 }
 
-export async function openStore(
-  home: string,
-  { busyMs = BUSY_MS, durable = false }: StoreOptions = {},
-): Promise<Store> {
-  const shared = findDatabase(home);
-  if (shared) {
-    const { connect } = await import("./postgres/connect.ts");
-    const store = connect(shared, loadHostKey(home).hostId, {
-      lockMs: Math.max(busyMs, 1000),
-      statementMs: 5000,
-      durable,
-    });
-    await migrate(store);
-    return store;
-  }
-  const file = storePath(home);
-  let database: DatabaseSync | undefined;
+/** Whether anything can have been recorded. Opening a store creates it. */
+export function hasStore(home: string): boolean {
+  return findDatabase(home) !== undefined || existsSync(storePath(home));
+}
+
+export async function openStore(home: string, options: StoreOptions = {}): Promise<Store> {
+  const database = findDatabase(home);
+  let store: Store | undefined;
   try {
-    ensureHome(home);
-    createOwnerOnly(file);
-    database = new DatabaseSync(file);
-    const store = new Kysely<Tables>({ dialect: sqliteDialect(database, busyMs) });
-    await sql`pragma journal_mode = wal`.execute(store);
-    await sql`pragma synchronous = ${sql.raw(durable ? "full" : "normal")}`.execute(store);
-    await migrate(store);
+    if (database) {
+      store = connectShared(home, database, options);
+      await prepareDatabase(store, database);
+      await refuseIfLeftBehind(home, database, store);
+      if (options.binds) rememberWithoutPassword(home, database);
+    } else {
+      store = await connectToFile(home, options);
+      await refuseIfMoved(home, store);
+      await migrate(store);
+    }
     return store;
   } catch (error) {
-    database?.close();
-    throw new Error(`The database ${file} cannot be opened: ${(error as Error).message}`, { cause: error });
+    await store?.destroy();
+    throw cannotOpen(database?.name ?? storePath(home), error);
   }
 }
 
 /** For a store that cannot be written. It must already have this version's format. */
 export function openStoreToRead(home: string): Store {
-  return new Kysely<Tables>({ dialect: sqliteDialect(openReadOnly(storePath(home)), BUSY_MS) });
+  const database = findDatabase(home);
+  return database ? connectShared(home, database, {}) : readFile(home);
 }
 
-/** Never opens an existing file: closing any descriptor would drop this process's SQLite locks on it. */
-function createOwnerOnly(file: string): void {
-  try {
-    closeSync(openSync(file, "wx", 0o600));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-  }
+function connectShared(home: string, database: Database, { busyMs = BUSY_MS, ...options }: StoreOptions): Store {
+  const lockMs = Math.max(busyMs, SHORTEST_LOCK_WAIT_MS);
+  return connect(database, loadHostKey(home).hostId, { ...options, lockMs, statementMs: STATEMENT_MS });
 }

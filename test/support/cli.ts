@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -32,4 +32,11 @@ export async function serve(home, args, env) {
   const origin = /listening on (\S+)/.exec(banner)?.[1];
   if (!origin) throw new Error(`serve did not start: ${banner}`);
   return { origin, banner, stop };
+}
+
+/** A new home that remembers this database. */
+export function homeOn(url) {
+  const home = temporaryHome();
+  writeFileSync(join(home, "database.url"), url, { mode: 0o600 });
+  return home;
 }

@@ -15,6 +15,7 @@ import type { Write } from "../../effects/write.ts";
 import type { AnyEvent } from "../../journal/event.ts";
 import { readEvents } from "../../journal/read.ts";
 import { listItems } from "../../review/queue.ts";
+import { keepPrivate } from "../../store/location.ts";
 import { type ProcessId, thisProcess } from "../../system/processes.ts";
 import { demand } from "../result.ts";
 import { startSandbox, type Treatment } from "../sandbox.ts";
@@ -51,6 +52,7 @@ export interface EffectsRig extends AsyncDisposable {
 /** `settings` is laid over the `effects` section of its `config.yaml`. */
 export async function startEffectsRig({ treatments, offers }: Service, settings: object = {}): Promise<EffectsRig> {
   const home = mkdtempSync(join(tmpdir(), "clawmend-drill-"));
+  keepPrivate(home);
   const [sandbox, ledger] = await Promise.all([startSandbox(), openLedger(home)]);
   const stopping = new AbortController();
   const url = sandbox.origin + PATH;

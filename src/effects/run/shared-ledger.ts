@@ -9,7 +9,7 @@ const open = new Map<string, Shared>();
 
 /** Calls in one process share a connection: a thousand of them would otherwise open a thousand, and poll for the lock. */
 export async function withLedger<Result>(home: string, work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
-  const shared = open.get(home) ?? { opening: openLedger(home), users: 0 };
+  const shared = open.get(home) ?? { opening: openLedger(home, { binds: true }), users: 0 };
   open.set(home, shared);
   shared.users++;
   try {

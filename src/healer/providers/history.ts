@@ -1,9 +1,11 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { JournalEvent } from "../../journal/event.ts";
-import { readJournal } from "../../journal/read.ts";
+import { eventsOf } from "../../journal/read.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { environmentFiles } from "../../openclaw/environment.ts";
-import { openStoreToRead, storePath } from "../../store/store.ts";
+import { isOwn } from "../../store/hosts.ts";
+import { hasStore, openStoreToRead } from "../../store/store.ts";
+import { isShared, nowOf } from "../../store/vantage.ts";
 import { lockOn } from "./cooldowns.ts";
 import { type Endpoint, modelIdOf } from "./endpoints.ts";
 import { type Keys, keysOf } from "./keys.ts";
@@ -70,10 +72,19 @@ function hasEnded({ action }: JournalEvent): boolean {
 
 /** A store that is missing or broken is no evidence. */
 async function recentEvents(home: string, now: number): Promise<JournalEvent[]> {
-  const store = existsSync(storePath(home)) ? attempt(() => openStoreToRead(home)) : undefined;
+  const store = attempt(() => (hasStore(home) ? openStoreToRead(home) : undefined));
   if (!store) return [];
-  const events = await readJournal(store, { part: "relay", limit: MOST_EVENTS }).catch(() => []);
+  // Another host has keys and a network of its own.
+  const own = store.selectFrom("journal").selectAll().where("part", "=", "relay").where(isOwn(store));
+  const rows = await own
+    .orderBy("id", "desc")
+    .limit(MOST_EVENTS)
+    .execute()
+    .catch(() => []);
+  // They are compared with the times of this host's files.
+  const aheadMs = isShared(store) ? nowOf(store) - Date.now() : 0;
   await store.destroy();
+  const events = (eventsOf(rows.reverse()) as JournalEvent[]).map((event) => ({ ...event, at: event.at - aheadMs }));
   return events.filter(({ at, model }) => model && at <= now);
 }
 

@@ -13,6 +13,10 @@ import type { Vantage } from "../vantage.ts";
 import { ServerClock } from "./clock.ts";
 import { type DriverOptions, PostgresDriver } from "./driver.ts";
 
+export const STATEMENT_MS = 5000;
+/** For a migration or a move, which may work through a whole table, or wait for another host's. */
+export const PATIENT: DriverOptions = { lockMs: 120_000, statementMs: 120_000, durable: true };
+
 /** As in SQLite: integers have 64 bits, and text is ordered by its bytes whatever the database's collation. */
 const COLUMN_TYPES: Record<string, string> = { integer: "bigint", text: 'text collate "C"' };
 

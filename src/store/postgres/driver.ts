@@ -1,7 +1,7 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
-import pg from "pg";
+import type pg from "pg";
 import { CommitInDoubt, Outage } from "../errors.ts";
-import type { Database } from "../location.ts";
+import { type Database, URL_VARIABLE } from "../location.ts";
 import { BEGIN, COMMIT, ROLLBACK } from "../transaction.ts";
 import { SERVER_NOW, type ServerClock } from "./clock.ts";
 import { parserOf, toParameter } from "./values.ts";
@@ -21,11 +21,13 @@ const LOCK = `pg_advisory_xact_lock(1668047223, coalesce(
 const NEEDS_LOCK = /^\s*(insert into|update|delete from) (?!"(run_notes|model_habits)")/i;
 /** Classes of SQLSTATE that end the session: a lost connection, a shutdown, and an idle transaction. */
 const ENDS_SESSION = /^(08|57P|25P03)/;
+const NO_PASSWORD = /password must be a (non-empty )?string/;
+const HOW_TO_SAVE_PASSWORD = `To save the password, set ${URL_VARIABLE} and run \`clawmend store move\``;
 
 export interface DriverOptions {
   lockMs: number;
   statementMs: number;
-  durable: boolean;
+  durable?: boolean;
   onOutage?(error: Outage): void;
 }
 
@@ -33,7 +35,7 @@ type Result = pg.QueryResult;
 
 /** Every setting is local to a transaction and no statement is named, so a pooler may be in transaction mode. */
 export class PostgresDriver implements Driver {
-  readonly #pool: pg.Pool;
+  #pool!: pg.Pool;
   readonly #database: Database;
   readonly #clock: ServerClock;
   readonly #options: DriverOptions;
@@ -41,14 +43,19 @@ export class PostgresDriver implements Driver {
   /** One writer of this store asks for the lock at a time, which leaves the other connections to readers. */
   #writers: Promise<unknown> = Promise.resolve();
   #lastOutage: Outage | undefined;
+  readonly #madeAfter = new WeakMap<pg.PoolClient, Outage | undefined>();
 
   constructor(database: Database, clock: ServerClock, options: DriverOptions) {
     this.#database = database;
     this.#clock = clock;
     this.#options = options;
     this.#begin = beginning(options);
-    this.#pool = new pg.Pool({
-      connectionString: database.url,
+  }
+
+  async init(): Promise<void> {
+    const { Pool } = (await import("pg")).default;
+    this.#pool = new Pool({
+      connectionString: this.#database.url,
       fallback_application_name: "clawmend",
       max: CONNECTIONS,
       connectionTimeoutMillis: CONNECT_MS,
@@ -60,8 +67,6 @@ export class PostgresDriver implements Driver {
     // A connection that breaks while idle is dropped by the pool, and one in use fails its next statement.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
-
-  async init(): Promise<void> {}
 
   async acquireConnection(): Promise<DatabaseConnection> {
     let open: Transaction | undefined;
@@ -158,9 +163,7 @@ export class PostgresDriver implements Driver {
   }
 
   async #connect(): Promise<Line> {
-    const client = await this.#pool.connect().catch((error) => {
-      throw this.#outage(error);
-    });
+    const client = await this.#borrow();
     let failure: Outage | undefined;
     let isReleased = false;
     const release = (isBroken: boolean): void => {
@@ -176,7 +179,8 @@ export class PostgresDriver implements Driver {
         try {
           return await client.query({ text, values: values.map(toParameter), query_timeout } as pg.QueryConfig);
         } catch (error) {
-          if (error instanceof pg.DatabaseError && !ENDS_SESSION.test(error.code ?? "")) throw error;
+          const { severity, code = "" } = error as pg.DatabaseError;
+          if (severity && !ENDS_SESSION.test(code)) throw error;
           release(true);
           failure = this.#outage(error);
           throw failure;
@@ -185,10 +189,27 @@ export class PostgresDriver implements Driver {
     };
   }
 
+  /** A connection from before an outage may be dead without showing it, and would cost another timeout. */
+  async #borrow(): Promise<pg.PoolClient> {
+    try {
+      for (;;) {
+        const client = await this.#pool.connect();
+        if (!this.#madeAfter.has(client)) this.#madeAfter.set(client, this.#lastOutage);
+        if (this.#madeAfter.get(client) === this.#lastOutage) return client;
+        client.release(true);
+      }
+    } catch (error) {
+      throw this.#outage(error);
+    }
+  }
+
   #outage(error: unknown): Outage {
+    const { name, source } = this.#database;
     // With several addresses to try, Node's error has a code and no message.
     const { message, code } = error as NodeJS.ErrnoException;
-    this.#lastOutage = new Outage(`The database ${this.#database.name} is not available: ${message || code}`);
+    const cause = NO_PASSWORD.test(message) ? `it asks for a password, and ${source} has none` : message || code;
+    const advice = source !== URL_VARIABLE && /password/.test(message) ? `. ${HOW_TO_SAVE_PASSWORD}` : "";
+    this.#lastOutage = new Outage(`The database ${name} is not available: ${cause}${advice}`);
     this.#options.onOutage?.(this.#lastOutage);
     return this.#lastOutage;
   }

@@ -1,0 +1,17 @@
+CREATE TABLE "held_actions" ("item" integer primary key references "review_items" ("id") on delete cascade, "call" text not null, "aim" text not null, "occurrence" text, "detail" text not null);
+CREATE INDEX "held_by_run" on "held_outputs" ("run");
+CREATE TABLE "held_outputs" ("item" integer primary key references "review_items" ("id") on delete cascade, "run" text not null, "contract" text not null, "picked" integer, "candidates" text not null);
+CREATE TABLE "journal" ("id" integer primary key, "at" bigint not null, "part" text not null, "run" text, "model" text, "class" text, "action" text not null, "attempt" integer, "delay_ms" integer, "detail" text);
+CREATE INDEX "journal_by_run" on "journal" ("run");
+CREATE INDEX "journal_of_relay" on "journal" ("part") where "part" = 'relay';
+CREATE TABLE "model_habits" ("key" text primary key, "updated_at" bigint not null, "habits" text not null);
+CREATE TABLE "occurrences" ("id" text primary key, "job" text not null, "run_wanted_at" bigint, "wanted_for" text);
+CREATE INDEX "occurrences_wanted" on "occurrences" ("run_wanted_at");
+CREATE TABLE "operations" ("seq" integer primary key, "id" text not null unique, "scope" text not null, "task" text not null, "intent" text not null, "target" text not null, "payload_hash" text not null, "state" text not null, "host" text not null, "due_at" bigint, "detail" text not null, "result" text);
+CREATE INDEX "operations_by_state" on "operations" ("state", "due_at");
+CREATE INDEX "review_by_status" on "review_items" ("status", "acted_at");
+CREATE TABLE "review_items" ("id" integer primary key autoincrement, "question" text not null, "subject" text not null, "evidence" text not null, "language" text not null, "status" text not null, "opened_at" bigint not null, "tell_at" bigint, "closed_at" bigint, "closed_by" text, "acted_at" bigint);
+CREATE TABLE "run_notes" ("key" text primary key, "updated_at" bigint not null, "note" text not null);
+CREATE TABLE "schema_version" ("version" integer);
+CREATE TABLE sqlite_sequence(name,seq);
+CREATE TABLE "track_records" ("contract" text not null, "model" text not null, "times_right" integer not null, "times_wrong" integer not null, constraint "track_records_key" primary key ("contract", "model"));
