@@ -1,14 +1,23 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseDocument } from "yaml";
 import { followFile } from "../config/follow-file.ts";
 import { findHome } from "../config/home.ts";
 import { configPath, loadConfig } from "../config/load.ts";
-import { configSchema, type HealerConfig } from "../config/schema.ts";
+import { notifications } from "../config/notifications.ts";
+import { type Config, configSchema } from "../config/schema.ts";
 import { readYamlText } from "../config/yaml.ts";
 import { watchFolder } from "../healer/watch/folder.ts";
 import { lockWatch } from "../healer/watch/lock.ts";
 import { createLog } from "../healer/watch/log.ts";
 import { readMemory } from "../healer/watch/memory.ts";
 import { keepWatch } from "../healer/watch/watch.ts";
+import { attempt } from "../openclaw/attempt.ts";
 import { findInstall } from "../openclaw/install.ts";
+import { keepNotifying } from "../review/notify/keep-notifying.ts";
+import { createLazyStore } from "../store/lazy-store.ts";
+
+/** Time to hand back the lease of a message that is being sent. */
+const LET_GO_MS = 1000;
 
 export interface WatchOptions {
   profile?: string;
@@ -26,22 +35,23 @@ export async function watchCommand({ profile, managed = false, json = false }: W
     throw new Error(`Another clawmend watch${pid ? ` (process ${pid})` : ""} is watching ${install.configFile}.`);
   }
   const log = createLog(folder, json);
-  const load = (): HealerConfig => loadConfig(home).healer;
-  const settings = followFile(configPath(home), load, fallbackSettings(home), (problem) => log("problem", problem));
+  const warn = (problem: string): void => log("problem", problem);
+  const config = followFile(configPath(home), () => loadConfig(home), fallbackConfig(home), warn).recent;
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
-  const ward = () => ({ home, install, settings: settings.recent(), env: process.env });
+  const notifying = keepNotifying({ home, store: createLazyStore(home), config, warn, signal: stopping.signal });
+  const ward = () => ({ home, install, settings: config().healer, env: process.env });
   await keepWatch({ ward, folder, isManaged: managed, log, stopping });
+  await Promise.race([notifying, sleep(LET_GO_MS)]);
   // A chore may still be waiting for a lock or an answer.
   process.exit();
 }
 
-/** A typo elsewhere in the file must not switch repairs back on. */
-function fallbackSettings(home: string): HealerConfig {
-  const { healer } = configSchema.parse({});
-  try {
-    return { ...healer, auto_heal: !/^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(readYamlText(configPath(home))) };
-  } catch {
-    return healer;
-  }
+/** A typo elsewhere in the file must not switch repairs back on, or notifications off. */
+function fallbackConfig(home: string): Config {
+  const config = configSchema.parse({});
+  const text = attempt(() => readYamlText(configPath(home))) ?? "";
+  const channels = attempt(() => notifications.parse(parseDocument(text).toJS().notifications)) ?? [];
+  const healer = { ...config.healer, auto_heal: !/^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(text) };
+  return { ...config, healer, notifications: channels };
 }

@@ -3,6 +3,7 @@ import { isScalar, parseDocument } from "yaml";
 import { z } from "zod";
 import { ensureHome } from "./home.ts";
 import { configPath, parseConfig } from "./load.ts";
+import { withoutSecrets } from "./notifications.ts";
 import { configSchema } from "./schema.ts";
 import { UsageError } from "./usage-error.ts";
 import { readYamlText } from "./yaml.ts";
@@ -20,13 +21,14 @@ function pathOf(key: string): string[] {
   return model ? ["relay", "models", model, ...(setting ? [setting] : [])] : key.split(".");
 }
 
-/** A setting as the user wrote it, or its default; `null` if it has neither. With no key, all of them. */
+/** A setting as the user wrote it, or its default; `null` if it has neither. With no key, all of them. Secrets are masked. */
 export function readSetting(home: string, key: string | undefined): unknown {
   const file = configPath(home);
   const text = readYamlText(file);
   parseConfig(text, file);
   let described = z.toJSONSchema(configSchema, { io: "input", unrepresentable: "any" }) as Described;
-  let written: unknown = parseDocument(text).toJS();
+  const all = parseDocument(text).toJS();
+  let written: unknown = { ...all, notifications: withoutSecrets(all?.notifications ?? []) };
   for (const name of key === undefined ? [] : pathOf(key)) {
     const inner = Object.hasOwn(described.properties ?? {}, name)
       ? described.properties?.[name]

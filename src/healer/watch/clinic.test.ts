@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { fakeInstall } from "../../../test/support/fake-install.ts";
 import { configSchema } from "../../config/schema.ts";
+import { readAlerts } from "../../review/notify/alerts.ts";
 import { createClinic } from "./clinic.ts";
 
 // Jobs run in this process, around a simulated probe and handlers. A repair has 50 ms.
@@ -26,7 +27,7 @@ const fault = (id, action) => ({
   detail: words(id),
   fixes: [{ summary: words(action), actions: [{ do: action }] }],
 });
-let [visit, reports] = [];
+let [visit, reports, alerts] = [];
 
 beforeEach(async () => {
   const ward = { ...(await fakeInstall()).ward, settings: configSchema.parse({}).healer };
@@ -41,6 +42,7 @@ beforeEach(async () => {
     readdirSync(folder)
       .sort()
       .map((name) => readFileSync(join(folder, name), "utf8"));
+  alerts = () => readAlerts(ward.home).map(({ kind, details }) => `${kind}: ${details.map(({ en }) => en)}`);
   world.leftMs = undefined;
 });
 
@@ -51,6 +53,7 @@ test("a start that keeps failing leaves one diagnosis, and the next outage anoth
   });
   for (const reason of ["start", "start", "start", "escalate"]) await visit(reason);
   expect(reports()).toEqual([expect.stringContaining("exit 1")]);
+  expect(alerts()).toEqual(["repair_failed: gateway-down,exit 1"]);
   await visit("routine", true);
   await visit("start");
   expect(reports()).toHaveLength(2);
@@ -63,4 +66,6 @@ test("a repair that outlasts the budget is escalated while it runs, and is left 
     world.faults = [];
   };
   expect([(await visit("start")).status, Math.round(world.leftMs / 5000) * 5]).toEqual(["repaired", 30]);
+  await visit("routine", true);
+  expect(alerts()).toEqual(["repaired: logs-large,log.trim"]);
 });

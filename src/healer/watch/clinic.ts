@@ -1,3 +1,4 @@
+import { raiseAlert } from "../../review/notify/alerts.ts";
 import type { Ward } from "../patient.ts";
 import type { Diagnosed, UnderWay } from "../result.ts";
 import { type Outcome, runJob, type Treatment } from "./job.ts";
@@ -67,6 +68,7 @@ export function createClinic(memory: Memory, log: Log, signal: AbortSignal): Cli
         const outcome = await runJob("treat", ward, ended, treatment, timeRepairs(ward, ended));
         if (outcome.status === "skipped" && visit.reason === "complaint") log("checked", "No probe found a new fault.");
         record(outcome, Object.fromEntries(lately));
+        if (outcome.alert) raiseAlert(ward.home, outcome.alert);
         if (visit.isServing) diagnosed = undefined;
         return outcome;
       } catch (error) {

@@ -1,5 +1,6 @@
 import { fork } from "node:child_process";
 import { extname, join } from "node:path";
+import type { NewAlert } from "../../review/notify/alerts.ts";
 import type { Ward } from "../patient.ts";
 import type { Diagnosed, HealResult, UnderWay } from "../result.ts";
 import type { SnapshotResult } from "../storage/snapshots.ts";
@@ -34,6 +35,8 @@ export interface Outcome {
   repairs: string[];
   faults: { name: string; case: string; detail: string; blocksStart?: boolean }[];
   report?: string;
+  /** For the watchdog to raise, since on a full disk only its memory can keep one. */
+  alert?: NewAlert;
 }
 
 export type Tell = (underWay?: UnderWay) => Promise<void>;
@@ -43,7 +46,7 @@ export interface Jobs {
   /** Returns the diagnosis. */
   escalateOverdue(ward: Ward, underWay: UnderWay, signal: AbortSignal): Promise<string | undefined>;
   saveDatabases(ward: Ward): Promise<SnapshotResult[]>;
-  tend(ward: Ward): Promise<unknown>;
+  tend(ward: Ward): Promise<HealResult | undefined>;
   healScratch(ward: Ward): Promise<void>;
 }
 

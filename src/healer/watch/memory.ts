@@ -9,6 +9,8 @@ const memorySchema = z.object({
   /** What it last said of the gateway, for `status`. */
   gateway: z.string().optional(),
   hasGivenUp: z.boolean().optional(),
+  /** The owner has been told that the gateway is down, and not yet that it is back. */
+  isDownTold: z.boolean().optional(),
   /** The `thisSession` in which it last saw the gateway run. */
   sawGatewayIn: z.string().optional(),
   /** When each fault was last escalated, by its name. */

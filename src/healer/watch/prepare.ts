@@ -11,6 +11,7 @@ import { tryLockRepairs } from "../repairs/lock.ts";
 import { mend } from "../repairs/mend.ts";
 import { newId } from "../repairs/records.ts";
 import type { HealResult } from "../result.ts";
+import { alertOf } from "./alert.ts";
 import type { Outcome } from "./job.ts";
 
 /** These write the config in steps. Linux keeps 15 characters of a title. */
@@ -39,5 +40,6 @@ export async function prepareStart(ward: Ward, signal?: AbortSignal): Promise<Ou
 
   const [elapsedMs, status] = [Date.now() - at, "repaired"] as const;
   const result: HealResult = { id, at, elapsedMs, trigger: "watch", repairs: records, remaining, offers: [], status };
-  return { status, repairs, faults: [], report: attempt(() => writeReport(last.patient, result, language)) };
+  const report = attempt(() => writeReport(last.patient, result, language));
+  return { status, repairs, faults: [], report, alert: alertOf(ward, { ...result, report }) };
 }

@@ -10,6 +10,7 @@ import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../probes.ts";
 import { openDesk } from "../repairs/desk.ts";
 import { newId } from "../repairs/records.ts";
 import type { HealResult, UnderWay } from "../result.ts";
+import { alertOf } from "./alert.ts";
 import type { Outcome, Tell, Treatment } from "./job.ts";
 import { prepareStart } from "./prepare.ts";
 import { isWorthHealing, mayRestart } from "./worth-healing.ts";
@@ -57,9 +58,10 @@ export async function treat(ward: Ward, treatment: Treatment, signal: AbortSigna
     diagnosed,
   };
   const act = reason === "escalate" ? giveUp : ward.settings.auto_heal ? heal : diagnose;
-  const { status, repairs, remaining, report } = await act(ward, options);
+  const result = await act(ward, options);
+  const { status, repairs, remaining, report } = result;
   const kept = repairs.filter(({ state }) => state === "kept").map(({ fix }) => fix.summary.en);
-  return { status, repairs: kept, faults: faultsAmong(remaining).map(summary), report };
+  return { status, repairs: kept, faults: faultsAmong(remaining).map(summary), report, alert: alertOf(ward, result) };
 }
 
 async function diagnose(ward: Ward, options: HealOptions): Promise<HealResult> {

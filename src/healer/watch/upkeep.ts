@@ -1,5 +1,7 @@
+import { raiseAlert } from "../../review/notify/alerts.ts";
 import type { Ward } from "../patient.ts";
 import { openDesk } from "../repairs/desk.ts";
+import { alertOf } from "./alert.ts";
 import { runJob } from "./job.ts";
 import type { Log } from "./log.ts";
 import type { Memory } from "./memory.ts";
@@ -24,7 +26,9 @@ export function createUpkeep(memory: Memory, log: Log, signal: AbortSignal): (wa
   const chores: Record<string, Chore> = {
     async "apply approved repairs"(ward) {
       await using desk = openDesk(ward);
-      if ((await desk.approved()).length > 0) await runJob("tend", ward, signal);
+      const result = (await desk.approved()).length > 0 && (await runJob("tend", ward, signal));
+      const alert = result && alertOf(ward, result);
+      if (alert) raiseAlert(ward.home, alert);
     },
     "keep the relay up": async (ward, { phase, now }) => phase === "serving" && keepRelay(ward, now),
     async "keep a snapshot of the databases"(ward, { phase, now, since }) {

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { findService } from "../../openclaw/service/find.ts";
+import { raiseAlert } from "../../review/notify/alerts.ts";
+import { languageFor } from "../escalation/language.ts";
 import { isAnswering } from "../gateway/evidence.ts";
 import { isUpdating } from "../gateway/find.ts";
 import { variablesOf, type Witness } from "../gateway/witness.ts";
@@ -115,6 +117,18 @@ export async function keepWatch({ ward, folder, isManaged, log, stopping }: Watc
     if (vigil.hasGivenUp && !before.hasGivenUp) log("waiting", "Nothing more is tried until something changes.");
     if (next.step && !signal.aborted) void takeStep(next.step);
     else await lookIntoComplaint();
+    alertOwner();
+  }
+
+  /** It waits for the last step, whose diagnosis the owner will want. */
+  function alertOwner(): void {
+    const isDown = vigil.hasGivenUp && stepState !== "running";
+    if (memory.isDownTold ? vigil.phase !== "serving" : !isDown) return;
+    memory.isDownTold = isDown;
+    const news = isDown
+      ? ({ kind: "gateway_down", report: memory.report } as const)
+      : ({ kind: "gateway_back" } as const);
+    raiseAlert(ward().home, { ...news, language: languageFor(ward()) });
   }
 
   function remember(): void {
