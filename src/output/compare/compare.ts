@@ -19,8 +19,9 @@ export function compareTexts(texts: readonly string[], base: number): Line[][] {
   /** For each line of the base, and for its start, the lines that stand there. */
   function placesOf(lines: string[]): Line[][] {
     const places: Line[][] = [[]];
-    for (const { left, right, differs } of align(baseLines, lines)) {
-      const [ofLeft, ofRight] = differs ? markWords(left.join("\n"), right.join("\n"), budget) : [];
+    for (const { left, right } of align(baseLines, lines)) {
+      const [a, b] = [left.join("\n"), right.join("\n")];
+      const [ofLeft, ofRight] = a === b ? [] : markWords(a, b, budget);
       for (const [index, marks] of byLine(left, ofLeft).entries()) {
         const all = baseMarks[places.length - 1 + index] as Uint8Array;
         for (const [at, mark] of marks.entries()) if (mark) all[at] = 1;

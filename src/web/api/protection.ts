@@ -12,7 +12,7 @@ import { type Facts, partsOf } from "./protection-parts.ts";
 import { stepsOf } from "./protection-steps.ts";
 import { reasonOf } from "./refusal.ts";
 
-const FRESH_MS = 20_000;
+const FRESH_MS = 30_000;
 
 export function addProtection(api: Api, { home, ledger, config, flush, upstream }: ApiOptions, jobs: Jobs): void {
   let status: PageStatus | undefined;

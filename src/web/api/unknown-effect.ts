@@ -8,8 +8,13 @@ import type { Words } from "../../journal/causes.ts";
 import type { ReviewItem } from "../../review/item.ts";
 import { otherHosts } from "./host-names.ts";
 
-export async function itHappened(ledger: Ledger, item: ReviewItem, by: string, receipt?: string): Promise<Words> {
-  await resolve(ledger, item.subject, { is: "confirmed", receipt, item: item.id }, by);
+export async function itHappened(
+  ledger: Ledger,
+  { subject }: ReviewItem,
+  by: string,
+  receipt?: string,
+): Promise<Words> {
+  await resolve(ledger, subject, { is: "confirmed", receipt }, by);
   return { en: "It is recorded as done, and is never repeated.", zh: "已记为完成，不会再次执行。" };
 }
 

@@ -10,6 +10,8 @@ import { COMPARISONS } from "./comparisons.ts";
 import { documentOf, type Markup, type Report, timeOf } from "./document.ts";
 
 const MOST_CAUSES = 3;
+/** A saved file does not catch up later, so it is worth the wait. */
+const COUNTING_MS = 30_000;
 
 const TITLES: Record<Range, Words> = {
   "24h": { en: "The last 24 hours, with clawmend and without", zh: "过去 24 小时：有无 clawmend 的对比" },
@@ -30,6 +32,7 @@ const WORDS = {
   model: { en: "Model", zh: "模型" },
   faults: { en: "Failed attempts", zh: "失败的请求" },
   causes: { en: "Commonest causes", zh: "最常见的原因" },
+  lagging: { en: "The latest events are not counted yet.", zh: "最新的事件尚未计入。" },
   basis: {
     en: "Every figure is a count from the journal, with drills left out. Nothing was run without clawmend: that column says what had gone wrong, or was about to happen, when it stepped in. Tokens are estimated where a provider gave no count.",
     zh: "所有数字都来自日志，不含演练。并未在没有 clawmend 的情况下实际运行：该列说明的是它介入时已经出错或即将发生的事。服务商未给出用量时，token 数为估算值。",
@@ -37,7 +40,7 @@ const WORDS = {
 } satisfies Record<string, Words>;
 
 export async function periodReport(store: Store, range: Range, language: Language): Promise<Report> {
-  const { totals, buckets, providers } = await readStatistics(store, range);
+  const { totals, buckets, providers, isCounted } = await readStatistics(store, range, COUNTING_MS);
   const now = nowOf(store);
   const say = (key: keyof typeof WORDS): string => WORDS[key][language];
   const heads = (...keys: (keyof typeof WORDS)[]): Markup[] =>
@@ -55,11 +58,11 @@ export async function periodReport(store: Store, range: Range, language: Languag
     (key) => html`<td>${figure(totals[key])}${say(key)}</td>`,
   );
   const health = html`<h2>${say("providers")}</h2>
-<table><thead><tr>${heads("model", "answered", "faults", "causes")}</tr></thead>
+<table><col style="width: 28%"><col span="2" style="width: 16%"><thead><tr>${heads("model", "answered", "faults", "causes")}</tr></thead>
 <tbody>${providers.map((provider) => providerRow(provider, language))}</tbody></table>`;
   const body = html`<h2>${say("stepped")}</h2>
 <table><col style="width: 24%"><thead><tr><td></td>${heads("with", "without")}</tr></thead><tbody>${comparisons}</tbody></table>
-<p class="faint">${say("basis")}</p>
+<p class="faint">${say("basis")} ${!isCounted && say("lagging")}</p>
 <h2>${say("turns")}</h2><table><tr>${turns}</tr></table>
 ${providers.length > 0 && health}`;
 
