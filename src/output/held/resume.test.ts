@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { checkedRelay } from "../../../test/support/checked-relay.ts";
 import { clawmend, temporaryHome } from "../../../test/support/cli.ts";
@@ -8,6 +9,7 @@ import { answer } from "../../answers.ts";
 import { createLedger } from "../../effects/ledger.ts";
 import { findItem } from "../../review/queue.ts";
 import { sequelOf } from "../../sequel.ts";
+import { inTransaction } from "../../store/transaction.ts";
 import { checkEdit } from "./edit.ts";
 import { heldAt, OFFERED_FOR_MS } from "./progress.ts";
 import { trackRecordOf } from "./record.ts";
@@ -84,6 +86,20 @@ test("another host of the store does not get it", async () => {
   await second.decide({ text: EDIT });
   expect(await heldAt(second.store, ["offered"])).toEqual([]);
   expect((await first.ask()).reply.text).toBe(EDIT);
+});
+
+test("a store that does not answer holds up no request for good, and costs it no approval", async () => {
+  const home = temporaryHome();
+  writeFileSync(join(home, "database.url"), await sharedDatabase(), { mode: 0o600 });
+  const replies = [WRONG, WRONG, WRONG, '{"budget":1}'];
+  const relay = await checkedRelay(() => ({ text: replies.shift() }), { contracts: { plan: PLAN }, home });
+  await relay.ask();
+  await answer(createLedger(relay.store, "here"), { id: 1, verdict: "approved", by: "me" }, home);
+  await inTransaction(relay.store, async (db) => {
+    await sql`lock table held_outputs`.execute(db);
+    expect((await relay.ask()).reply.text).toBe('{"budget":1}');
+  });
+  expect((await relay.ask()).reply.text).toBe(WRONG);
 });
 
 test("a store that is broken changes nothing, and a request that no contract binds does not ask it", async () => {
