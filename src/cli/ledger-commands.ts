@@ -46,7 +46,7 @@ function addEffects(effects: Command): void {
     .argument("<operation>", OPERATION)
     .addArgument(new Argument("<finding>", "whether it took effect").choices(["confirmed", "absent"]))
     .option("--receipt <text>", "what shows that it did, such as the object's id")
-    .option("--host-gone", "the silent host that made the attempt is off, so nothing of it can still be running")
+    .option("--host-gone", "the silent host that made the attempt is off or has restarted, so none of it still runs")
     .action(async (name, finding, options) => (await load()).resolveEffect(name, finding, options));
 }
 

@@ -47,8 +47,8 @@ export async function waitingForHost(ledger: Ledger, operation: Operation): Prom
   const name = await nameOfHost(ledger.store, operation.host);
   const command = `\`clawmend effects resolve ${shortId(operation.id)} absent --host-gone\``;
   return {
-    en: `The first try may still be running on ${name}, so the approval waits until that host has seen it end. Any \`clawmend effects\` command there checks. If the host is off for good, use ${command}.`,
-    zh: `首次执行可能仍在 ${name} 上进行，须等该主机确认其已结束，批准才会生效。在该主机上运行任一 \`clawmend effects\` 命令即可检查。若该主机已永久下线，请使用 ${command}。`,
+    en: `The first try may still be running on ${name}, so the approval waits until that host has seen it end. Any \`clawmend effects\` command there checks. If the host is off or has restarted since, use ${command}.`,
+    zh: `首次执行可能仍在 ${name} 上进行，须等该主机确认其已结束，批准才会生效。在该主机上运行任一 \`clawmend effects\` 命令即可检查。若该主机已下线或此后重启过，请使用 ${command}。`,
   };
 }
 

@@ -53,8 +53,8 @@ async function save(ledger: Locked, before: Operation, step: Change, isNew: bool
   return after;
 }
 
-async function matchReview({ store, now }: Locked, operation: Operation): Promise<Operation["review"]> {
-  const { id: subject, language, review, host } = operation;
+async function matchReview({ store, now, host: own }: Locked, operation: Operation): Promise<Operation["review"]> {
+  const { id: subject, language, review } = operation;
   const question = questionOf(operation);
   if (question === review?.question) {
     if (review) await updateEvidence(store, review.id, evidenceOf(operation));
@@ -62,6 +62,7 @@ async function matchReview({ store, now }: Locked, operation: Operation): Promis
   }
   if (review) await withdrawItem(store, review.id, now());
   if (!question) return undefined;
+  const host = operation.host === own ? undefined : operation.host;
   const item = { question, subject, language, host, evidence: evidenceOf(operation), tellAt: tellAt(operation, now()) };
   return { id: await openItem(store, item, now()), question };
 }

@@ -16,7 +16,7 @@ export function placeOf({ host, store }: Ledger): Place {
   return { host, boot: bootOf(store) };
 }
 
-/** Whether its processes can be seen from here. The host's id alone does not say so, since a home may be copied. */
+/** Whether its processes can be seen from here. Another boot of this host may be a copy of it, and still running. */
 export function isHere(ledger: Ledger, { host, boot }: Place): boolean {
   return host === ledger.host && (boot === undefined || boot === bootOf(ledger.store));
 }
@@ -42,20 +42,14 @@ export async function beat({ store, now }: Ledger): Promise<void> {
   pulses.set(store.getExecutor().adapter, { beatAt: now(), backAt: wasAway ? now() : (last?.backAt ?? 0) });
 }
 
-/** When the boot that made the attempt was last heard from, if that is too long ago. */
-export async function silentSince({ store, now }: Ledger, operation: Operation): Promise<number | undefined> {
+/** Whether the boot that made the attempt has not been heard from for too long. It may be alive all the same. */
+export async function isSilent({ store, now }: Ledger, operation: Operation): Promise<boolean> {
   const { host, boot, attemptedAt = 0 } = operation;
   const heard = (await readBoots(store, host)).findLast((one) => boot === undefined || one.boot === boot);
   const heardAt = Math.max(heard?.seenAt ?? 0, attemptedAt);
   // After an outage of the database every host looks silent, until its next beat.
   const hasHadItsChance = now() - (pulseOf(store)?.backAt ?? 0) > 2 * BEAT_EVERY_MS;
-  return hasHadItsChance && now() - heardAt > SILENT_AFTER_MS ? heardAt : undefined;
-}
-
-/** One that was still heard from after this boot began is no predecessor, but a copy or a neighbour. */
-export async function isFromEarlierBoot(ledger: Ledger, operation: Operation): Promise<boolean> {
-  const heardAt = ownsFiles(ledger, operation) ? await silentSince(ledger, operation) : undefined;
-  return heardAt !== undefined && heardAt < ledger.now() - bootAgeMs();
+  return hasHadItsChance && now() - heardAt > SILENT_AFTER_MS;
 }
 
 export async function isListening({ store, now }: Ledger, host: string): Promise<boolean> {

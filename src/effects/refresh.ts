@@ -5,13 +5,11 @@ import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import type { Ledger, Locked } from "./ledger.ts";
 import type { Holder, Operation, StoredResult } from "./operation.ts";
-import { isFromEarlierBoot, isHere, placeOf, silentSince } from "./presence.ts";
+import { isHere, isSilent } from "./presence.ts";
 
 /** Brings an operation up to date with what happened outside the ledger: a death, or the owner's answer. */
 export async function refresh(ledger: Locked, stored: Operation): Promise<Operation> {
   let operation = stored;
-  // Its processes went with that boot, as this host can now find for itself.
-  if (await isLeftOver(ledger, operation)) operation = await change(ledger, operation, { set: placeOf(ledger) });
   if (await hasLostHolder(ledger, operation)) {
     operation = await loseTrack(ledger, operation, await lossOf(ledger, operation));
   } else if (hasJustEnded(ledger, operation)) {
@@ -24,7 +22,7 @@ export async function refresh(ledger: Locked, stored: Operation): Promise<Operat
 
 /** Whether `refresh` would find a death. It needs no lock, so a look at a live attempt costs no commit. */
 export async function isStale(ledger: Ledger, operation: Operation): Promise<boolean> {
-  return hasJustEnded(ledger, operation) || (await hasLostHolder(ledger, operation)) || isLeftOver(ledger, operation);
+  return hasJustEnded(ledger, operation) || (await hasLostHolder(ledger, operation));
 }
 
 export function loseTrack(
@@ -60,7 +58,7 @@ async function hasLostHolder(ledger: Ledger, operation: Operation): Promise<bool
     return !(holder.background && isSending(ledger, operation)) && !isAtWork(ledger, holder);
   }
   // A look-up has a lease. An attempt is its host's to judge for as long as that is heard from.
-  return holder.place ? (holder.until ?? 0) < ledger.now() : (await silentSince(ledger, operation)) !== undefined;
+  return holder.place ? (holder.until ?? 0) < ledger.now() : isSilent(ledger, operation);
 }
 
 async function lossOf(ledger: Ledger, operation: Operation): Promise<Partial<Operation>> {
@@ -74,10 +72,6 @@ async function lossOf(ledger: Ledger, operation: Operation): Promise<Partial<Ope
 function hasJustEnded(ledger: Ledger, operation: Operation): boolean {
   const { state, endedAt } = operation;
   return state === "unknown" && endedAt === undefined && !isSending(ledger, operation);
-}
-
-async function isLeftOver(ledger: Ledger, operation: Operation): Promise<boolean> {
-  return !isHere(ledger, operation) && isSending(ledger, operation) && isFromEarlierBoot(ledger, operation);
 }
 
 async function actOn(

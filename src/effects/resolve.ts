@@ -6,7 +6,7 @@ import { markAbsent } from "./absent.ts";
 import { change } from "./change.ts";
 import type { Ledger, Locked } from "./ledger.ts";
 import { type Operation, scopeOfKey, scopePrefix, shortId } from "./operation.ts";
-import { isHere, silentSince } from "./presence.ts";
+import { isHere, isSilent } from "./presence.ts";
 import { isSending, refresh } from "./refresh.ts";
 import { readByPrefix } from "./rows.ts";
 import { withOperation } from "./settle.ts";
@@ -18,9 +18,7 @@ export type Resolution = (
   /** `hostGone`: the owner knows that the silent host which made the attempt runs none of it any more. */
   | { is: "absent"; hostGone?: boolean }
 ) & {
-  /** The review item that this answers, which must then be open. */
-  item?: number;
-  /** When the owner asked, by default now. A decision that someone has made since then stands. */
+  /** A decision that someone has made since then stands. By default any does, as for an answer to an open item. */
   askedAt?: number;
 };
 
@@ -46,14 +44,12 @@ async function readById(store: Store, name: string): Promise<Operation[]> {
 
 /** Records what the owner has found out. Unlike a verdict, it may later put right what was decided before. */
 export async function resolve(ledger: Ledger, id: string, resolution: Resolution, by: string): Promise<Operation> {
-  const { item, askedAt = ledger.now() } = resolution;
+  const { askedAt = 0 } = resolution;
   const resolved = await withOperation(ledger, id, async (locked, stored) => {
     const operation = await refresh(locked, stored);
     const { state, review, lastItem } = operation;
-    const asked = await readItem(locked.store, item ?? review?.id ?? lastItem ?? 0);
-    const isSecond =
-      item === undefined ? asked?.closedBy && Number(asked.closedAt) > askedAt : asked?.status !== "open";
-    if (asked && isSecond) throw new AlreadyDecided(asked);
+    const asked = await readItem(locked.store, review?.id ?? lastItem ?? 0);
+    if (asked?.subject === id && asked.closedBy && Number(asked.closedAt) > askedAt) throw new AlreadyDecided(asked);
 
     const transition = resolution.is === "confirmed" ? "confirm" : "prove_absent";
     if (state === (resolution.is === "confirmed" ? "confirmed" : "confirmed_absent")) return operation;
@@ -85,10 +81,10 @@ async function requireEnded(ledger: Locked, operation: Operation, hostGone = fal
       `It is still running (pid ${pids}) and may yet take effect. Wait for it or end it; nothing was changed.`,
     );
   }
-  const isSilent = (await silentSince(ledger, operation)) !== undefined;
-  if (isSilent && hostGone) return;
-  const advice = isSilent
-    ? "Resolve it there, or add --host-gone if you know that the host is off"
+  const isUnheard = await isSilent(ledger, operation);
+  if (isUnheard && hostGone) return;
+  const advice = isUnheard
+    ? "Resolve it there, or add --host-gone if you know that the host is off or has restarted"
     : "That host is up, so wait or resolve it there";
   throw new Error(
     `It may still be running on ${await nameOfHost(ledger.store, host)}, and may yet take effect. ${advice}; nothing was changed.`,

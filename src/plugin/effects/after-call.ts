@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Ledger } from "../../effects/ledger.ts";
 import { readOutcome } from "../../effects/outcome/outcome.ts";
@@ -7,16 +6,13 @@ import { asObject, asString } from "../../protocols/json.ts";
 import { identify } from "../../system/processes.ts";
 import type { ToolResultEvent } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
-import { LONGEST_CALL_MS } from "./before-call.ts";
 import { type CallEnd, endOf } from "./call-result.ts";
 import type { Guard } from "./guard.ts";
 import { type Sent, takeCall } from "./open-calls.ts";
+import { persist } from "./persist.ts";
 
 const MOST_BACKGROUNDED = 1000;
 const NO_EXIT_CODE = { successShows: false, exitCodeShows: false };
-/** A result is all that stands between a write and the review queue, so it waits out a full disk or an outage. */
-const RETRY_MS = 1000;
-const MOST_TRIES = LONGEST_CALL_MS / RETRY_MS;
 
 /** Records how each call ended. OpenClaw does not wait for it; the run's next write does. */
 export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResultEvent) => void {
@@ -37,13 +33,12 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
     }
   }
 
-  async function persist(work: (ledger: Ledger) => Promise<void>, tries = 0): Promise<void> {
-    try {
-      await work(await guard.ledger.get());
-    } catch (error) {
-      guard.warn("record how a write ended", error);
-      if (tries < MOST_TRIES) void sleep(RETRY_MS, undefined, { ref: false }).then(() => persist(work, tries + 1));
-    }
+  /** A result is all that stands between a write and the review queue. Only the first try is waited for. */
+  function keepTrying(work: (ledger: Ledger) => Promise<void>): Promise<void> {
+    return new Promise((tried) => {
+      const warn = (error: unknown): void => tried(guard.warn("record how a write ended", error));
+      void persist(async () => work(await guard.ledger.get()), warn).then(tried);
+    });
   }
 
   /** A backgrounded command's result, if the model has asked for it. */
@@ -62,7 +57,7 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
     const recorded = Promise.resolve(waiting).then((sent) => {
       if (sent.length === 0) return;
       if (end.is === "backgrounded") backgrounded.set(end.handle, sent);
-      return persist((ledger) => record(ledger, run.sessionKey, sent, end, keyLost));
+      return keepTrying((ledger) => record(ledger, run.sessionKey, sent, end, keyLost));
     });
     run.recording = Promise.all([run.recording, recorded]);
   };

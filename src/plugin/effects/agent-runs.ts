@@ -27,7 +27,7 @@ export interface AgentRun {
   hasEditedCode: boolean;
   scope?: RunScope;
   /** The writing of `scope` to its session's note. */
-  noted?: Promise<void>;
+  noted?: Promise<boolean | undefined>;
   /** The latest call that the model was told it could insist on, and those on which it has. */
   offeredAgain?: string;
   meantAgain: Set<string>;

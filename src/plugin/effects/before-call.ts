@@ -16,7 +16,7 @@ import { findSharedScope } from "./scopes.ts";
 import { type Check, checkOf } from "./sensitive.ts";
 
 /** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
-export const LONGEST_CALL_MS = 2 * 3_600_000;
+const LONGEST_CALL_MS = 2 * 3_600_000;
 
 interface Passage {
   verdict?: ToolVerdict;

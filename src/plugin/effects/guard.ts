@@ -58,11 +58,13 @@ export function createGuard(
     async noteScope(run) {
       const { scope, sessionNote } = run;
       if (!scope) return;
-      run.noted ??= background.withStore("note a run's scope", (store) =>
+      run.noted ??= background.withStore("note a run's scope", async (store) => {
         // The start is compared with the ledger's times.
-        noteScope(store, sessionNote, scope, { ...run, startedAt: run.startedAt + nowOf(store) - Date.now() }),
-      );
-      await run.noted;
+        await noteScope(store, sessionNote, scope, { ...run, startedAt: run.startedAt + nowOf(store) - Date.now() });
+        return true;
+      });
+      // The store may be back by the run's next write.
+      if (!(await run.noted)) run.noted = undefined;
     },
   };
 }

@@ -1,0 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const RETRY_MS = 250;
+const PATIENCE_MS = 24 * 3_600_000;
+
+/** Waits out a full disk or an outage, for a record that only this process can make. Never rejects. */
+export async function persist(work: () => Promise<void>, warn: (error: unknown) => void): Promise<void> {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
+    try {
+      return await work();
+    } catch (error) {
+      warn(error);
+      await sleep(RETRY_MS, undefined, { ref: false });
+    }
+  }
+}
