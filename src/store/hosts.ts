@@ -30,7 +30,7 @@ export function bootOf(store: Store): string | undefined {
 
 /** Hosts that were cloned from one image give the same ids to different work. */
 export function ofHost(id: string, host: string | null): string {
-  return host === null ? id : `${id}@${host}`;
+  return host === null || id.endsWith(`@${host}`) ? id : `${id}@${host}`;
 }
 
 /** Whether a row's `host` is this one. */

@@ -10,6 +10,8 @@ const RETRY_DELAYS_MS = [30_000, 60_000, 300_000];
 const WHENEVER = Number.MAX_SAFE_INTEGER;
 
 export function startedRun(before: JobRun | undefined, job: CronJob, startedAt: number, sealed: string): JobRun {
+  // A commit whose answer was lost is made again.
+  if (before?.running && before.startedAt === startedAt) return before;
   const { id, name, schedule, payload, state } = job;
   const dueAt = state?.nextRunAtMs ?? Infinity;
   const forced = dueAt > startedAt;
