@@ -94,9 +94,9 @@ async function fill(home) {
       }),
     };
   });
-  // One in ten is still open.
+  // Half of them are still open.
   await insert(store, "review_items", ITEMS, (at) => {
-    const [openedAt, isOpen] = [timeOf(at, ITEMS), at % 10 === 0];
+    const [openedAt, isOpen] = [timeOf(at, ITEMS), at % 2 === 0];
     const closedAt = isOpen ? null : openedAt + 1000;
     return {
       question: "action_send",

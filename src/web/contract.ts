@@ -151,7 +151,7 @@ export interface CandidateView {
    * All have as many lines, so that common ones stand level: a line with no spans fills a gap.
    */
   lines: { text: string; differs: boolean }[][];
-  /** The exact text, to start an edit from. Only for a token that may decide. */
+  /** The exact text, to start an edit from. Only for a token that may decide, and up to a million characters. */
   text?: string;
 }
 

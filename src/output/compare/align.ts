@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 
 /** Beyond this many changed lines, finding the best alignment takes too long. */
 const MOST_EDITS = 300;

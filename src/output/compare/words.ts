@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 
 const MOST_EDITS = 100;
 /** Enough for a word or a number that begins before the first difference. */

@@ -7,6 +7,8 @@ import type { CandidateView, ProblemView } from "../contract.ts";
 
 const MOST_PROBLEMS = 30;
 const LONGEST_PROBLEM = 400;
+/** Sending more would hold up the turns, and no browser edits it well. */
+const LONGEST_EDITABLE = 1_000_000;
 
 export function candidatesOf({ candidates, picked, edited }: HeldOutput, isExact: boolean): CandidateView[] {
   const pick = defaultPick(candidates);
@@ -21,7 +23,7 @@ export function candidatesOf({ candidates, picked, edited }: HeldOutput, isExact
     isPicked: index + 1 === picked && edited === undefined,
     problems: problemViews(problems),
     lines: columns[index] ?? [],
-    text: isExact ? text : undefined,
+    text: isExact && text.length <= LONGEST_EDITABLE ? text : undefined,
   }));
 }
 

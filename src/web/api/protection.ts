@@ -6,6 +6,7 @@ import type { Store } from "../../store/store.ts";
 import { hostOf } from "../../store/vantage.ts";
 import type { Protection } from "../contract.ts";
 import type { Api, ApiOptions } from "./context.ts";
+import { ifAnswering } from "./if-answering.ts";
 import type { Jobs } from "./jobs/jobs.ts";
 import type { PageStatus } from "./jobs/status.ts";
 import { type Facts, partsOf } from "./protection-parts.ts";
@@ -36,11 +37,9 @@ export function addProtection(api: Api, { home, ledger, config, flush, upstream 
   api.get("/protection", async (c) => {
     const port = (c.env as HttpBindings | undefined)?.incoming.socket.localPort ?? config().relay.port;
     if (performance.now() > checkedAt + FRESH_MS) checking ??= check(port);
-    await flush();
-    const { hosts, ...stored } = await ledger
-      .get()
-      .then(({ store }) => storeFacts(store))
-      .catch((error) => ({ hosts: [], hasTurns: false, storeError: reasonOf(error) }));
+    const { hosts, ...stored } = await ifAnswering(ledger, (store) => flush().then(() => storeFacts(store))).catch(
+      (error) => ({ hosts: [], hasTurns: false, storeError: reasonOf(error) }),
+    );
     const failed = failure && { en: `The install cannot be read. ${failure}`, zh: `无法读取安装状态：${failure}` };
     const known = {
       isChecking: checking !== undefined,

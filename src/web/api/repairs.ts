@@ -8,6 +8,7 @@ import { parseJson } from "../../protocols/json.ts";
 import type { Done, RepairSummary } from "../contract.ts";
 import type { Api, ApiOptions } from "./context.ts";
 import { diffLines } from "./diff-lines.ts";
+import { ifAnswering } from "./if-answering.ts";
 import { idOf, listingOf, PAGE_SIZE, queryOf } from "./input.ts";
 import type { Jobs } from "./jobs/jobs.ts";
 import { notFound, Refused } from "./refusal.ts";
@@ -25,10 +26,9 @@ export function addRepairs(api: Api, { home, ledger }: ApiOptions, jobs: Jobs): 
   api.get("/repairs", async (c) => {
     const { before } = queryOf(c, { before: repairId.optional() });
     // This host's records are files, and can be undone while the database is broken.
-    const elsewhere = await ledger
-      .get()
-      .then(({ store }) => repairsElsewhere(store, home, PAGE_SIZE + 1, before))
-      .catch(() => []);
+    const elsewhere = await ifAnswering(ledger, (store) => repairsElsewhere(store, home, PAGE_SIZE + 1, before)).catch(
+      () => [],
+    );
     const all = [...(await repairsHere(home, before)), ...elsewhere].sort((a, b) => (a.id < b.id ? 1 : -1));
     return c.json(listingOf(all));
   });

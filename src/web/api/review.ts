@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { ReviewItem } from "../../review/item.ts";
-import { listItems, readItem } from "../../review/queue.ts";
+import { readItem } from "../../review/queue.ts";
 import type { Store } from "../../store/store.ts";
+import type { ItemSummary } from "../contract.ts";
 import type { Api, ApiOptions } from "./context.ts";
 import { otherHosts } from "./host-names.ts";
 import { idOf, listingOf, PAGE_SIZE, queryOf, serial } from "./input.ts";
@@ -13,9 +14,7 @@ export function addReview(api: Api, { home, ledger }: ApiOptions): void {
     const shape = { status: z.enum(["open", "closed"]).default("open"), before: serial.optional() };
     const { status, before } = queryOf(c, shape);
     const { store } = await ledger.get();
-    const otherHost = await otherHosts(store);
-    const items = (await listItems(store, status, PAGE_SIZE + 1, before)).reverse();
-    return c.json(listingOf(items.map((item) => summaryOf(item, otherHost))));
+    return c.json(listingOf(await newestItems(store, status, PAGE_SIZE + 1, before)));
   });
 
   api.get("/review/:id", async (c) => {
@@ -23,6 +22,24 @@ export function addReview(api: Api, { home, ledger }: ApiOptions): void {
     const opened = await ledger.get();
     return c.json(await detailOf(opened, await requireItem(opened.store, id), home, c.get("caller").mayDecide));
   });
+}
+
+export async function newestItems(
+  store: Store,
+  status: "open" | "closed",
+  limit: number,
+  before?: number,
+): Promise<ItemSummary[]> {
+  // They are picked from the index alone, so that a long queue's rows are not all read.
+  let ids = store
+    .selectFrom("review_items")
+    .select("id")
+    .where("status", status === "open" ? "=" : "<>", "open");
+  if (before !== undefined) ids = ids.where("id", "<", before);
+  const newest = await ids.orderBy("id", "desc").limit(limit).execute();
+  const items = await Promise.all(newest.map(({ id }) => readItem(store, id)));
+  const otherHost = await otherHosts(store);
+  return items.flatMap((item) => (item ? summaryOf(item, otherHost) : []));
 }
 
 export async function requireItem(store: Store, id: number): Promise<ReviewItem> {

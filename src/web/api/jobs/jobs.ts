@@ -7,6 +7,8 @@ import { Refused, reasonOf } from "../refusal.ts";
 import type { Reply, Work } from "./worker.ts";
 
 const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
+/** So that one which hangs frees its lane. A job that is apart is beyond its reach, and is never cut short. */
+const LONGEST_LOOK_MS = 300_000;
 
 /** What the owner has asked to change never waits behind a drill, during which `serve` might end and forget it. */
 const LANES: Record<keyof Work, "looking" | "changing"> = {
@@ -43,6 +45,7 @@ async function inProcess(home: string, name: keyof Work, input: unknown, isApart
     env: { ...process.env, CLAWMEND_HOME: home },
     stdio: ["ignore", "pipe", "ignore"],
     windowsHide: true,
+    timeout: LONGEST_LOOK_MS,
   });
   const [output] = await Promise.all([text(child.stdout), once(child, "spawn")]);
   const reply = (parseJson(output) ?? { error: "its process ended with no result" }) as Reply;
