@@ -1,9 +1,9 @@
 import { locale, say } from "./state/preferences.ts";
 import { W } from "./words.ts";
 
-export const MINUTE_MS = 60_000;
+const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
-export const DAY_MS = 24 * HOUR_MS;
+const DAY_MS = 24 * HOUR_MS;
 
 const DATE_STYLES = {
   clock: { timeStyle: "medium" },

@@ -66,6 +66,7 @@ export const W = {
   copied: w("Copied", "已复制"),
   details: w("Details", "详情"),
   show: w("Show", "显示"),
+  hide: w("Hide", "收起"),
   showOlder: w("Show older", "显示更早的记录"),
   showNew: (count: number) => w(`Show ${count} new`, `显示 ${count} 条新记录`),
   showUpdate: w("Show new evidence", "显示最新证据"),
@@ -136,7 +137,7 @@ export const W = {
     guardedDeletes: w("Deletes guarded", "受保护的删除"),
   } satisfies Each<keyof Figures>,
   unsettledEffects: w("Unsettled actions", "未确定的操作"),
-  peak: (count: string) => w(`Peak ${count}`, `峰值 ${count}`),
+  peak: (count: string, hours: number) => w(`Peak ${count} in ${hours} h`, `峰值 ${count} / ${hours} 小时`),
   noneInPeriod: w("None in this period", "此期间没有记录"),
   now: w("now", "现在"),
   allFigures: w("All figures as a table", "以表格查看全部数据"),
@@ -148,7 +149,7 @@ export const W = {
     w(`${answered} answered · ${faults} failed`, `应答 ${answered} 次 · 失败 ${faults} 次`),
   noTurns: w("No model was called through the relay in this period.", "此期间没有经过中继的模型调用。"),
 
-  reviewAbout: w("Nothing here expires or goes ahead without you.", "这些事项不会过期，也不会未经你同意就执行。"),
+  reviewAbout: w("An item waits for as long as it takes.", "这些事项会一直等你决定，不会过期。"),
   queue: { open: w("Open", "待处理"), closed: w("Closed", "已处理") },
   noneClosed: w("Nothing has been decided yet", "还没有已处理的事项"),
   noneClosedAbout: w(
@@ -178,6 +179,7 @@ export const W = {
   removed: w("Removed:", "删除："),
   timeline: w("Timeline", "时间线"),
   inLedger: w("Ledger entry", "台账记录"),
+  noneWillDo: w("If none will do", "如果都不合适"),
   yourDecision: w("Your decision", "你的决定"),
   cannotDecide: w(
     "Your token can only read. Deciding needs one from `clawmend page`.",
@@ -203,13 +205,11 @@ export const W = {
   acceptedText: w("The accepted output", "已采纳的输出"),
 
   candidates: w("Candidates", "候选输出"),
-  differences: w(
-    "What differs between them is underlined, and its line marked ≠.",
-    "不同之处带有下划线，所在行标有 ≠。",
-  ),
+  differences: w("Differences are underlined.", "不同之处标有下划线。"),
+  acceptEffect: w("The one that you accept becomes the output.", "你采纳的候选将作为最终输出。"),
   differs: w("Differs:", "有差异："),
   candidate: (number: number) => w(`Candidate ${number}`, `候选 ${number}`),
-  suggested: w("Suggested", "建议"),
+  isDefault: w("Default", "默认"),
   accepted: w("Accepted", "已采纳"),
   noProblems: w("No problems found", "未发现问题"),
   accept: (number: number) => w(`Accept ${number}`, `采纳候选 ${number}`),
@@ -243,6 +243,9 @@ export const W = {
     ),
   },
   run: w("Run", "运行记录"),
+  stepCount: (count: number) => w(some(count, "step"), `共 ${count} 步`),
+  showFields: w("Show fields", "显示字段"),
+  hideFields: w("Hide fields", "隐藏字段"),
   isCut: w("Earlier steps are left out.", "更早的步骤已省略。"),
   stepKind: {
     attempt: w("Attempt", "尝试"),

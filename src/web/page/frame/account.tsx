@@ -26,7 +26,7 @@ export function Account({ me }: { me: Me }) {
               { label: W.version, value: me.version },
             ]}
           />
-          <div class="buttons even">
+          <div class="buttons">
             <Button onPress={() => setOpen(false)}>{say(W.close)}</Button>
             <Button onPress={signOut}>{say(W.signOut)}</Button>
           </div>

@@ -1,8 +1,9 @@
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { DrillState, Protection } from "../../contract.ts";
 import { News } from "../parts/news.tsx";
 import { Section } from "../parts/section.tsx";
 import { say } from "../state/preferences.ts";
+import { settings } from "../state/storage.ts";
 import { useHeld } from "../state/use-held.ts";
 import { useRead } from "../state/use-read.ts";
 import { W } from "../words.ts";
@@ -27,12 +28,19 @@ export function Standing({ latest }: { latest: Protection }) {
   const isNew = useRef(false);
   if (isLoading.current) isNew.current = shown.steps.some(({ done }) => !done);
   isLoading.current &&= latest.isChecking;
+  const [isFolded, setFolded] = useState(settings.read("steps") === "folded");
+
+  function fold(wanted: boolean): void {
+    settings.write("steps", wanted ? "folded" : undefined);
+    setFolded(wanted);
+  }
+
   return (
     <>
       <News words={isStale ? W.showStatus : undefined} onShow={release} />
-      {isNew.current && <NextSteps steps={shown.steps} drill={drill} />}
+      {isNew.current && <NextSteps steps={shown.steps} drill={drill} isFolded={isFolded} onFold={fold} />}
       <Protected protection={shown} />
-      {!isNew.current && (
+      {(!isNew.current || isFolded) && (
         <Section title={W.drill}>
           <div class="card padded stack">
             <p class="muted small">{say(W.drillAbout)}</p>

@@ -22,11 +22,13 @@ export function Confirm({ risk, onClose }: { risk: Risk; onClose(): void }) {
           </p>
         ))}
       </div>
-      <div class="buttons even">
+      <div class="buttons">
         <Button onPress={onClose}>{say(W.cancel)}</Button>
         <Button
           look="danger"
           onPress={() => {
+            // At once, since nothing behind an open dialog can be given the focus.
+            document.querySelector("dialog")?.close();
             onClose();
             risk.act();
           }}

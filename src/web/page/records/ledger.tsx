@@ -62,13 +62,13 @@ export function Ledger() {
         query={query}
         empty={{ icon: "book", title: W.noEffects, about: query.state || query.find ? W.noMatch : W.noEffectsAbout }}
       >
-        {({ id, state, task, call, intent, host, updatedAt }, isGone) => (
+        {({ id, state, task, call, target, intent, host, updatedAt }, isGone) => (
           <RowLink
             to={linkTo("ledger", id)}
             icon="send"
             tone={isGone ? "off" : EFFECT_TONES[state]}
             title={task}
-            gist={call}
+            gist={/^https?:/.test(target) ? target : call}
             at={updatedAt}
           >
             <Badge tone={isGone ? "off" : EFFECT_TONES[state]} words={isGone ? W.changed : W.effectState[state]} />

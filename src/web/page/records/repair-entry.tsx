@@ -28,10 +28,10 @@ export function RepairEntry({ repair, isGone, onChange }: Props) {
         <span class="clipped">{say(host ? W.onHost(host) : W.repairKind[kind])}</span>
         <Time at={at} />
       </p>
-      <h3 class="sentence">
+      <h3>
         <Prose words={fault} />
       </h3>
-      <p class="muted small sentence">
+      <p class="muted small">
         <Prose words={fix} />
       </p>
     </>

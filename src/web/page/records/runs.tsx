@@ -29,7 +29,7 @@ export function Runs() {
             at={at}
           >
             <span class="unseen">{say(W.tone[tone])}</span>
-            <span class="clipped">{[id.slice(0, 8), task && model].filter(Boolean).join(" · ")}</span>
+            <span class="clipped">{(task && model) || id}</span>
           </RowLink>
         )}
       </LiveList>

@@ -8,11 +8,11 @@ import { Problems } from "./problems.tsx";
 
 interface Props {
   candidate: CandidateView;
-  suggests: boolean;
+  marksDefault: boolean;
   children: ComponentChildren;
 }
 
-export function Candidate({ candidate, suggests, children }: Props) {
+export function Candidate({ candidate, marksDefault, children }: Props) {
   const { number, model, isDefault, isPicked, problems, lines } = candidate;
   return (
     <article class="card candidate" aria-labelledby={`candidate-${number}`}>
@@ -22,7 +22,7 @@ export function Candidate({ candidate, suggests, children }: Props) {
             {say(W.candidate(number))}
           </h3>
           {isPicked && <Badge tone="good" words={W.accepted} />}
-          {isDefault && suggests && <Badge tone="plain" words={W.suggested} />}
+          {isDefault && marksDefault && <Badge tone="plain" words={W.isDefault} />}
         </div>
         <p class="muted small">{reveal(model)}</p>
       </header>
@@ -39,7 +39,7 @@ export function Candidate({ candidate, suggests, children }: Props) {
         })}
       </div>
       <Problems problems={problems} ifNone={W.noProblems} />
-      <div>{children}</div>
+      {children}
     </article>
   );
 }

@@ -23,6 +23,8 @@ export function Candidates({ item, candidates, deciding }: Props) {
   const mayDecide = useMayDecide();
   const isOpen = item.status === "open";
   const [draft, setDraft] = useDraft(item, deciding.sent?.next !== undefined);
+  // They keep their room when the item closes, so that an edit under them stays where it is.
+  const [hadButtons] = useState(isOpen && mayDecide);
   const [risk, setRisk] = useState<Risk>();
   const approval = item.options.find(({ choice }) => choice === "approve");
 
@@ -57,14 +59,16 @@ export function Candidates({ item, candidates, deciding }: Props) {
   );
   return (
     <Section title={W.candidates} tools={save} class="item-candidates">
-      {candidates.length > 1 && <p class="muted small">{say(W.differences)}</p>}
+      <p class="muted small">
+        {candidates.length > 1 && say(W.differences)} {hadButtons && say(W.acceptEffect)}
+      </p>
       <div class="candidates">
         {candidates.map((candidate) => (
-          <Candidate key={candidate.number} candidate={candidate} suggests={isOpen && candidates.length > 1}>
-            {isOpen && mayDecide && (
-              <div class="buttons even">
+          <Candidate key={candidate.number} candidate={candidate} marksDefault={isOpen && candidates.length > 1}>
+            {hadButtons && (
+              <div class={isOpen ? "buttons" : "buttons spent"}>
                 <Button
-                  look={candidate.isDefault ? "primary" : "plain"}
+                  look={candidate.isDefault && candidate.problems.length === 0 ? "primary" : "plain"}
                   isBusy={deciding.isBusy}
                   onPress={() => accept(candidate)}
                 >

@@ -74,7 +74,7 @@ export function Editor({ item, draft: { pick, text, isNew }, deciding, onChange,
         onInput={({ currentTarget }) => onChange(currentTarget.value)}
       />
       {/* Above the verdict, whose length changes as one types. */}
-      <div class="buttons even">
+      <div class="buttons">
         {isOpen && (
           <Button look={problems?.length ? "plain" : "primary"} isBusy={deciding.isBusy} onPress={accept}>
             {say(W.acceptEdit)}

@@ -37,7 +37,7 @@ export function ItemBody({ latest, reading }: { latest: ItemDetail; reading: Rea
         </span>
       </p>
       <News words={isStale ? W.showUpdate : undefined} onShow={release} />
-      <div class={item.candidates ? "item compared" : "item"}>
+      <div class={item.candidates ? "item compared" : "item beside"}>
         {!wasOpen && outcome}
         <div class="item-evidence">
           <Evidence item={item} />

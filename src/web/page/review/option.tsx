@@ -17,7 +17,7 @@ export function Option({ option, deciding }: { option: ItemDetail["options"][num
       isRisky ? { label, effects: [effect] } : undefined,
     );
   return (
-    <>
+    <li class="option">
       <Button icon={isRisky ? "warning" : undefined} isBusy={deciding.isBusy} describedBy={effectId} onPress={press}>
         {say(label)}
       </Button>
@@ -33,6 +33,6 @@ export function Option({ option, deciding }: { option: ItemDetail["options"][num
           </label>
         </details>
       )}
-    </>
+    </li>
   );
 }

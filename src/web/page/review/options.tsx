@@ -1,6 +1,5 @@
 import type { ItemDetail } from "../../contract.ts";
 import { Notice } from "../parts/notice.tsx";
-import { Prose } from "../parts/prose.tsx";
 import { Result } from "../parts/result.tsx";
 import { Section } from "../parts/section.tsx";
 import { useMayDecide } from "../state/me.ts";
@@ -10,21 +9,14 @@ import type { Deciding } from "./use-deciding.ts";
 
 export function Options({ item, deciding }: { item: ItemDetail; deciding: Deciding }) {
   const mayDecide = useMayDecide();
+  // Each candidate has a button of its own that accepts it.
+  const options = item.options.filter(({ choice }) => choice !== "approve" || !item.candidates);
   return (
-    <Section title={W.yourDecision} class="item-decision">
+    <Section title={item.candidates && mayDecide ? W.noneWillDo : W.yourDecision} class="item-decision">
       {mayDecide ? (
         <ul class="card rows">
-          {item.options.map((option) => (
-            <li key={option.choice} class="option">
-              {/* Each candidate has a button of its own for this. */}
-              {option.choice === "approve" && item.candidates?.length ? (
-                <p class="muted small">
-                  <Prose words={option.effect} />
-                </p>
-              ) : (
-                <Option option={option} deciding={deciding} />
-              )}
-            </li>
+          {options.map((option) => (
+            <Option key={option.choice} option={option} deciding={deciding} />
           ))}
         </ul>
       ) : (

@@ -37,7 +37,9 @@ export function mergeNewest<Row extends Identified>(
   if (arrivals === "wait") return { ...shown, places, waiting: added.length };
   // An empty list is the plainer news, and has nothing to press by mistake.
   if (newest.rows.length === 0) return freshRows(newest);
-  return { places: [...places, ...added], waiting: 0, before: shown.before ?? newest.before };
+  // Arrivals that fill a whole page may have others behind them.
+  const before = added.length === newest.rows.length ? newest.before : shown.before;
+  return { places: [...places, ...added], waiting: 0, before };
 }
 
 export function addOlder<Row extends Identified>(shown: SteadyRows<Row>, older: Listing<Row>): SteadyRows<Row> {
