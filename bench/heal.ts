@@ -1,5 +1,5 @@
 // Breaks a real OpenClaw in each way, and times `clawmend heal` beside `openclaw doctor --fix` on the same fault.
-// Usage: npm run bench:heal -- [--turns] [--no-doctor] [--only PATTERN]
+// Usage: npm run bench:heal -- [--turns] [--no-doctor] [--only PATTERN | --tightest] [--runs N]
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -11,16 +11,30 @@ const options = {
   turns: { type: "boolean" },
   doctor: { type: "boolean", default: true },
   only: { type: "string", default: "" },
+  tightest: { type: "boolean" },
+  runs: { type: "string", default: "1" },
 };
-const { turns, doctor, only } = parseArgs({ options, allowNegative: true }).values;
+const { turns, doctor, only, tightest, runs } = parseArgs({ options, allowNegative: true }).values;
+/** The config faults on which doctor gives up soonest, or which take us longest. */
+const TIGHTEST =
+  /missing (comma|brace)|included file|UTF-16|a misspelt (key|choice)|port in quotes|channel's|empty config/;
+const chosen = tightest ? TIGHTEST : new RegExp(only);
 const clinic = await openClinic();
 const { install, ward } = clinic;
 const folders = [ward.install.stateDir, ward.home];
+const emptyCache = () => rmSync(join(ward.home, "cache"), { recursive: true, force: true });
 const seconds = (ms) => +(ms / 1000).toFixed(2);
 
 async function timed(work) {
   const start = performance.now();
   return { result: await work(), ms: performance.now() - start };
+}
+
+/** The run that took the median time. */
+async function median(count, run) {
+  const all = [];
+  for (let round = 0; round < count; round++) all.push(await run());
+  return all.sort((a, b) => a.ms - b.ms)[all.length >> 1];
 }
 
 /** Each try starts from the same files, with nothing cached. */
@@ -36,7 +50,7 @@ async function broken(fault, repair) {
   try {
     const { ms, result } = await timed(repair);
     const { findings } = (await clinic.clawmend("check", ...(fault.network ? [] : ["--no-network"]))).json;
-    const isGone = !findings.some((finding) => finding.case === fault.case);
+    const isGone = !findings.some((finding) => finding.case === (fault.bypassed ?? fault.case));
     return {
       ms,
       result,
@@ -67,17 +81,18 @@ async function heal(fault) {
 
 try {
   await clinic.admit();
-  rmSync(join(ward.home, "cache"), { recursive: true, force: true });
+  emptyCache();
   for (const folder of folders) execFileSync("cp", ["-a", folder, `${folder}.sound`]);
-  const checks = [];
-  for (let round = 0; round < 8; round++) checks.push((await timed(() => clinic.clawmend("check", "--no-network"))).ms);
-  const [first, ...later] = checks;
-  console.log(
-    `check: ${seconds(first)} s the first time, then a median of ${seconds(later.sort((a, b) => a - b)[3])} s`,
-  );
+  const check = () => timed(() => clinic.clawmend("check", "--no-network"));
+  const cold = await median(7, () => {
+    emptyCache();
+    return check();
+  });
+  const warm = await median(7, check);
+  console.log(`check: ${seconds(cold.ms)} s with an empty cache, and ${seconds(warm.ms)} s again (medians of 7)`);
 
-  for (const fault of FAULTS.filter(({ name, isPossible = true }) => isPossible && new RegExp(only).test(name))) {
-    const ours = await broken(fault, () => heal(fault));
+  for (const fault of FAULTS.filter(({ name, isPossible = true }) => isPossible && chosen.test(name))) {
+    const ours = await median(Number(runs), () => broken(fault, () => heal(fault)));
     const theirs =
       doctor &&
       (await broken(fault, () =>

@@ -30,15 +30,16 @@ export interface Try {
   kind: Repair["kind"];
 }
 
-/** Snapshots, repairs, verifies, and rolls back what did not help. */
-export async function attempt(ward: Ward, heal: string, before: Survey, { finding, fix, kind }: Try) {
+/** Snapshots, repairs, verifies, and rolls back what did not help. `also` are probes to run beside those that verify. */
+export async function attempt(ward: Ward, heal: string, before: Survey, next: Try, also: ProbeName[] = []) {
+  const { finding, fix, kind } = next;
   const { fixes, ...seen } = finding;
   const record = newRecord(ward, heal, { finding: seen, fix, kind });
   // A probe's own fix may uncover the next fault. Any other must leave nothing worse, anywhere.
   const own = findingsOf(before).find((found) => nameOf(found) === nameOf(finding))?.fixes ?? [];
   const isOwn = own.some((one) => isSameFix(one, fix));
   const probe = probeOf(before, finding);
-  const probes = [...new Set<ProbeName>([probe, "config", ...(isOwn ? [] : LOCAL_PROBES)])];
+  const probes = [...new Set<ProbeName>([probe, "config", ...(isOwn ? [] : LOCAL_PROBES), ...also])];
   let after = before;
   try {
     {
@@ -118,11 +119,12 @@ export async function closeInterrupted(ward: Ward): Promise<void> {
 
 function diffOf({ home, install }: Ward, { id, kept }: RepairRecord): string | undefined {
   const read = (name?: string): string => (name ? readFileSync(join(folderOf(home, id), name), "utf8") : "");
-  // OpenClaw's own backups, and our own files, follow the config, and would only repeat its diff.
+  // OpenClaw's own backups, and our own files, follow the config, and would only repeat its diff. The
+  // mask knows no `.env`.
   const ours = [configPath(home), receiptPath(home, install)];
   const texts = kept
     .filter((one) => one.is === "content")
-    .filter(({ after, file }) => after && !ours.includes(file) && !/\.(bak|last-good)$/.test(file));
+    .filter(({ after, file }) => after && !ours.includes(file) && !/\.(bak|last-good|env)$/.test(file));
   const [before, after] = (["copy", "after"] as const).map(
     (side) => new Map(texts.map((one) => [one.file, read(one[side])])),
   );

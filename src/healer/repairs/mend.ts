@@ -62,17 +62,25 @@ export async function mend(visit: Visit): Promise<Mended> {
     });
   }
 
-  async function make(next: Try): Promise<RepairRecord> {
+  async function make(next: Try, also?: ProbeName[]): Promise<RepairRecord> {
     const startedAt = performance.now();
     tried.add(keyOf(next));
     if (!restarts(next))
       await options.onRepair?.({ leftMs: deadline - startedAt, fix: next.fix, findings: findingsOf(seen) });
-    const { record, after } = await attempt(ward, id, seen, next);
+    const { record, after } = await attempt(ward, id, seen, next, also);
     if (restarts(next)) deadline += performance.now() - startedAt;
     else await options.onRepair?.();
     seen = after;
     records.push(record);
     return record;
+  }
+
+  /** Looking over OpenClaw's thousands of files takes as long as the other local probes together. */
+  function staleAfter(made: { fix: Fix }[]): ProbeName[] {
+    const isInstallAsItWas = seen.byProbe.install?.length === 0 && made.every(onlyEditsConfig);
+    return (seen.byProbe.providers ? everyProbe : localProbes).filter(
+      (name) => name !== "install" || !isInstallAsItWas,
+    );
   }
 
   for (const offer of approved) {
@@ -89,15 +97,14 @@ export async function mend(visit: Visit): Promise<Mended> {
     const wanted = onlyBlockers ? blockersAmong(ranked()) : ranked();
     // A gateway that can start is started however long its repairs took.
     const next = (mayRepair && nextRepair(wanted, suspect)) || (options.restart && isFresh && nextRestart(wanted));
-    if (next) await make(next);
+    if (next && isLastEdit(next, wanted)) {
+      // The last look at everything is taken while OpenClaw's validator is at work.
+      await make(next, staleAfter([...records, next]));
+      if (isGatewayDown(findingsOf(seen))) surveyedAt = records.length;
+    } else if (next) await make(next);
     else if (!isFresh) {
       if (!onlyBlockers && !nextRestart(wanted)) await waitForReload(ward, beganAt);
-      const wasRun = seen.byProbe.providers ? everyProbe : localProbes;
-      // Looking over OpenClaw's thousands of files takes as long as the other local probes together.
-      const isAsItWas = (name: ProbeName): boolean =>
-        name === "install" && seen.byProbe.install?.length === 0 && records.every(onlyEditsConfig);
-      const stale = wasRun.filter((name) => !isAsItWas(name));
-      seen = await survey(ward, stale, seen);
+      seen = await survey(ward, staleAfter(records), seen);
       surveyedAt = records.length;
     } else if (asksProviders && !seen.byProbe.providers) seen = await extend(seen, ["providers"]);
     else break;
@@ -140,7 +147,17 @@ function restarts({ fix }: Try): boolean {
   return fix.actions.some((action) => action.do === "gateway.restart");
 }
 
-function onlyEditsConfig({ fix }: RepairRecord): boolean {
+/** No other repair is in sight, and no gateway has to take this one first. */
+function isLastEdit(next: Try, findings: Finding[]): boolean {
+  const isOther = (one: Try): boolean => one.finding !== next.finding && !restarts(one);
+  return onlyEditsConfig(next) && isGatewayDown(findings) && !unaskedTries(findings).some(isOther);
+}
+
+function isGatewayDown(findings: Finding[]): boolean {
+  return findings.some((finding) => finding.case === "gateway-down");
+}
+
+function onlyEditsConfig({ fix }: { fix: Fix }): boolean {
   return fix.actions.every((action) => action.do.startsWith("config."));
 }
 

@@ -1,16 +1,17 @@
 // A child process that answers questions with OpenClaw's own code. Its command would spend a second more on starting,
 // for each question, and can only judge a file on the disk.
-import { readdirSync, rmSync } from "node:fs";
-import { enableCompileCache, flushCompileCache, type ResolveHookSync, registerHooks } from "node:module";
+import { readdirSync, realpathSync, rmSync } from "node:fs";
+import { enableCompileCache, flushCompileCache } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { leanImporter } from "./lean-loading.ts";
 import type { Answers, Question } from "./questions.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: OpenClaw publishes no types for these.
 type Private = any;
 
 const [root, mirror] = process.argv.slice(2) as [string, string];
-const dist = join(root, "dist");
+const dist = realpathSync(join(root, "dist"));
 const files = readdirSync(dist);
 const { env } = process;
 
@@ -20,24 +21,7 @@ process.on("disconnect", () => {
   process.exit();
 });
 
-const resolved = new Map<string, ReturnType<ResolveHookSync>>();
-
-/** Node would look at the disk, or at OpenClaw's long package.json, for each of thousands of imports. */
-const resolve: ResolveHookSync = (specifier, context, next) => {
-  const { parentURL = "", conditions } = context;
-  if (/^\.\.?\/.*\.mjs$/.test(specifier))
-    return { url: new URL(specifier, parentURL).href, format: "module", shortCircuit: true };
-  const key = [parentURL.slice(0, parentURL.lastIndexOf("/")), specifier, ...conditions].join("\n");
-  const found = resolved.get(key) ?? { ...next(specifier, context), shortCircuit: true };
-  resolved.set(key, found);
-  return found;
-};
-
-async function load(file: string): Promise<object> {
-  // Only for now: a plugin's code is found in the usual way.
-  const hooks = registerHooks({ resolve });
-  return await import(pathToFileURL(join(dist, file)).href).finally(() => hooks.deregister());
-}
+const load = leanImporter(`${pathToFileURL(dist).href}/`);
 
 /** The bundler hashes file names and shortens exports, but leaves each function its name. */
 async function find(chunk: string, name: string): Promise<Private> {

@@ -22,7 +22,7 @@ const IDLE_MS = 10_000;
 const INSPECTOR = join(import.meta.dirname, `inspector${extname(import.meta.filename)}`);
 
 /** Nearly all that it loads stays in use, so collecting garbage meanwhile only costs a tenth more time. */
-const ROOMY_HEAP = ["--min-semi-space-size=64", "--initial-old-space-size=256"];
+const ROOMY_HEAP = ["--min-semi-space-size=128", "--max-semi-space-size=128", "--initial-old-space-size=256"];
 
 /** The key of one that has been asked nothing yet, and so has read no plugin. */
 const SPARE = "spare";
