@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import JSON5 from "json5";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { configSchema } from "../dist/config/schema.js";
 import { examine } from "../dist/healer/patient.js";
 import { snapshotDatabases } from "../dist/healer/storage/snapshots.js";
@@ -30,6 +30,7 @@ afterAll(async () => {
 const STATIC = ["--no-restart", "--no-network"];
 const WHOLE_TURN = { text: ANSWER, remembers: true };
 const casesOf = (findings) => findings.filter(({ isWarning }) => !isWarning).map((finding) => finding.case);
+const named = (name) => FAULTS.find((fault) => fault.name === name);
 const read = () => readFileSync(clinic.install.configFile, "utf8");
 
 function fingerprint() {
@@ -49,7 +50,8 @@ async function breakAndHeal(fault, flags) {
     const repaired = json.repairs?.filter(({ state }) => state === "kept").map(({ finding }) => finding);
     const shown = JSON.stringify(json, null, 2);
     if (fault.outcome === "repaired") {
-      expect([exitCode, casesOf(repaired)], shown).toEqual([0, expect.arrayContaining([fault.case])]);
+      expect([exitCode, casesOf(repaired)], shown).toEqual([0, expect.arrayContaining([fault.bypassed ?? fault.case])]);
+      if (fault.bypassed) expect(json.remaining, shown).toContainEqual(expect.objectContaining({ case: fault.case }));
     } else {
       expect(
         json.remaining.map((finding) => finding.case),
@@ -110,7 +112,7 @@ describe("with a transcript to lose", () => {
   test("a corrupt database comes back from its snapshot once the owner approves", async () => {
     clinic.edit("restore");
     await snapshotDatabases(examine({ ...clinic.ward, settings: configSchema.parse({}).healer }));
-    await FAULTS.find(({ name }) => name === "a corrupt agent database").cause(clinic.install);
+    await named("a corrupt agent database").cause(clinic.install);
     const [restore] = (await clinic.clawmend("heal", ...STATIC)).json.offers;
     const { json } = await clinic.clawmend("review", "approve", String(restore.item));
     expect([json.heal.status, clinic.hasTranscript()]).toEqual(["repaired", true]);
@@ -155,13 +157,19 @@ describe("with a transcript to lose", () => {
     expect([kills > 10, JSON5.parse(read())]).toEqual([true, JSON5.parse(sound)]);
   });
 
-  test("after all that, heal repairs three faults at once and starts the gateway, which answers and remembers", async () => {
-    const sound = breakThrice();
+  test("after all that, heal repairs five faults at once and starts the gateway, which answers and remembers", async () => {
+    const { install } = clinic;
+    const [sound, taken] = [breakThrice(), install.port];
+    await named("a key in a variable that is not set").cause(install);
+    onTestFinished(await named("another server on the gateway's port").cause(install));
     const { json } = await clinic.clawmend("heal", "网关起不来了");
+    clinic.followPort();
     expect([json.status, json.repairs.at(-1).finding.case], JSON.stringify(json)).toEqual(["repaired", "gateway-down"]);
     expect(readFileSync(json.report, "utf8")).toContain("修复");
     expect(await clinic.turn()).toEqual(WHOLE_TURN);
-    expect([read(), (await clinic.clawmend("check")).json.ok]).toEqual([sound, true]);
+    const mended = sound.replace(`"port": ${taken}`, `"port": ${install.port}`).replace("test-key", "$\u007bMOCK_KEY}");
+    expect([read(), (await clinic.clawmend("check")).json.ok]).toEqual([mended, true]);
+    expect(JSON.stringify(json) + readFileSync(json.report, "utf8")).not.toContain("test-key");
   });
 
   test.for(FAULTS.filter(({ running, slow }) => running && !slow))("$name, while it runs: $outcome", (fault) =>

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import JSON5 from "json5";
 import { findGateway } from "../../dist/healer/gateway/find.js";
 import { findInstall } from "../../dist/openclaw/install.js";
 import { connectGateway } from "./gateway-client.ts";
@@ -83,6 +84,12 @@ export async function openClinic(options) {
       const pending = `"ackReaction": "${mark}"`;
       writeFileSync(install.configFile, sound.replace('"responsePrefix": ""', pending));
       return () => existsSync(install.configFile) && read().includes(pending) && read().includes(COMMENT);
+    },
+    /** From now on the gateway is on the port that the config has. */
+    followPort() {
+      const { port } = JSON5.parse(read()).gateway;
+      sound = sound.replace(`"port": ${install.port}`, `"port": ${port}`);
+      install.port = port;
     },
     hasTranscript: () => JSON.stringify(rowsOf("transcript_events")).includes(FIRST_MESSAGE),
     async close() {

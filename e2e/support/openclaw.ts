@@ -20,9 +20,9 @@ export async function until(isSo) {
 
 /**
  * A port may lie unused for minutes, so it comes from below those that the system hands out, and from a block that no
- * other test file is using. A gateway also takes a few ports after its own.
+ * other test file is using. A gateway also takes a few ports after its own, and the healer moves one by 200.
  */
-const PORTS = { first: 10_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 20) * 1000, count: 100, step: 10 };
+const PORTS = { first: 10_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 20) * 1000, count: 80, step: 10 };
 let portsGiven = randomInt(PORTS.count);
 
 export async function freePort() {

@@ -90,6 +90,7 @@ export async function fakeInstall(config = {}) {
       using database = new DatabaseSync(join(stateDir, "state/openclaw.sqlite"));
       database.exec(`pragma synchronous = off;
         create table if not exists gateway_boot_lifecycle (pid, started_at_ms, completed_at_ms, outcome, startup_reason, reason);
+        create table if not exists device_pairing_paired (client_id);
         create table if not exists update_runs (status, origin_json);
         create table if not exists task_runs (runtime, agent_id, status, error, ended_at)`);
       for (const row of rows) {

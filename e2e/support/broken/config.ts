@@ -28,6 +28,11 @@ async function brokenInclude(install) {
   return () => rmSync(part);
 }
 
+async function keyInVariable(install) {
+  await replacing('"test-key"', () => '"$\u007bMOCK_KEY}"')(install);
+  return () => rmSync(join(install.home, ".openclaw/.env"), { force: true });
+}
+
 const sharedFolder = (install) =>
   replacing(
     ...agents(
@@ -70,12 +75,7 @@ export const FAULTS = [
   fault("no gateway.mode", "config-gateway-mode", replacing('"mode": "local",', "")),
   fault("a misspelt provider in the default model", "config-model-name", replacing('"mock/m"', '"mokc/m"')),
   fault("no default model", "config-model-missing", replacing('"model": "mock/m",', "")),
-  fault(
-    "a key in a variable that is not set",
-    "config-variable-missing",
-    replacing('"test-key"', () => '"$\u007bMOCK_KEY}"'),
-    { outcome: "diagnosed" },
-  ),
+  fault("a key in a variable that is not set", "config-variable-missing", keyInVariable),
   fault("a channel's allow list as a string", "channel-invalid", telegram('"enabled": false, "allowFrom": "1001"')),
   fault("a channel's restriction with no reading", "channel-invalid", telegram('"onlyUsers": ["1001"]')),
   fault("two agents in one folder", "agent-dir-shared", sharedFolder),

@@ -58,7 +58,7 @@ export const FAULTS = [
   {
     name: "another server on the gateway's port",
     case: "gateway-port-taken",
-    outcome: "review",
+    outcome: "repaired",
     running: false,
     cause: ({ port }) => serveOn(port),
   },

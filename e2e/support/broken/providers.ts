@@ -33,12 +33,20 @@ async function deadProxy(install) {
 
 const noKey = (install) => useProvider(install, { baseUrl: "https://provider.invalid/v1", apiKey: undefined });
 
-/** `network` marks those that `--no-network` cannot see. */
+/** `network` marks those that `--no-network` cannot see. With `bypassed`, that is what is repaired, and the fault stays as a warning. */
 export const FAULTS = [
   ["a provider without a key", "key-missing", "diagnosed", noKey],
   ["a revoked key", "key-rejected", "diagnosed", refuses(401, "Incorrect API key provided")],
   ["an empty account", "quota-exhausted", "diagnosed", refuses(402, "Insufficient Balance")],
   ["a rate limit", "rate-limited", "diagnosed", refuses(429, "Rate limit reached for requests per min")],
   ["a stopped local model server", "provider-unreachable", "review", stoppedServer],
-  ["a dead HTTPS_PROXY", "proxy-failed", "review", deadProxy],
-].map(([name, id, outcome, cause]) => ({ name, case: id, outcome, running: false, network: cause !== noKey, cause }));
+  ["a dead HTTPS_PROXY", "proxy-failed", "repaired", deadProxy, "fallback-missing"],
+].map(([name, id, outcome, cause, bypassed]) => ({
+  name,
+  case: id,
+  outcome,
+  running: false,
+  network: cause !== noKey,
+  cause,
+  bypassed,
+}));

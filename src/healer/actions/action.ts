@@ -22,6 +22,9 @@ export const actionSchema = z.discriminatedUnion("do", [
     snapshot: z.string(),
     over: z.string().optional().describe("The content that it is meant to replace, as a finding named it"),
   }),
+  action("config.variable", "Sets an unset variable, in .env, to the provider's key that it has just replaced", {
+    variable: z.string().regex(/^[A-Z_][A-Z0-9_]*$/),
+  }),
   action("file.allow", "Lets the owner, and nobody else, use a file or folder", { file }),
   action("log.trim", "Removes an old log, or the old part of one", { file }),
   action("memory.rebuild", "Rebuilds a database's damaged indexes, such as the memory index", { file }),

@@ -49,6 +49,11 @@ export const CONFIG_HANDLERS: { [Each in Name]: Handler<Each> } = {
     }
   },
 
+  async "config.variable"(action, patient, keep) {
+    assertMayWrite(patient);
+    await (await import("./moved-key.ts")).setMovedKey(action, patient, keep);
+  },
+
   async doctor(_, patient, keep) {
     assertMayWrite(patient);
     const { install, openclaw, env } = patient;

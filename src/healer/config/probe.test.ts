@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import JSON5 from "json5";
@@ -433,6 +433,53 @@ describe.skipIf(!OPENCLAW)("with OpenClaw's validator", () => {
       { case: "config-variable-missing", subject: "ACME_KEY", isWarning: false },
     ]);
     expect(await untouched(withTop("env: { shellEnv: { enabled: true } }", text))).toMatchObject([{ isWarning: true }]);
+  });
+
+  describe("a variable that has just taken a key's place", () => {
+    const envFile = join(install.stateDir, ".env");
+    const using = (name, ...pairs) => sample("provider-secret", `$\u007b${name}}`, ...pairs);
+
+    test("is set to that key, and the edit stays", async () => {
+      await install.write(using("ACME_KEY"), SAMPLE);
+      writeFileSync(envFile, "# mine\r\nA=1");
+      expect(JSON.stringify(await install.probe())).not.toContain("provider-secret");
+      expect([await install.heal(), install.read()]).toEqual([[], using("ACME_KEY")]);
+      expect(install.read(envFile)).toBe("# mine\r\nA=1\r\nACME_KEY=provider-secret\r\n");
+      expect(statSync(envFile).mode & 0o077).toBe(0);
+    });
+
+    test("is offered it if others read that name", async () => {
+      const asOpenAi = (text) => changed(text, "acme: {", "openai: {", '"acme/', '"openai/');
+      for (const [text, earlier] of [
+        [using("GH_TOKEN"), SAMPLE],
+        [asOpenAi(using("OPENAI_API_KEY")), asOpenAi(SAMPLE)],
+      ]) {
+        const found = (await untouched(text, earlier)).find((one) => one.case === "config-variable-missing");
+        expect([found.fixes.length, existsSync(envFile)]).toEqual([1, false]);
+      }
+    });
+
+    test.each([
+      ["the address has changed too", using("ACME_KEY", "127.0.0.1:9100", "other.example")],
+      ["it is used elsewhere too", using("ACME_KEY", "123456:bot-secret", "$\u007bACME_KEY}")],
+      ["it names no key", using("NODE_OPTIONS")],
+      ["it is the gateway's own login", sample("gateway-secret", "$\u007bACME_KEY}")],
+      ["the owner has commented it out", using("ACME_KEY"), "# ACME_KEY=leaked\n"],
+      ["the owner has left it empty", using("ACME_KEY"), "ACME_KEY=\n"],
+    ])("is not set, whoever asks, if %s", async (_, text, variables = "") => {
+      await install.write(text, SAMPLE);
+      writeFileSync(envFile, variables);
+      const [{ subject, fixes }] = await install.probe();
+      await expect(install.apply({ do: "config.variable", variable: subject })).rejects.toThrow(/not replaced/);
+      expect([fixes, install.read(envFile)]).toEqual([[], variables]);
+    });
+
+    test("gets no key from an older snapshot", async () => {
+      await install.write(using("ACME_KEY"), using("ACME_KEY"));
+      writeFileSync(`${install.file}.bak`, SAMPLE);
+      utimesSync(`${install.file}.bak`, 1, 1);
+      expect(await install.probe()).toMatchObject([{ subject: "ACME_KEY", fixes: [] }]);
+    });
   });
 
   test("repairs an included file where it is", async () => {

@@ -61,9 +61,10 @@ export async function variableFindings(chart: Chart): Promise<Finding[]> {
   const uses = leavesOf(config.data).flatMap(({ path, value }) => variablesIn(value).map((name) => ({ name, path })));
   const unset = uses.filter(({ name, path }) => !patient.gatewayEnv[name] && !isSwitchedOff(config.data, path));
   if (unset.length === 0) return [];
-  const [{ findService }, { findGateway }] = await Promise.all([
+  const [{ findService }, { findGateway }, { movedKeyFixes }] = await Promise.all([
     import("../../openclaw/service/find.ts"),
     import("../gateway/find.ts"),
+    import("./moved-key.ts"),
   ]);
   const service = findService(patient.install, patient.env);
   const fromShell =
@@ -75,6 +76,7 @@ export async function variableFindings(chart: Chart): Promise<Finding[]> {
     .filter(([name]) => !service?.environment[name])
     .map(([name, places]) => {
       const vital = places.find(({ path }) => isVital(config.data, path));
+      const isWarning = mayHaveMore || !vital;
       const where = at(chart, (vital ?? (places[0] as { path: Place })).path);
       return {
         case: "config-variable-missing",
@@ -88,8 +90,8 @@ export async function variableFindings(chart: Chart): Promise<Finding[]> {
           en: `Add the line ${name}=... to ${file}, and restart the gateway.`,
           zh: `请在 ${file} 中添加一行 ${name}=...，然后重启网关。`,
         },
-        isWarning: mayHaveMore || !vital,
-        fixes: [],
+        isWarning,
+        fixes: isWarning ? [] : movedKeyFixes(patient, name),
       };
     });
 }

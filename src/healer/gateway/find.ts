@@ -25,7 +25,8 @@ const HANDOVER_MS = 3 * 60_000;
 const STARTED = /^gateway (ready$|startup outcomes: )/;
 
 /** Of Docker, Podman and their kin. One that runs as root cannot be seen at all. */
-const FORWARDER = /docker|vpnkit|rootless(?:port|kit)|slirp4netns|^pasta|gvproxy|conmon|wslrelay|orbstack|limactl/i;
+export const FORWARDER: RegExp =
+  /docker|vpnkit|rootless(?:port|kit)|slirp4netns|^pasta|gvproxy|conmon|wslrelay|orbstack|limactl/i;
 
 /** `process` is there only where it is provably this install's gateway. */
 interface Alive {

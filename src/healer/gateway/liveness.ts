@@ -1,7 +1,6 @@
 import type { Words } from "../../journal/causes.ts";
 import { findService } from "../../openclaw/service/find.ts";
-import { freePortNear } from "../../system/ports.ts";
-import type { Finding, Fix } from "../finding.ts";
+import type { Finding } from "../finding.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
 import { cli, type Evidence, isAnswering, restartFix } from "./evidence.ts";
@@ -128,21 +127,6 @@ async function portTaken(evidence: Evidence, { port, owner }: In<"port_taken">):
     },
     advice: { en: `Stop that program, or ${move.en}.`, zh: `请停止该程序，或${move.zh}。` },
     blocksStart: true,
-    fixes: from === "config" ? await anotherPort(port) : [],
+    fixes: from === "config" ? await (await import("./move-port.ts")).portMove(evidence, port, owner) : [],
   };
-}
-
-async function anotherPort(taken: number): Promise<Fix[]> {
-  const value = await freePortNear(taken);
-  if (!value) return [];
-  return [
-    {
-      summary: { en: `Move the gateway to port ${value}`, zh: `将网关改到端口 ${value}` },
-      actions: [{ do: "config.set", path: ["gateway", "port"], value }],
-      needsOwner: {
-        en: `Apps, webhooks and bookmarks that use port ${taken} would have to be changed too.`,
-        zh: `使用端口 ${taken} 的应用、Webhook 和书签也都需要随之修改。`,
-      },
-    },
-  ];
 }

@@ -71,15 +71,63 @@ test("the last start's failure is told until the config changes", async () => {
   expect(await seen(install)).toEqual([DOWN]);
 });
 
-test("another port is offered, where the config is what chooses it", async () => {
-  const install = await fakeInstall();
-  await listen(
-    createServer((_, response) => response.end()),
-    install.port,
-  );
-  expect(await seen(install)).toEqual([`gateway-port-taken ${install.port}?`]);
-  install.ward.env.OPENCLAW_GATEWAY_PORT = String(install.port);
-  expect(await seen(install)).toEqual([`gateway-port-taken ${install.port}`]);
+describe("a stranger on the gateway's port", () => {
+  async function displaced() {
+    const install = await fakeInstall();
+    await listen(
+      createServer((_, response) => response.end()),
+      install.port,
+    );
+    // "!" if the gateway is moved unasked, "?" if that is offered.
+    const move = async (extra) => (await seen(install, extra)).join().replace(`gateway-port-taken ${install.port}`, "");
+    return { ...install, move };
+  }
+
+  test("moves it, where the config is what chooses the port", async () => {
+    const { move, configure, ward, port } = await displaced();
+    configure({
+      channels: { telegram: { botToken: `1${port}:a` }, slack: { mode: "socket" } },
+      hooks: { enabled: false },
+    });
+    expect(await move()).toBe("!");
+    ward.env.OPENCLAW_GATEWAY_PORT = String(port);
+    expect(await move()).toBe("");
+  });
+
+  test("only offers that if a setting or a variable may lead a caller to the old port", async () => {
+    const { move, configure, ward, port } = await displaced();
+    const gateway = (more) => ({ gateway: { mode: "local", port, ...more } });
+    for (const more of [
+      gateway({ bind: "lan" }),
+      gateway({ tailscale: { mode: "serve" } }),
+      gateway({ trustedProxies: ["127.0.0.1"] }),
+      gateway({ controlUi: { allowedOrigins: ["https://claw.example"] } }),
+      gateway({ http: { endpoints: { chatCompletions: { enabled: true } } } }),
+      { hooks: { enabled: true } },
+      { channels: { line: { channelSecret: "s" } } },
+      { channels: { slack: { mode: "http" } } },
+      { channels: { feishu: { connectionMode: "webhook" } } },
+      { channels: { telegram: { webhookUrl: "https://claw.example" } } },
+      { mcp: { servers: { a: { args: [`ws://localhost:${port}/`] } } } },
+    ]) {
+      configure(more);
+      expect([more, await move()]).toEqual([more, "?"]);
+    }
+    configure({});
+    ward.env.CLAW_URL = `http://127.0.0.1:${port}`;
+    expect(await move()).toBe("?");
+  });
+
+  test("only offers it for a paired app, and to a watchdog that finds the gateway stopped on purpose", async () => {
+    const { move, record } = await displaced();
+    record("device_pairing_paired", { client_id: "cli" });
+    record("gateway_boot_lifecycle", STOPPED);
+    expect([await move(), await move({ keepsStop: true })]).toEqual(["!", "?"]);
+    record("gateway_boot_lifecycle", { ...STOPPED, started_at_ms: Date.now(), outcome: "startup_failed" });
+    expect(await move({ keepsStop: true })).toBe("!");
+    record("device_pairing_paired", { client_id: "openclaw-macos" });
+    expect(await move()).toBe("?");
+  });
 });
 
 test("the relay is at fault if it lacks a route, another server has its port, or it cannot be started", async () => {

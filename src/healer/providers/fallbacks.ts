@@ -2,6 +2,7 @@ import { modelIdsOf, modelsInUse } from "../../openclaw/model-refs.ts";
 import { providersOf, type Settings } from "../../openclaw/settings.ts";
 import type { Finding, Fix } from "../finding.ts";
 import { type Chain, fallbacksOf } from "./chains.ts";
+import { mayStepBackIn } from "./predecessor.ts";
 import { CASES, caseOf, type Standing } from "./trouble.ts";
 
 const CANNOT_CHAT = /embed|rerank|whisper|tts|bge-|\*/i;
@@ -30,6 +31,9 @@ export function offerFallback(chain: Chain, standings: Standing[], sound: Standi
   const offered = [...Map.groupBy(spares, ({ endpoint }) => endpoint.id).values()].flatMap(([one]) => one ?? []);
   if (offered.length === 0) return [];
   const [primary] = chain.models;
+  const away = standings.find(({ model }) => model === primary);
+  const predecessor = away && spares.find((spare) => mayStepBackIn(chain, away, spare));
+  const offers = offered.filter((spare) => spare !== predecessor).map((spare) => addFallback(chain, spare));
   const names = offered.map(({ model }) => model).join(", ");
   return [
     {
@@ -40,7 +44,10 @@ export function offerFallback(chain: Chain, standings: Standing[], sound: Standi
         en: `No fallback can answer while ${primary} is away. Configured and within reach, but not a fallback here: ${names}.`,
         zh: `${primary} 不可用期间，没有能接替的备用模型。已配置且可以连通、但不在此备用列表中的有：${names}。`,
       },
-      fixes: offered.slice(0, MOST_OFFERS).map((spare) => addFallback(chain, spare)),
+      fixes: [
+        ...(predecessor ? [{ ...addFallback(chain, predecessor), needsOwner: undefined }] : []),
+        ...offers.slice(0, MOST_OFFERS),
+      ],
     },
   ];
 }

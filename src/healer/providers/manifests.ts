@@ -39,7 +39,11 @@ export function declaredFor(name: string, scene: Scene): Declared | undefined {
   return undefined;
 }
 
-function manifestsOf({ patient, install, settings }: Scene): JsonObject[] {
+export function manifestsOf({
+  patient,
+  install,
+  settings,
+}: Pick<Scene, "patient" | "install" | "settings">): JsonObject[] {
   const { openclaw } = patient;
   const under = (cwd: string, folders: string[]): JsonObject[] =>
     globSync(

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: OpenClaw's own syntax for a variable
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -342,5 +342,30 @@ describe("fallbacks", () => {
       { actions: [{ path: [...path, "fallbacks"], value: ["q/m", "spare/m"] }] },
     ]);
     expect(casesOf(await probe(installWith(providers, { model: added })))).toEqual(["provider-unreachable?"]);
+  });
+
+  test("only the model on this machine that was just left for one outside is added unasked", async () => {
+    const { url } = await serveApi();
+    const outside = providerAt("https://gone.invalid");
+    async function isUnasked({ p = outside, spare = providerAt(url), model = "p/m", was = "spare/m", hoursAgo = 1 }) {
+      const install = installWith({ p, spare }, { model });
+      const backup = `${install.install.configFile}.bak`;
+      writeFileSync(backup, JSON.stringify({ agents: { defaults: { model: was } } }));
+      utimesSync(backup, new Date(), new Date(Date.now() - hoursAgo * 3_600_000));
+      const [fix] = (await probe(install)).flatMap(({ fixes }) => fixes);
+      return fix.needsOwner === undefined;
+    }
+    expect(await isUnasked({})).toBe(true);
+    for (const change of [
+      { p: await down() },
+      { spare: providerAt(url.replace("127.0.0.1", "cloud.test")) },
+      { spare: providerAt(url, { models: [{ id: "m", cost: { input: 3 } }] }) },
+      { model: { primary: "p/m", fallbacks: [] } },
+      { was: { primary: "p/m", fallbacks: ["spare/m"] } },
+      { was: "other/m" },
+      { hoursAgo: 25 },
+    ]) {
+      expect([change, await isUnasked(change)]).toEqual([change, false]);
+    }
   });
 });
