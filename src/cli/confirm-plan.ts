@@ -27,12 +27,13 @@ export function findTarget(profile: string | undefined): Target {
   return { home: findHome(), install: findInstall(profile), env: process.env };
 }
 
-/** Shows the diff, and applies the plan if the user agrees. With `--json` nobody is asked. */
+/** Shows the diff, and applies the plan if the user agrees. With `--json` nobody is asked. `first` may refuse. */
 export async function confirmPlan(
   target: Target,
   plan: Plan,
   { yes, json }: PlanOptions,
   summary: string[] = [],
+  first?: () => Promise<unknown>,
 ): Promise<Outcome> {
   const shown = { configFile: target.install.configFile, diff: plan.diff };
   if (!json && plan.pending) console.log(plan.diff || "Only clawmend's own files change.\n");
@@ -40,6 +41,7 @@ export async function confirmPlan(
   if (!plan.pending) return { result: "unchanged", ...shown };
   if (!yes && (json || !process.stdin.isTTY)) return { result: "needs_yes", ...shown };
   if (!yes && !(await agrees("Make these changes?"))) return { result: "declined", ...shown };
+  await first?.();
   const backup = applyPlan(target, plan);
   // The change stands without its snapshot.
   await keepSnapshot(target).catch(() => {});

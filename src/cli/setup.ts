@@ -4,6 +4,8 @@ import { planSetup } from "../openclaw/setup/plan.ts";
 import { PACKAGE_ROOT } from "../openclaw/setup/plugin.ts";
 import { providerStatuses } from "../openclaw/status/providers.ts";
 import { probeRelay } from "../openclaw/status/relay.ts";
+import { findDatabase, rememberedDatabase, URL_VARIABLE } from "../store/location.ts";
+import { rememberChosenDatabase } from "../store/one-ledger.ts";
 import { agrees } from "./ask.ts";
 import { confirmPlan, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
 import { providerLines } from "./provider-lines.ts";
@@ -31,7 +33,9 @@ export async function setup(options: SetupOptions): Promise<void> {
       "This clawmend runs from npx's cache, which npm may clear. Install it with npm install -g, and run setup again.",
   ].filter((warning) => typeof warning === "string");
   const services = await planServices(target, options.service);
+  const database = newDatabase(target.home);
   const changes = [
+    ...(database ? [`The relay, the plugin and the watchdog will use ${database}, as ${URL_VARIABLE} says.`] : []),
     ...services.changes,
     ...(isNewChoice(target, givenAgent) ? [`The coding agent will be ${givenAgent}.`] : []),
   ];
@@ -41,7 +45,11 @@ export async function setup(options: SetupOptions): Promise<void> {
     ...warnings,
     ...(changes.length > 0 ? ["", ...changes] : []),
   ];
-  const outcome = await confirmPlan(target, { ...plan, pending: plan.pending || changes.length > 0 }, options, summary);
+  const pending = plan.pending || changes.length > 0;
+  // Before the config changes, since a running gateway then loads the plugin, which opens the store.
+  const outcome = await confirmPlan(target, { ...plan, pending }, options, summary, () =>
+    rememberChosenDatabase(target.home),
+  );
 
   const installed: ServiceResult[] = [];
   const notes = [...services.advice];
@@ -58,7 +66,9 @@ export async function setup(options: SetupOptions): Promise<void> {
   }
   if (installed.some(({ ok }) => !ok)) process.exitCode = 1;
   if (options.json) {
-    return console.log(JSON.stringify({ ...outcome, providers, warnings, services: installed, notes }, null, 2));
+    return console.log(
+      JSON.stringify({ ...outcome, database, providers, warnings, services: installed, notes }, null, 2),
+    );
   }
 
   const applied = [
@@ -71,6 +81,12 @@ export async function setup(options: SetupOptions): Promise<void> {
   console.log({ ...NOT_APPLIED, applied, unchanged: "Already set up. Nothing was changed." }[outcome.result]);
   if (outcome.result in NOT_APPLIED) return;
   for (const line of [...installed.map(({ text }) => text), ...notes]) console.log(line);
+}
+
+/** The name, without its password, of a database that only this shell knows of so far. */
+function newDatabase(home: string): string | undefined {
+  const chosen = findDatabase(home);
+  return chosen?.source === URL_VARIABLE && chosen.url !== rememberedDatabase(home)?.url ? chosen.name : undefined;
 }
 
 /** OpenClaw would send its keys to whatever listens on the port. */
