@@ -13,6 +13,9 @@ const ON_BOTH_DATABASES = [
   "src/store/store.test.ts",
   "src/effects/{ledger,model}.test.ts",
   "src/output/held/*.test.ts",
+  "src/journal/{retention,statistics/*,timeline/*}.test.ts",
+  "src/plugin/effects/sensitive.test.ts",
+  "test/{run,api,notifications}.test.ts",
 ];
 
 export default defineConfig({

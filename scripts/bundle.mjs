@@ -101,6 +101,8 @@ await build({
   external: (source, importer, isResolved) =>
     !isResolved && !!importer && isOurs(importer) && !source.startsWith(".") && !isPluginPackage(source),
   plugins: [withoutPgExtras],
+  // A package that only unused code imports would be copied all the same.
+  treeshake: { moduleSideEffects: "no-external" },
   output: { file: join(folder, "plugin/index.js"), codeSplitting: false, comments: false, keepNames: true },
 });
 const packed = [...new Set([...PACKAGES, ...PLUGIN_PACKAGES].flatMap(withDependencies))];

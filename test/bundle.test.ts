@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { execa } from "execa";
 import { expect, test } from "vitest";
-import { clawmend, MAIN, temporaryHome } from "./support/cli.ts";
+import { clawmend, homeOn, MAIN, temporaryHome } from "./support/cli.ts";
+import { sharedDatabase } from "./support/postgres.ts";
 
 // tsc alone leaves every command in its own files.
 const isBundled = readFileSync(join(dirname(MAIN), "program.js"), "utf8").includes("../bundle/");
@@ -27,4 +29,24 @@ test.skipIf(!isBundled).each([
   expect(stdout).not.toBe("");
   expect(Number(files)).toBeLessThan(most);
   expect(hasUndici).toBe("false");
+});
+
+test.skipIf(!isBundled)("the packed plugin reaches PostgreSQL with no pg beside it", async () => {
+  const home = homeOn(await sharedDatabase());
+  cpSync(join(dirname(MAIN), "../bundle/plugin/index.js"), join(home, "plugin.mjs"));
+  const root = join(dirname(MAIN), "../..");
+  const { pg: _, ...others } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).dependencies;
+  for (const name of Object.keys(others)) {
+    mkdirSync(dirname(join(home, "node_modules", name)), { recursive: true });
+    symlinkSync(join(root, "node_modules", name), join(home, "node_modules", name));
+  }
+  const gateway = `
+    const { default: plugin } = await import("./plugin.mjs");
+    const anything = new Proxy(() => {}, { get: () => anything });
+    let command;
+    const api = { pluginConfig: { home: process.cwd() }, registerCommand: (given) => given.name === "clawmend" && (command = given) };
+    plugin.register(new Proxy(api, { get: (_, name) => api[name] ?? anything }));
+    console.log((await command.handler({ args: "approve 7", channel: "telegram", senderId: "7" })).text);`;
+  const { stdout } = await execa(process.execPath, ["--input-type=module", "-e", gateway], { cwd: home });
+  expect(stdout).toContain("There is no review item 7");
 });

@@ -11,7 +11,10 @@ import { reconcile } from "../dist/effects/reconcile.js";
 import { fromResult, toResult } from "../dist/effects/run/capture.js";
 import { summaryOf } from "../dist/effects/run/summary.js";
 import { decideItem } from "../dist/review/queue.js";
+import { loadHostKey } from "../src/config/host-key.ts";
+import { ofHost } from "../src/store/hosts.ts";
 import { MAIN } from "./support/cli.ts";
+import { fillDisk, ON_POSTGRES } from "./support/postgres.ts";
 import { CHECK, it, until, WRITE } from "./support/run.ts";
 
 const onPosix = describe.skipIf(process.platform === "win32").concurrent;
@@ -22,8 +25,8 @@ const storedBytes = ({ home }) =>
     .filter((name) => name.startsWith("clawmend.sqlite"))
     .map((name) => readFileSync(join(home, name), "latin1"))
     .join();
-const failUpdates = ({ store }) =>
-  sql`create trigger full before update on operations begin select raise(abort, 'disk is full'); end`.execute(store);
+const own = ({ home }, occurrence) => ofHost(occurrence, ON_POSTGRES ? loadHostKey(home).hostId : null);
+const failUpdates = ({ store }) => fillDisk(store, "update on operations");
 
 onPosix("clawmend run", () => {
   it("runs once, takes stdin, lets /dev/stdout be opened, and replays binary output byte for byte", async ({
@@ -105,17 +108,17 @@ onPosix("clawmend run", () => {
     expect((await place.cli(["run", "--key", "k", "--"])).exitCode).toBe(2);
   });
 
-  it("runs nothing if the ledger cannot be written", async ({ place }) => {
+  it.skipIf(ON_POSTGRES)("runs nothing if the ledger cannot be written", async ({ place }) => {
     place.touch("clawmend.sqlite", "not a database".repeat(100));
     expect(await place.run(WRITE)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("ledger cannot") });
     expect(place.writes()).toEqual([]);
   });
 
   it("keeps trying to record a success", async ({ place }) => {
-    await place.inLedger(failUpdates);
+    const mend = await place.inLedger(failUpdates);
     const child = place.run(WRITE);
     await new Promise((resolve) => child.stderr.once("data", resolve));
-    await place.inLedger(({ store }) => sql`drop trigger full`.execute(store));
+    await place.inLedger(({ store }) => sql.raw(mend).execute(store));
     expect((await child).exitCode).toBe(0);
     expect((await place.operation()).state).toBe("confirmed");
   });
@@ -229,9 +232,9 @@ onPosix("--per", () => {
     await note(place, "a", "clawmend run --key=k -- x");
     await note(place, "b", "clawmend run --key k-2 -- kick");
     await Promise.all([place.run(WRITE, PER), place.run(WRITE, [...PER, "--job", "b job"])]);
-    expect(place.writes().sort()).toEqual(["k@job:a:1", "k@job:b:1"]);
+    expect(place.writes().sort()).toEqual([`k@${own(place, "job:a:1")}`, `k@${own(place, "job:b:1")}`]);
     const kept = await place.inLedger(({ store }) => store.selectFrom("occurrences").selectAll().execute());
-    expect(kept).toContainEqual(expect.objectContaining({ id: "job:a:1", job: "sealed" }));
+    expect(kept).toContainEqual(expect.objectContaining({ id: own(place, "job:a:1"), job: "sealed" }));
   });
 
   it("waits for a note that replaces a killed gateway's", async ({ place }) => {
@@ -240,7 +243,7 @@ onPosix("--per", () => {
     await sleep(1500);
     await note(place, "a", "run --key k", { occurrence: "job:a:2" });
     await child;
-    expect(place.writes()).toEqual(["k@job:a:2"]);
+    expect(place.writes()).toEqual([`k@${own(place, "job:a:2")}`]);
   });
 
   it("takes the only running job only under a gateway", async ({ place }) => {
@@ -251,6 +254,6 @@ onPosix("--per", () => {
       place.run(WRITE, PER, { env: { OPENCLAW_GATEWAY_PORT: "1" } }),
     ]);
     expect(outside).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--job; running now: a") });
-    expect(place.writes()).toEqual(["k@job:a:1"]);
+    expect(place.writes()).toEqual([`k@${own(place, "job:a:1")}`]);
   });
 });

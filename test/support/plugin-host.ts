@@ -7,6 +7,7 @@ import plugin from "../../src/plugin/index.ts";
 import { listItems } from "../../src/review/queue.ts";
 import { readRunNote } from "../../src/store/runs.ts";
 import { openStore } from "../../src/store/store.ts";
+import { onThisRunsDatabase } from "./postgres.ts";
 
 export const EXITED = (exitCode, aggregated = "") => ({
   details: { status: "completed", exitCode, exitReason: "exit", aggregated },
@@ -19,7 +20,7 @@ export const ABORTED = { error: "Aborted", details: {} };
  */
 export async function startHost(options = {}) {
   const { config = {}, effects, file_operations, workspace, dropsLimits, database, sessions = {} } = options;
-  const home = options.home ?? mkdtempSync(join(tmpdir(), "clawmend-host-"));
+  const home = options.home ?? onThisRunsDatabase(mkdtempSync(join(tmpdir(), "clawmend-host-")));
   if (database) writeFileSync(join(home, "database.url"), database);
   if (effects || file_operations)
     writeFileSync(join(home, "config.yaml"), JSON.stringify({ effects, file_operations }));

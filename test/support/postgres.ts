@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "kysely";
 import { freshName, postgresProgram, query } from "./postgres-server.ts";
 
 export { PASSWORD, query, startPostgres } from "./postgres-server.ts";
@@ -30,4 +31,16 @@ export function onThisRunsDatabase(home) {
   execFileSync(postgresProgram("psql"), ["--no-psqlrc", "--quiet", "--command", create, server]);
   writeFileSync(join(home, "database.url"), url, { mode: 0o600 });
   return home;
+}
+
+/** Makes one kind of write, such as "update on operations", fail. Returns the statement that mends it. */
+export async function fillDisk(store, write) {
+  const run = (text) => sql.raw(text).execute(store);
+  if (!ON_POSTGRES) {
+    await run(`create trigger filled before ${write} begin select raise(abort, 'disk is full'); end`);
+    return "drop trigger filled";
+  }
+  await run(`create function refuse() returns trigger language plpgsql as $$ begin raise 'disk is full'; end $$`);
+  await run(`create trigger filled before ${write} execute function refuse()`);
+  return "drop function refuse cascade";
 }

@@ -6,6 +6,7 @@ import { it as base, vi } from "vitest";
 import { openLedger } from "../../dist/effects/ledger.js";
 import { findOperation } from "../../dist/effects/resolve.js";
 import { MAIN } from "./cli.ts";
+import { onThisRunsDatabase } from "./postgres.ts";
 
 export const WRITE = 'echo "$CLAWMEND_KEY" >> writes';
 export const CHECK = 'grep -qsx "$CLAWMEND_KEY" writes || exit 3';
@@ -46,7 +47,7 @@ function placeAt(home) {
 export const it = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
   async place({}, use) {
-    const home = mkdtempSync(join(tmpdir(), "clawmend 测试 "));
+    const home = onThisRunsDatabase(mkdtempSync(join(tmpdir(), "clawmend 测试 ")));
     await use(placeAt(home));
     rmSync(home, { recursive: true, force: true });
   },

@@ -1,6 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { contentsOf, createGround, plant } from "../../../test/support/deletes.ts";
 import { EVERYDAY_COMMANDS } from "../../../test/support/everyday-commands.ts";
@@ -11,7 +10,7 @@ import { Disk, TooMuch } from "../../effects/sensitive/targets/disk.ts";
 import { listSlots, readEntry } from "../../effects/trash/entry.ts";
 import { restore } from "../../effects/trash/restore.ts";
 import { readEvents } from "../../journal/read.ts";
-import { openStore, storePath } from "../../store/store.ts";
+import { openStore } from "../../store/store.ts";
 
 vi.mock("openclaw/plugin-sdk/exec-approvals-runtime", () => ({ loadExecApprovals: () => ({}) }));
 vi.mock("openclaw/plugin-sdk/system-event-runtime", () => ({ peekSystemEventEntries: () => [] }));
@@ -196,8 +195,8 @@ test("with no trash a delete waits and an overwrite goes on", async () => {
 
 test("with no database a small delete is kept, and a large one is refused", async () => {
   const { run, home, trashed } = await start();
-  using database = new DatabaseSync(storePath(home), { timeout: 5000 });
-  database.exec("drop table journal");
+  await using store = await openStore(home);
+  await store.schema.dropTable("journal").execute();
   expect([await run.exec("ls"), await run.exec("rm -r small")]).toEqual(["ran", "ran"]);
   expect(await run.exec("rm -r big")).toContain("the owner cannot be asked");
   expect(trashed()).toEqual(["rm -r small"]);

@@ -53,9 +53,10 @@ export class PostgresDriver implements Driver {
   }
 
   async init(): Promise<void> {
-    const { Pool } = (await import("pg")).default;
+    const { Client, Pool } = (await import("pg")).default;
     this.#pool = new Pool({
       connectionString: this.#database.url,
+      Client: hangingUp(Client),
       fallback_application_name: "clawmend",
       max: CONNECTIONS,
       connectionTimeoutMillis: CONNECT_MS,
@@ -245,6 +246,16 @@ function beginning({ lockMs, statementMs, durable }: DriverOptions): string {
   ]
     .filter(Boolean)
     .join(";");
+}
+
+/** After a login that fails on our side, pg leaves the socket open, and that would keep the process alive. */
+function hangingUp(Client: typeof pg.Client): typeof pg.Client {
+  return class extends Client {
+    constructor(config?: string | pg.ClientConfig) {
+      super(config);
+      this.connection.on("error", () => this.connection.stream.destroy());
+    }
+  };
 }
 
 function unsupported(): never {
