@@ -1,4 +1,4 @@
-import type { Expression, Selectable, SqlBool } from "kysely";
+import { type Expression, type Selectable, type SqlBool, sql } from "kysely";
 import { precompiled } from "../store/precompiled.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
@@ -91,7 +91,8 @@ export async function readNewest(
   // They are picked from the index alone, so that only the rows which are wanted are read.
   const seqs = store.selectFrom("operations").select("seq");
   let newest = seqs.orderBy("seq", "desc").limit(limit);
-  if (states) newest = newest.where("state", "in", states);
+  // Nearly all are confirmed, so those are found sooner from the table's end than by sorting the index.
+  if (states) newest = newest.where(states.includes("confirmed") ? sql`state || ''` : "state", "in", states);
   if (before !== undefined) newest = newest.where("seq", "<", seqs.where("id", "=", before));
   const query = store.selectFrom("operations").select(COLUMNS).where("seq", "in", newest);
   return (await query.orderBy("seq", "desc").execute()).map(fromRow);
