@@ -202,8 +202,12 @@ describe.concurrent("real processes", () => {
     await using gateway = await startHost({ database: server.url });
     const inFlight = await (await gateway.startRun()).begin("exec", { command: POST });
     const { child } = await started(fleet, a);
-
-    await server.stop("immediate");
+    const daily = { ...oneShot(), schedule: { kind: "cron", expr: "0 8 * * *" } };
+    await gateway.runJob(daily, "error", async (run) => {
+      await run.exec(POST, ABORTED);
+      await until(async () => (await gateway.states()).at(-1) === "unknown");
+      await server.stop("immediate");
+    });
     fleet.touch("go");
     await inFlight.end(EXITED(0, "[clawmend 1: HTTP 201]"));
     expect([(await turn()).text, (await turn()).text]).toEqual(provider.exchanges.map(({ answered }) => answered));
@@ -217,11 +221,19 @@ describe.concurrent("real processes", () => {
     });
 
     await server.start();
+    const backAt = Date.now();
     await child;
     await until(async () => (await fleet.operations()).every(({ state }) => state !== "attempted"));
     expect([(await other()).exitCode, await run.exec(POST), fleet.writes()]).toEqual([0, "ran", ["k", "other"]]);
     expect((await fleet.operations()).slice(0, 2)).toMatchObject([{ state: "confirmed" }, { state: "confirmed" }]);
     await until(async () => (await answered()).length === 2);
+    // The job's end was heard during the outage, and its retry has to be known for one.
+    await gateway.runJob(daily, "ok", async () => {
+      const starts = `select 1 from run_notes where key = 'occurrence:j' and (note::jsonb ->> 'startedAt')::bigint >= $1`;
+      await until(async () => (await query(server.url, starts, [backAt])).length > 0);
+      const retry = await gateway.startRun({ sessionKey: "agent:main:cron:j:run:retry", jobId: "j" });
+      expect(await retry.exec(POST)).toContain("outcome is unknown");
+    });
   });
 });
 

@@ -64,6 +64,7 @@ async function start(options: ServeOptions, log: ServeLog): Promise<void> {
     store,
     keyring,
     config,
+    upstream,
     flush: (): Promise<void> => relay.flush(),
     log,
     signal,

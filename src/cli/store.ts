@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { findHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
+import { requireOwner } from "../review/decider.ts";
 import { readHosts } from "../store/hosts.ts";
 import {
   type Database,
@@ -90,6 +91,7 @@ function countsOf(rows: Record<string, number>): string {
 }
 
 export async function moveToPostgres(options: JsonOption): Promise<void> {
+  requireOwner("move the store");
   const home = findHome();
   const database = findDatabase(home);
   if (!database)

@@ -5,6 +5,7 @@ const TOKENS = [
   /sk-(?=[\w-]{0,60}(?:[A-Z]|[a-z\d]{20}))[\w-]{16}[\w-]*/,
   /(?:[sr]k_(?:live|test)|whsec)_\w{10}\w*/,
   /(?:gh[pousr]|npm|hf|gsk|r8|shpat|ntn|lin_api|dop_v1|sbp)_[A-Za-z\d]{20}[A-Za-z\d]*/,
+  /clawmend_[\da-f]{64}/,
   /github_pat_\w{20}\w*/,
   /(?:glpat-|pypi-AgE|ya29\.|GOCSPX-|tskey-|hvs\.)[\w-]{16}[\w.-]*/,
   /(?:xai|pplx|tvly|tvly-dev)-[A-Za-z\d]{24}[A-Za-z\d]*/,

@@ -10,6 +10,10 @@ export const PROBLEMS = {
     en: `The ledger cannot be written, so guarded writes are blocked: ${reason}`,
     zh: `账本无法写入，受保护的写操作已被拦下：${reason}`,
   }),
+  channel: (name: string, reason: string): Words => ({
+    en: `Notifications to ${name} fail: ${reason}`,
+    zh: `发往 ${name} 的通知失败：${reason}`,
+  }),
   noChat: {
     en:
       "Items wait for review, and no chat is told of them. Add yours to OpenClaw's commands.ownerAllowFrom as " +

@@ -5,6 +5,7 @@ import type { Words } from "../journal/causes.ts";
 import type { Target } from "../openclaw/setup/plan.ts";
 import { type InstallStatus, installStatus } from "../openclaw/status/install.ts";
 import { probeRelay, type RelayState } from "../openclaw/status/relay.ts";
+import { channelStatus } from "../review/notify/status.ts";
 import { type ContractStatus, contractStatus } from "./contracts.ts";
 import { PROBLEMS, relayProblems, watchProblems } from "./problems.ts";
 import { type UnguardedJob, unguardedJobs } from "./unguarded-jobs.ts";
@@ -27,6 +28,7 @@ export interface StatusReport {
   watch: WatchStatus;
   effects: EffectsStatus;
   contracts: ContractStatus[];
+  channels: Awaited<ReturnType<typeof channelStatus>>;
   problems: Words[];
   /** Absent if OpenClaw's config cannot be read. */
   hasOwnerChat?: boolean;
@@ -61,6 +63,8 @@ export async function statusReport(target: Target, stored: StoreFacts, asker?: R
   const relay = asker && relayPort === undefined ? asker : await probeRelay(relayPort ?? config.relay.port);
   if (writeError) problems.push(PROBLEMS.unwritable(writeError));
   if (inReview && hasOwnerChat === false && config.notifications.length === 0) problems.push(PROBLEMS.noChat);
+  const channels = await channelStatus(target.home, config).catch(() => []);
+  problems.push(...channels.flatMap(({ name, error }) => (error ? PROBLEMS.channel(name, error) : [])));
   problems.push(...relayProblems(relay, routeIds));
   const isServing = relay.state === "running" && routeIds.every((id) => relay.routes.includes(id));
   if (relay.state !== "stopped" && !isServing) {
@@ -84,7 +88,7 @@ export async function statusReport(target: Target, stored: StoreFacts, asker?: R
   const watch = watchStatus(target);
   problems.push(...watchProblems(watch));
   const distinct = [...new Map(problems.map((problem) => [problem.en, problem])).values()];
-  return { openclaw, relay, watch, effects, contracts, problems: distinct, hasOwnerChat, badConfig };
+  return { openclaw, relay, watch, effects, contracts, channels, problems: distinct, hasOwnerChat, badConfig };
 }
 
 function whyUnguarded(hasPlugin: boolean, guard: boolean): string | undefined {

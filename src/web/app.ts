@@ -19,6 +19,7 @@ export interface AppOptions {
   store: LazyStore;
   keyring: Keyring;
   config(): Config;
+  upstream?: URL;
   flush(): Promise<void>;
   log: Logger;
   /** Ends the open event streams, which would otherwise keep `serve` from stopping. */
@@ -32,7 +33,7 @@ const API_PATH = `${PAGE_PATH}api`;
 
 /** The page's files, its API and the metrics. Each part loads at the first request for it. */
 export function createApp(options: AppOptions): RequestListener {
-  const { home, ledger, store, keyring, config, flush, log, signal } = options;
+  const { home, ledger, store, keyring, config, upstream, flush, log, signal } = options;
 
   function refuse(c: Context<Env>, why: keyof typeof REFUSALS): Response {
     const { status, ...error } = REFUSALS[why];
@@ -85,7 +86,7 @@ export function createApp(options: AppOptions): RequestListener {
     const { createApi } = await import("./api/api.ts");
     return router()
       .use(requireToken)
-      .route(API_PATH, createApi({ home, ledger, config, flush, warn: log.problem }));
+      .route(API_PATH, createApi({ home, ledger, config, upstream, flush, warn: log.problem }));
   });
 
   function router(): Hono<Env> {

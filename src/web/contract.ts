@@ -5,6 +5,9 @@ import type { Words } from "../journal/causes.ts";
 import type { Statistics } from "../journal/statistics/figures.ts";
 import type { RunSummary, Timeline } from "../journal/timeline/steps.ts";
 import type { EvidenceName, ItemKind, ReviewItem } from "../review/item.ts";
+import type { Sequel } from "../review/sequel.ts";
+
+export type { Sequel };
 
 // What the page's API takes and gives. Types only, since the page imports them too. Times are milliseconds since the epoch.
 
@@ -130,13 +133,6 @@ export interface ItemDetail extends ItemSummary {
   diff?: DiffLine[];
   /** Once it is closed: what has come of the decision so far, or what the owner has to do. */
   sequel?: Sequel;
-}
-
-export interface Sequel {
-  state: "waiting" | "done" | "owner_must_act" | "failed";
-  text: Words;
-  /** The output that was accepted. */
-  accepted?: string;
 }
 
 export interface CandidateView {

@@ -48,7 +48,7 @@ export function unrecordedMessage({ message }: Error): string {
   return `${SIGNATURE} This call was not run, and nothing was sent. It writes to the outside, and the ledger that keeps writes from happening twice cannot be written: ${cause}. Reads still work. Tell the user to run \`clawmend status\`.`;
 }
 
-export const OWN_REVIEW_MESSAGE = `${SIGNATURE} This call was not run. Only the owner may decide a review item, change the ledger or the guard, or empty the trash, in their own terminal or with the /clawmend chat command. Tell them what you have found.`;
+export const OWN_REVIEW_MESSAGE = `${SIGNATURE} This call was not run. Only the owner may decide a review item, change the ledger, the guard or who has access, or empty the trash, in their own terminal or with the /clawmend chat command. Tell them what you have found.`;
 
 function explain(decision: Decision): string {
   switch (decision.is) {

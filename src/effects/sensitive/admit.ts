@@ -1,10 +1,12 @@
 import { writeEvent } from "../../journal/journal.ts";
+import { notePart } from "../../journal/timeline/parts.ts";
 import { atomically, type Ledger, type Locked } from "../ledger.ts";
 import type { Scope } from "../operation.ts";
+import { workOf } from "../work.ts";
 import { type Action, ask, type Footprint, forgetHeld, type Held, heldBy, isApproved, subjectOf } from "./held.ts";
 
 /** After that, the owner may have forgotten it, and the files may be others. */
-const APPROVAL_LASTS_MS = 7 * 86_400_000;
+export const APPROVAL_LASTS_MS = 7 * 86_400_000;
 
 export type Admission =
   | { is: "allowed" }
@@ -24,6 +26,7 @@ export function admitAction(ledger: Ledger, action: Action, scope: Scope): Promi
       action: admission.is === "allowed" ? "allow" : admission.is === "rejected" ? "refuse" : "hold",
       detail: action.kind === "delete" ? { item, files, bytes } : { item },
     });
+    await notePart(locked.store, subjectOf(action), workOf(scope));
     return admission;
   });
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FileOperations } from "../../config/schema.ts";
 import type { Words } from "../../journal/causes.ts";
 import { writeEvent } from "../../journal/journal.ts";
+import { notePart } from "../../journal/timeline/parts.ts";
 import { asString } from "../../protocols/json.ts";
 import { hashOf } from "../hash.ts";
 import { atomically, type Ledger } from "../ledger.ts";
@@ -13,6 +14,7 @@ import type { Entry } from "../trash/entry.ts";
 import { keep, type Original } from "../trash/keep.ts";
 import { foldersOf } from "../trash/paths.ts";
 import { MB, sizeText } from "../trash/size.ts";
+import { workOf } from "../work.ts";
 import type { Write } from "../write.ts";
 import { admitAction, spendApproval } from "./admit.ts";
 import type { Action } from "./held.ts";
@@ -108,7 +110,7 @@ function reasonToAsk(
 }
 
 /** Rejects only if something precious could not be copied. */
-async function copy(call: SensitiveCall, survey: Survey, { home, config, ledger, warn }: Keeper): Promise<void> {
+async function copy(call: SensitiveCall, survey: Survey, { home, config, ledger, scope, warn }: Keeper): Promise<void> {
   const needed = survey.precious;
   const extra = fitting(survey.doubtful, config.confirmations.delete.max_size_mb * MB - survey.bytes);
   const cause = survey.onlyOverwrites ? "overwrite" : "delete";
@@ -121,22 +123,29 @@ async function copy(call: SensitiveCall, survey: Survey, { home, config, ledger,
     );
   }
   if (!entry && survey.onlyOverwrites) return;
-  const recorded = ledger().then((opened) => record(opened, call, entry));
+  const recorded = ledger().then((opened) => record(opened, call, entry, scope));
   await Promise.race([
     recorded.catch((error) => warn("record a delete", error)),
     sleep(LONGEST_RECORD_MS, undefined, { ref: false }),
   ]);
 }
 
-async function record(ledger: Ledger, call: SensitiveCall, entry: Entry | undefined): Promise<void> {
+async function record(
+  ledger: Ledger,
+  call: SensitiveCall,
+  entry: Entry | undefined,
+  scope: Keeper["scope"],
+): Promise<void> {
   await spendApproval(ledger, hashOfCall(call));
   if (!entry) return;
   const { id: run, cause } = entry;
   const files = entry.files.filter(({ type }) => type !== "folder");
   const detail = { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
-  await atomically(ledger, ({ store, now }) =>
-    writeEvent(store, { at: now(), part: "guard", run, class: cause, action: "keep", detail }),
-  );
+  const work = workOf(await scope(ledger));
+  await atomically(ledger, async ({ store, now }) => {
+    await writeEvent(store, { at: now(), part: "guard", run, class: cause, action: "keep", detail });
+    await notePart(store, run, work);
+  });
 }
 
 function fitting(originals: readonly Original[], roomBytes: number): Original[] {

@@ -7,7 +7,8 @@ const NOT_FAULTS = ["race", "reject", "review", "stop"];
 
 /** What each count counts. */
 const RULES: Record<keyof Counts, (event: AnyEvent) => number | boolean> = {
-  answered: (event) => event.part === "relay" && event.action === "answer",
+  // An output that the owner accepted is answered with no attempt.
+  answered: (event) => event.part === "relay" && event.action === "answer" && event.attempt > 0,
   saved: (event) => event.part === "relay" && event.action === "answer" && event.attempt > 1,
   given_up: (event) => event.part === "relay" && event.action === "give_up",
   faults: (event) => event.part === "relay" && isFault(event),

@@ -48,7 +48,7 @@ function wordingOf(event: AnyEvent): Wording | undefined {
 }
 
 function relayStep({ action, attempt, class: cause, detail }: JournalEvent): keyof typeof RELAY_STEPS {
-  if (action === "answer" && attempt > 1) return "save";
+  if (action === "answer" && attempt !== 1) return attempt > 1 ? "save" : "replay";
   if (action === "cross_check" && detail?.agrees === false) return "dispute";
   return action === "pass" && !cause ? "pass_reply" : action;
 }

@@ -4,9 +4,10 @@ import type { Step } from "./steps.ts";
 /** `{name}` stands for one of the event's fields, and `{cause}` for its class in words. */
 export type Wording = readonly [tone: Step["tone"], en: string, zh: string];
 
-export const RELAY_STEPS: Record<RelayAction | "save" | "dispute" | "pass_reply", Wording> = {
+export const RELAY_STEPS: Record<RelayAction | "save" | "replay" | "dispute" | "pass_reply", Wording> = {
   answer: ["plain", "{model} answered.", "{model} 已回答。"],
   save: ["good", "{model} answered at attempt {attempt}.", "{model} 在第 {attempt} 次尝试时回答成功。"],
+  replay: ["good", "The output accepted in item {item} was delivered.", "已交付第 {item} 项中采纳的输出。"],
   retry: [
     "warning",
     "Attempt {attempt} failed: {cause}. Trying again.",

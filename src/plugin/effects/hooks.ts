@@ -43,7 +43,7 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
   function onCall(event: ToolCallEvent, context: Partial<ToolContext>): ReturnType<typeof beforeCall> {
     try {
       if (isWrapper(event)) return undefined;
-      if (touchesReview({ tool: event.toolName, params: event.params })) {
+      if (touchesReview({ tool: event.toolName, params: event.params }, guard.home)) {
         return { block: true, blockReason: OWN_REVIEW_MESSAGE };
       }
       return isInRun(context) ? beforeCall(guard, runs.of(context), event, context) : undefined;

@@ -2,9 +2,12 @@ import { loadHostKey } from "../../config/host-key.ts";
 import { atomically, type LazyLedger } from "../../effects/ledger.ts";
 import { readJobRun, saveJobRun } from "../../effects/occurrence.ts";
 import { endOccurrence } from "../../effects/occurrence-end.ts";
+import { Outage } from "../../store/errors.ts";
+import { isBusy } from "../../system/sqlite-busy.ts";
 import type { CronEvent, CronJob, PluginApi, Scheduler, SchedulerContext } from "../host.ts";
 import { noteEndOfCopy } from "../resume-job.ts";
 import { finishedRun, startedRun } from "./job-runs.ts";
+import { persist } from "./persist.ts";
 
 /** What is sealed of a job. Several gateways can share a ledger, and a job belongs to one. */
 export interface KeptJob {
@@ -61,8 +64,13 @@ export function followScheduler(
       const { action, job } = event;
       const canWrite = job?.payload?.kind !== "heartbeat" && job?.payload?.kind !== "systemEvent";
       if (job?.schedule && canWrite && (action === "started" || action === "finished")) {
-        inOrder = inOrder.then(() => note(event, job)).catch(warn);
+        // Without a run's end its retry would get a new scope. Any other error must not hold up later events.
+        inOrder = inOrder.then(() => persist(() => note(event, job), warn, isUnavailable));
       }
     },
   };
+}
+
+function isUnavailable(error: unknown): boolean {
+  return error instanceof Outage || isBusy(error);
 }

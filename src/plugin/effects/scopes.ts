@@ -3,10 +3,11 @@ import { type JobRun, readJobRun } from "../../effects/occurrence.ts";
 import { type Scope, scopePrefix } from "../../effects/operation.ts";
 import { readByPrefix } from "../../effects/rows.ts";
 import { UNSETTLED } from "../../effects/states.ts";
-import { LONGEST_LINE, storedText } from "../../effects/stored-text.ts";
+import { workOf } from "../../effects/work.ts";
 import { notePart } from "../../journal/timeline/parts.ts";
 import { readRunNote, saveRunNote } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
+import { nowOf } from "../../store/vantage.ts";
 import type { AgentRun } from "./agent-runs.ts";
 
 /** The scheduler's event is not awaited, though it has always come first. */
@@ -52,9 +53,9 @@ export async function findSharedScope(store: Store, run: AgentRun): Promise<RunS
 }
 
 export async function noteScope(store: Store, sessionNote: string, scope: RunScope, run?: AgentRun): Promise<void> {
-  const note: SessionNote = { ...scope, runId: run?.runId, at: run?.startedAt ?? Date.now() };
+  const note: SessionNote = { ...scope, runId: run?.runId, at: run?.startedAt ?? nowOf(store) };
   await saveRunNote(store, sessionNote, note);
-  const work = { id: scopePrefix(scope.id), task: storedText(scope.task, LONGEST_LINE) };
+  const work = workOf(scope);
   if (run && work.id !== workOfTurn(run.runId)) await notePart(store, workOfTurn(run.runId), work);
 }
 

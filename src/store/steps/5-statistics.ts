@@ -23,6 +23,12 @@ export async function addStatistics(db: Store): Promise<void> {
     .column("id")
     .where(sql<boolean>`part <> 'drill' and action not in ('answer', 'prepare', 'attempt', 'confirm')`)
     .execute();
+  await db.schema
+    .createIndex("journal_of_healer")
+    .on("journal")
+    .column("run")
+    .where(sql.ref("part"), "=", "healer")
+    .execute();
 
   let totals = db.schema.createTable("journal_totals").addColumn("hour", "bigint", (column) => column.notNull());
   for (const name of ["host", "model", "class"]) totals = totals.addColumn(name, "text", (column) => column.notNull());

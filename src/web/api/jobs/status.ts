@@ -1,12 +1,9 @@
-import { loadConfig } from "../../../config/load.ts";
 import { relayOrigin } from "../../../config/routes.ts";
 import { VERSION } from "../../../config/version.ts";
 import { atomically, openLedger } from "../../../effects/ledger.ts";
 import { DAY_MS } from "../../../effects/prune.ts";
 import { readJournal } from "../../../journal/read.ts";
-import { attempt } from "../../../openclaw/attempt.ts";
 import type { RelayState } from "../../../openclaw/status/relay.ts";
-import { channelStatus } from "../../../review/notify/status.ts";
 import { type StatusReport, statusReport } from "../../../status/report.ts";
 import { saveRunNote } from "../../../store/runs.ts";
 import { installServed } from "./install.ts";
@@ -14,7 +11,6 @@ import { installServed } from "./install.ts";
 const LATEST_EVENTS = 30;
 
 export interface PageStatus extends StatusReport {
-  channels: Awaited<ReturnType<typeof channelStatus>>;
   writeError?: string;
 }
 
@@ -24,8 +20,7 @@ export async function pageStatus(home: string, port: number): Promise<PageStatus
   const health = { status: "ok", version: VERSION, pid: process.ppid, store: { state: "unknown" } } as const;
   const asker: RelayState = { ...health, url: relayOrigin(port), state: "running", routes: [] };
   const report = await statusReport({ home, install: installServed(home), env: process.env }, stored, asker);
-  const config = attempt(() => loadConfig(home));
-  return { ...report, ...stored, channels: config ? await channelStatus(home, config).catch(() => []) : [] };
+  return { ...report, ...stored };
 }
 
 /** Only a real commit shows a full disk. */
