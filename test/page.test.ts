@@ -252,6 +252,8 @@ test("outputs that the relay held are picked, edited and rejected, and a repeat 
   await shows(page, "7777 is out of range");
   const edit = '{"budget": 1200, "note": "预算 <b>"}';
   await editor.fill(edit);
+  await button(page, "Reject").click();
+  await shows(page, "What you typed will be lost");
   await page.reload();
   await shows(page, "It meets the contract");
   await button(page, "Accept the edit").click();
@@ -300,7 +302,7 @@ test("a repair shows its diff, is made and is undone, and a file comes back from
 test("news moves no control, takes no focus and drops no edit, and a hidden tab rests", async () => {
   const { home, open } = await start();
   writeContract(home);
-  const page = await open("/review", { ...PHONE, expected: /status of 409/ });
+  const page = await open("/review", { ...PHONE, expected: /status of (409|503)/ });
   await shows(page, "Nothing needs you");
   const [one, two] = [await hold(home, "one"), await hold(home, "two")];
   const row = (id) => page.locator(`a[href="#/review/${id}"]`);
@@ -313,6 +315,14 @@ test("news moves no control, takes no focus and drops no edit, and a hidden tab 
   await Promise.all([row(three).waitFor(), shows(page, `Item ${two} is no longer open`)]);
   expect([await places(), await focused(page)]).toEqual([before, expect.stringContaining(`#${one}`)]);
 
+  const error = { en: "The database is down.", zh: "" };
+  await page.route("**/review?*", (route) => route.fulfill({ status: 503, json: { error } }));
+  const unseen = await hold(home, "unseen");
+  await page.getByText("This may be out of date. The database is down.").waitFor();
+  expect(await places()).toEqual(before);
+  await page.unrouteAll();
+  await Promise.all([page.getByText("out of date").waitFor({ state: "detached" }), decideAs(home, "li wei", unseen)]);
+
   await page.getByRole("radio", { name: "Closed" }).check();
   await shows(page, "li wei");
   const place = await row(two).boundingBox();
@@ -323,6 +333,17 @@ test("news moves no control, takes no focus and drops no edit, and a hidden tab 
 
   await row(three).waitFor();
   await visit(page, `/review/${one}`);
+  const reject = await button(page, "Reject").boundingBox();
+  const evidence = JSON.stringify({ task: "one", reason: "and much more ".repeat(20) });
+  await inLedger(home, ({ store }) =>
+    store.updateTable("review_items").set({ evidence }).where("id", "=", one).execute(),
+  );
+  await decideAs(home, "li wei", await hold(home, "to stir the stream"));
+  await button(page, "Show new evidence").waitFor();
+  expect(await button(page, "Reject").boundingBox()).toEqual(reject);
+  await button(page, "Show new evidence").click();
+  await shows(page, "and much more");
+
   await button(page, "Edit 1").click();
   const editor = page.getByRole("textbox");
   await editor.fill('{"budget": 12');
@@ -402,14 +423,15 @@ test("every view fits a phone, keeps hostile text as text, is accessible, and ha
 test("a new user runs the drill, reads the figures of a period, and saves its report", async () => {
   const page = await (await start()).open("/", DESKTOP);
   await shows(page, "clawmend setup");
+  await button(page, "Run the drill").click();
+  await shows(page, "The drill is running");
+
   await page.getByRole("radio", { name: "24 h" }).check();
   await page.getByText("All figures as a table").click();
   await soon(() => page.locator("tbody tr").count()).toBe(24);
   const report = await saved(page, "Save report");
   expect(report).toEqual({ name: "clawmend-report-24h.html", text: expect.stringMatching(/^<!doctype html>/i) });
 
-  await button(page, "Run the drill").click();
-  await shows(page, "The drill is running");
   await page.getByText(/^\d+ of \d+ protections fired$/).click({ timeout: 180_000 });
   await shows(page, "withheld-answer");
 });

@@ -27,6 +27,7 @@ export const W = {
   },
   connection: { connecting: w("Connecting", "连接中"), live: w("Live", "实时"), lost: w("Offline", "已离线") },
   lost: w("Not connected. This may be out of date. Trying again…", "连接已断开，内容可能已过时。正在重连…"),
+  stale: (why: Words) => w(`This may be out of date. ${why.en}`, `内容可能已过时。${why.zh}`),
   account: w("Account", "账户"),
   signedInAs: w("Signed in as", "当前身份"),
   access: w("Access", "权限"),
@@ -149,7 +150,7 @@ export const W = {
     w(`${answered} answered · ${faults} failed`, `应答 ${answered} 次 · 失败 ${faults} 次`),
   noTurns: w("No model was called through the relay in this period.", "此期间没有经过中继的模型调用。"),
 
-  reviewAbout: w("An item waits for as long as it takes.", "这些事项会一直等你决定，不会过期。"),
+  reviewAbout: w("What clawmend leaves to you.", "需要由你决定的事项。"),
   queue: { open: w("Open", "待处理"), closed: w("Closed", "已处理") },
   noneClosed: w("Nothing has been decided yet", "还没有已处理的事项"),
   noneClosedAbout: w(
@@ -336,7 +337,7 @@ export const W = {
   noTrash: w("The trash is empty", "回收站是空的"),
   noTrashAbout: w(
     "Files are copied here before the agent deletes or overwrites them.",
-    "智能体删除或覆盖文件之前，会先把副本存到这里。",
+    "助手删除或覆盖文件之前，会先把副本存到这里。",
   ),
   fileCount: (count: number) => w(some(count, "file"), `${count} 个文件`),
   restore: w("Restore", "恢复"),

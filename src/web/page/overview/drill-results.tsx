@@ -1,6 +1,7 @@
 import type { DrillState } from "../../contract.ts";
 import { formatDuration } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";
+import { Scrolls } from "../parts/scrolls.tsx";
 import { Time } from "../parts/time.tsx";
 import { say } from "../state/preferences.ts";
 import { W } from "../words.ts";
@@ -12,21 +13,25 @@ export function DrillResults({ drill: { startedAt, results, problem } }: { drill
       <p class="muted">{startedAt ? <Time at={startedAt} as="exact" /> : say(W.drillAbout)}</p>
       {problem && <p>{problem}</p>}
       {results.length > 0 && (
-        <ul class="drill-results" aria-label={say(W.drillResults)}>
-          {failuresFirst.map(({ name, passed, fired, recoveryMs, writes, problem }) => (
-            <li key={name}>
-              <div class="spread">
-                <span class={`verdict ${passed ? "good" : "bad"}`}>
-                  <Icon name={passed ? "good" : "bad"} />
-                  <span class="unseen">{say(passed ? W.passed : W.failed)}</span>
-                  {name}
-                </span>
-                {recoveryMs === undefined ? writes !== undefined && say(W.writes(writes)) : formatDuration(recoveryMs)}
-              </div>
-              <p class="muted">{problem ?? fired.join(", ")}</p>
-            </li>
-          ))}
-        </ul>
+        <Scrolls label={W.drillResults}>
+          <ul class="drill-results">
+            {failuresFirst.map(({ name, passed, fired, recoveryMs, writes, problem }) => (
+              <li key={name}>
+                <div class="spread">
+                  <span class={`verdict ${passed ? "good" : "bad"}`}>
+                    <Icon name={passed ? "good" : "bad"} />
+                    <span class="unseen">{say(passed ? W.passed : W.failed)}</span>
+                    {name}
+                  </span>
+                  {recoveryMs === undefined
+                    ? writes !== undefined && say(W.writes(writes))
+                    : formatDuration(recoveryMs)}
+                </div>
+                <p class="muted">{problem ?? fired.join(", ")}</p>
+              </li>
+            ))}
+          </ul>
+        </Scrolls>
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Figures, Statistics } from "../../../journal/statistics/figures.ts";
 import { formatCount } from "../format.ts";
+import { Scrolls } from "../parts/scrolls.tsx";
 import { Time } from "../parts/time.tsx";
 import { say } from "../state/preferences.ts";
 import { W } from "../words.ts";
@@ -11,8 +12,7 @@ export function FigureTable({ figures, statistics }: { figures: (keyof Figures)[
     <details class="figure-table" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{say(W.allFigures)}</summary>
       {isOpen && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
-        <section class="scrolls" tabIndex={0} aria-label={say(W.allFigures)}>
+        <Scrolls label={W.allFigures}>
           <table>
             <thead>
               <tr>
@@ -37,7 +37,7 @@ export function FigureTable({ figures, statistics }: { figures: (keyof Figures)[
               ))}
             </tbody>
           </table>
-        </section>
+        </Scrolls>
       )}
     </details>
   );

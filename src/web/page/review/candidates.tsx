@@ -11,7 +11,6 @@ import { W } from "../words.ts";
 import { Candidate } from "./candidate.tsx";
 import { Editor } from "./editor.tsx";
 import type { Deciding } from "./use-deciding.ts";
-import { useDraft } from "./use-draft.ts";
 
 interface Props {
   item: ItemDetail;
@@ -22,21 +21,19 @@ interface Props {
 export function Candidates({ item, candidates, deciding }: Props) {
   const mayDecide = useMayDecide();
   const isOpen = item.status === "open";
-  const [draft, setDraft] = useDraft(item, deciding.sent?.next !== undefined);
+  const { draft, isEdited, setDraft } = deciding;
   // They keep their room when the item closes, so that an edit under them stays where it is.
   const [hadButtons] = useState(isOpen && mayDecide);
   const [risk, setRisk] = useState<Risk>();
-  const approval = item.options.find(({ choice }) => choice === "approve");
 
   function accept({ number, problems }: CandidateView): void {
-    const effects = [problems.length > 0 && W.hasProblems(problems.length), approval?.effect].filter((line) => !!line);
-    const isRisky = problems.length > 0 || approval?.isRisky;
-    deciding.decide({ choice: "approve", pick: number }, isRisky ? { label: W.accept(number), effects } : undefined);
+    const isRisky = problems.length > 0;
+    const effects = isRisky ? [W.hasProblems(problems.length)] : [];
+    deciding.decide({ choice: "approve", pick: number }, { label: W.accept(number), effects, isRisky });
   }
 
   function replaceDraft(act: () => void): void {
-    const isTouched = draft && draft.text !== candidates.find(({ number }) => number === draft.pick)?.text;
-    if (isTouched) setRisk({ label: W.discardEdit, effects: [W.editIsLost], act });
+    if (isEdited) setRisk({ label: W.discardEdit, effects: [W.editIsLost], act });
     else act();
   }
 

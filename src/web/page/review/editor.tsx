@@ -48,12 +48,11 @@ export function Editor({ item, draft: { pick, text, isNew }, deciding, onChange,
   const { problems = refusedFor, failure } = check?.text === text ? check : {};
 
   function accept(): void {
-    if (!problems?.length) deciding.decide({ choice: "approve", pick, text });
-    else
-      deciding.decide(
-        { choice: "approve", pick, text, despiteProblems: true },
-        { label: W.acceptAnyway, effects: [W.hasProblems(problems.length)] },
-      );
+    const isRisky = !!problems?.length;
+    deciding.decide(
+      { choice: "approve", pick, text, despiteProblems: isRisky },
+      { label: W.acceptAnyway, effects: [W.hasProblems(problems?.length ?? 0)], isRisky },
+    );
   }
 
   return (

@@ -12,10 +12,11 @@ export function Option({ option, deciding }: { option: ItemDetail["options"][num
   const [receipt, setReceipt] = useState("");
   const effectId = useId();
   const press = (): void =>
-    deciding.decide(
-      choice === "happened" ? { choice, receipt: receipt.trim() || undefined } : { choice },
-      isRisky ? { label, effects: [effect] } : undefined,
-    );
+    deciding.decide(choice === "happened" ? { choice, receipt: receipt.trim() || undefined } : { choice }, {
+      label,
+      effects: [effect],
+      isRisky,
+    });
   return (
     <li class="option">
       <Button icon={isRisky ? "warning" : undefined} isBusy={deciding.isBusy} describedBy={effectId} onPress={press}>

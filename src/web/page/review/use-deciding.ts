@@ -5,41 +5,54 @@ import type { Risk } from "../parts/confirm.tsx";
 import { Failure, write } from "../state/api.ts";
 import { useAction } from "../state/use-action.ts";
 import type { Reading } from "../state/use-read.ts";
+import { W } from "../words.ts";
+import { type Drafting, useDraft } from "./use-draft.ts";
 
-export interface Deciding {
+interface About extends Omit<Risk, "act"> {
+  isRisky: boolean;
+}
+
+export interface Deciding extends Drafting {
   isBusy: boolean;
   failure?: Failure;
   /** What was sent last, and what the server said of it if it was taken. */
   sent?: { choice: Choice; next?: Words };
-  /** A risky choice that waits for a second press. */
+  /** A choice that waits for a second press, since it is risky or would lose an edit. */
   risk?: Risk;
-  decide(choice: Choice, risk?: Omit<Risk, "act">): void;
+  decide(choice: Choice, about: About): void;
   dismissRisk(): void;
 }
 
-export function useDeciding(id: number, reading: Reading<ItemDetail>, onAnswer: (item: ItemDetail) => void): Deciding {
+export function useDeciding(
+  item: ItemDetail,
+  reading: Reading<ItemDetail>,
+  onAnswer: (item: ItemDetail) => void,
+): Deciding {
   const { isBusy, failure, run } = useAction();
+  const drafting = useDraft(item);
   const [sent, setSent] = useState<Deciding["sent"]>();
   const [risk, setRisk] = useState<Risk>();
 
   async function send(choice: Choice): Promise<void> {
     setSent({ choice });
     try {
-      const { item, next } = await write("/review/:id/decision", id, choice);
-      setSent({ choice, next });
-      reading.replace(item);
-      onAnswer(item);
+      const answer = await write("/review/:id/decision", item.id, choice);
+      setSent({ choice, next: answer.next });
+      drafting.setDraft(undefined);
+      reading.replace(answer.item);
+      onAnswer(answer.item);
     } catch (error) {
       if (error instanceof Failure && error.status === 409) await reading.reload();
       throw error;
     }
   }
 
-  function decide(choice: Choice, warning?: Omit<Risk, "act">): void {
+  function decide(choice: Choice, { label, effects, isRisky }: About): void {
     const act = () => run(() => send(choice));
-    if (warning) setRisk({ ...warning, act });
+    const losesEdit = drafting.isEdited && !("text" in choice);
+    if (isRisky || losesEdit) setRisk({ label, effects: losesEdit ? [...effects, W.editIsLost] : effects, act });
     else void act();
   }
 
-  return { isBusy, failure, sent, risk, decide, dismissRisk: () => setRisk(undefined) };
+  return { ...drafting, isBusy, failure, sent, risk, decide, dismissRisk: () => setRisk(undefined) };
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { ItemDetail } from "../../contract.ts";
 import { drafts } from "../state/storage.ts";
 
@@ -10,14 +10,23 @@ export interface Draft {
   isNew?: boolean;
 }
 
-/** An edit outlasts a reload and someone else's decision. It ends with its author's own. */
-export function useDraft(item: ItemDetail, isSpent: boolean): [Draft | undefined, (draft: Draft | undefined) => void] {
-  const name = `edit.${item.id}.${item.openedAt}`;
+export interface Drafting {
+  draft?: Draft;
+  /** It differs from its candidate, so there is something to lose. */
+  isEdited: boolean;
+  setDraft(draft: Draft | undefined): void;
+}
+
+/** An edit outlasts a reload, and someone else's decision. */
+export function useDraft({ id, openedAt, candidates }: ItemDetail): Drafting {
+  const name = `edit.${id}.${openedAt}`;
   const [draft, setDraft] = useState<Draft | undefined>(() => JSON.parse(drafts.read(name) ?? "null") ?? undefined);
-  function keep(next: Draft | undefined): void {
-    drafts.write(name, next && JSON.stringify({ pick: next.pick, text: next.text }));
-    setDraft(next);
-  }
-  useEffect(() => void (isSpent && keep(undefined)), [isSpent]);
-  return [isSpent ? undefined : draft, keep];
+  return {
+    draft,
+    isEdited: !!draft && draft.text !== candidates?.find(({ number }) => number === draft.pick)?.text,
+    setDraft(next) {
+      drafts.write(name, next && JSON.stringify({ pick: next.pick, text: next.text }));
+      setDraft(next);
+    },
+  };
 }

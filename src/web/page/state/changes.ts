@@ -1,4 +1,5 @@
 import { createParser } from "eventsource-parser";
+import type { Words } from "../../../journal/causes.ts";
 import type { Change } from "../../contract.ts";
 import { request } from "./api.ts";
 import { createCell } from "./cell.ts";
@@ -10,6 +11,8 @@ const LAST_RETRY_MS = 10_000;
 const SILENCE_LIMIT_MS = 60_000;
 
 export const connection = createCell<"connecting" | "live" | "lost">("connecting");
+/** Why what is on the screen could not be read again, as when the database is down. */
+export const staleBecause = createCell<Words | undefined>(undefined);
 export const openItems = createCell(0);
 /** Goes up when what is shown may be out of date. */
 export const revision = createCell(0);

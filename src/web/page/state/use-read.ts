@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Reads } from "../../contract.ts";
 import { type Failure, failureOf, pathOf, read } from "./api.ts";
 import { useCell } from "./cell.ts";
-import { revision } from "./changes.ts";
+import { revision, staleBecause } from "./changes.ts";
 
 const RETRY_MS = 5000;
 
@@ -57,6 +57,12 @@ export function useRead<Pattern extends keyof Reads>(
     const timer = setInterval(() => document.hidden || reload(), delayMs);
     return () => clearInterval(timer);
   }, [state, path]);
+
+  useEffect(() => {
+    if (!state.data || !state.failure) return;
+    staleBecause.set(state.failure.words);
+    return () => staleBecause.set(undefined);
+  }, [state]);
 
   return { ...state, reload, replace: (data) => show(++order.asked, { data }) };
 }
