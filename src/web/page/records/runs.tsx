@@ -25,11 +25,11 @@ export function Runs() {
             icon={tone}
             tone={tone}
             title={say(summary)}
-            gist={task ?? model ?? ""}
+            gist={task ?? model ?? id}
             at={at}
           >
             <span class="unseen">{say(W.tone[tone])}</span>
-            <span class="clipped">{(task && model) || id}</span>
+            <span class="clipped">{task && model}</span>
           </RowLink>
         )}
       </LiveList>
