@@ -23,9 +23,11 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
   let waiting: JournalEvent[] = [];
   let timer: NodeJS.Timeout | undefined;
   let writing = Promise.resolve();
+  let isQueued = false;
   let lastError: string | undefined;
 
   async function write(): Promise<void> {
+    isQueued = false;
     const batch = waiting;
     waiting = [];
     try {
@@ -45,7 +47,9 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
   function flush(): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
-    writing = writing.then(write);
+    // Failed turns wait for this. Under a lock, a write for each would queue up faster than they give up.
+    if (!isQueued) writing = writing.then(write);
+    isQueued = true;
     return writing;
   }
 

@@ -54,8 +54,8 @@ export function usualOf(samples: readonly number[]): number | undefined {
  */
 export class HabitBook {
   readonly #store: LazyStore;
-  readonly #habits = new LRUCache<string, Habits>({ max: MODELS_KEPT });
   readonly #changed = new Set<string>();
+  readonly #habits = new LRUCache<string, Habits>({ max: MODELS_KEPT, dispose: (_, key) => this.#changed.delete(key) });
 
   constructor(store: LazyStore) {
     this.#store = store;

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { Outage } from "./errors.ts";
 import { findDatabase } from "./location.ts";
 import { promptly } from "./promptly.ts";
+import { hasLostFile, leaveLostFile } from "./sqlite.ts";
 import { openStore, type Store, type StoreOptions } from "./store.ts";
 
 /** Short, because a turn may be waiting for the statement, or for one behind it. */
@@ -13,8 +14,8 @@ const PROBE_WAIT_MS = 250;
 const LINGER_MS = 10_000;
 
 /**
- * A store for processes that must outlive a broken database: it opens on first use, and again after a failure or a
- * move. While PostgreSQL is known to be down, `get` fails fast.
+ * A store for processes that must outlive a broken database: it opens on first use, and again after a failure, a
+ * move or the loss of its file. While PostgreSQL is known to be down, `get` fails fast.
  */
 export interface LazyStore {
   get(): Promise<Store>;
@@ -45,17 +46,28 @@ export function createLazyStore(home: string, options: Pick<StoreOptions, "durab
 
 function openWhenNeeded(home: string, options: StoreOptions): LazyStore {
   let opening: Promise<Store> | undefined;
+  let opened: Store | undefined;
   let outage: Outage | undefined;
   let probing: Promise<unknown> | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isClosed = false;
 
   function open(): Promise<Store> {
-    opening ??= openStore(home, { ...options, busyMs: BUSY_MS, onOutage }).catch((error: unknown) => {
+    if (!opening || (opened && hasLostFile(opened))) opening = openAnew();
+    return opening;
+  }
+
+  async function openAnew(): Promise<Store> {
+    const lost = opened;
+    opened = undefined;
+    try {
+      if (lost) await leaveLostFile(lost);
+      opened = await openStore(home, { ...options, busyMs: BUSY_MS, onOutage });
+      return opened;
+    } catch (error) {
       opening = undefined;
       throw error;
-    });
-    return opening;
+    }
   }
 
   function onOutage(error: Outage): void {

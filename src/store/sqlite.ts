@@ -1,6 +1,8 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
+import { dirname } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import {
+  type CompiledQuery,
   type DatabaseConnection,
   type Dialect,
   Kysely,
@@ -11,19 +13,27 @@ import {
 } from "kysely";
 import { ensureHome } from "../config/home.ts";
 import { storePath } from "./location.ts";
+import { inodeOf, putBack, removeOrphanedLog } from "./lost-file.ts";
 import { openReadOnly } from "./read-only.ts";
 import type { Store, StoreOptions } from "./store.ts";
 import { whenUnlocked } from "./transaction.ts";
 
 export const BUSY_MS = 2000;
 const MOST_STATEMENTS = 200;
+/** SQLITE_CORRUPT and SQLITE_NOTADB. */
+const DAMAGE_CODES = [11, 26];
+
+const files = new WeakMap<Store, { database: DatabaseSync; file: string; inode: bigint | undefined }>();
 
 /** The home's file, created if it is missing, in whatever format it has. */
 export async function connectToFile(home: string, { busyMs = BUSY_MS, durable }: StoreOptions): Promise<Store> {
   ensureHome(home);
-  createOwnerOnly(storePath(home));
-  const database = new DatabaseSync(storePath(home));
+  const file = storePath(home);
+  removeOrphanedLog(file);
+  createOwnerOnly(file);
+  const database = new DatabaseSync(file);
   const store: Store = new Kysely({ dialect: sqliteDialect(database, busyMs) });
+  files.set(store, { database, file, inode: inodeOf(file) });
   try {
     await sql`pragma journal_mode = wal`.execute(store);
     await sql`pragma synchronous = ${sql.raw(durable ? "full" : "normal")}`.execute(store);
@@ -31,6 +41,22 @@ export async function connectToFile(home: string, { busyMs = BUSY_MS, durable }:
   } catch (error) {
     database.close();
     throw error;
+  }
+}
+
+/** Whether the store's file has been deleted or replaced. Without its home, nobody else can have another. */
+export function hasLostFile(store: Store): boolean {
+  const opened = files.get(store);
+  return opened !== undefined && inodeOf(opened.file) !== opened.inode && existsSync(dirname(opened.file));
+}
+
+/** Closes a store that has lost its file, and first puts that back if no other has taken its place. */
+export async function leaveLostFile(store: Store): Promise<void> {
+  const opened = files.get(store);
+  try {
+    if (opened) await store.connection().execute(async () => putBack(opened.database, opened.file));
+  } finally {
+    await store.destroy();
   }
 }
 
@@ -54,7 +80,14 @@ function createOwnerOnly(file: string): void {
 export function sqliteDialect(database: DatabaseSync, busyMs: number): Dialect {
   async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
     const execute = connection.executeQuery.bind(connection);
-    connection.executeQuery = (query) => whenUnlocked(() => execute(query), busyMs);
+    connection.executeQuery = <Row>(query: CompiledQuery) =>
+      whenUnlocked(() => execute<Row>(query).catch(advise), busyMs);
+  }
+  function advise(error: Error & { errcode?: number }): never {
+    if (DAMAGE_CODES.includes((error.errcode ?? 0) & 0xff)) {
+      error.message += `. Move ${database.location()} away, and an empty store takes its place. That forgets which writes were made, so check before a key or an unfinished job runs again`;
+    }
+    throw error;
   }
   return new SqliteDialect({ database: withStatementCache(database), onCreateConnection });
 }
