@@ -27,7 +27,8 @@ export interface VerifyOptions {
 
 export async function verifyOutput(contract: Contract, output: unknown, options: VerifyOptions): Promise<Judgement> {
   const text = typeof output === "string" ? answerIn(stripVTControlCharacters(output)) : (JSON.stringify(output) ?? "");
-  const { source, prompt = source, model, apiKeyEnv, embeddings } = options;
+  const source = options.source && stripVTControlCharacters(options.source);
+  const { prompt = source, model, apiKeyEnv, embeddings } = options;
   const circumstances = { source, prompt, now: Number(options.now ?? Date.now()) };
   if (options.models || !(options.upstream || model || apiKeyEnv)) {
     return judgeOutput(contract, text, { ...circumstances, models: options.models });

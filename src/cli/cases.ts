@@ -1,7 +1,7 @@
 import { findHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
 import type { Case } from "../healer/cases/case.ts";
-import { type CaseDraft, readDraft } from "../healer/cases/draft.ts";
+import { type CaseDraft, problemWith, readDraft } from "../healer/cases/draft.ts";
 import { addCase, loadCases } from "../healer/cases/library.ts";
 import type { Category } from "../healer/finding.ts";
 import type { Words } from "../journal/causes.ts";
@@ -43,24 +43,13 @@ export function addOwnCase(file: string | undefined, options: AddOptions): void 
     throw new UsageError("Give a YAML or JSON file, or --category, --title and --advice. Nothing was added.");
   }
   try {
-    const draft: unknown = { ...(file === undefined ? {} : draftIn(file)), ...Object.fromEntries(flags) };
+    const draft: unknown = { ...(file === undefined ? {} : readDraft(file)), ...Object.fromEntries(flags) };
     const added = addCase(findHome(), draft as CaseDraft);
     print(options, viewOf(added), () => [`${ADDED[localeLanguage()]} ${added.id}: ${added.file}`]);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    throw new UsageError(`${oneLine(redact(file ? `${file}: ${error.message}` : error.message))}\nNothing was added.`);
+    throw new UsageError(`${file ? problemWith(file, error) : oneLine(redact(error.message))}\nNothing was added.`);
   }
-}
-
-function draftIn(file: string): object {
-  let draft: unknown;
-  try {
-    draft = readDraft(file);
-  } catch (error) {
-    throw new UsageError((error as Error).message);
-  }
-  if (typeof draft === "object" && draft !== null && !Array.isArray(draft)) return draft;
-  throw new UsageError('expected one case, as lines of "key: value"');
 }
 
 /** An action's value may be a secret, so only its kind is shown. */

@@ -1,14 +1,14 @@
-import { isUtf8 } from "node:buffer";
-import { createReadStream, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, join, parse } from "node:path";
 import { findHome } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
+import { readInput } from "../config/text-file.ts";
 import { UsageError } from "../config/usage-error.ts";
 import type { Language, Words } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { contractsFolder, isContractName, namesIn } from "../output/contracts/book.ts";
 import { hint } from "../output/contracts/hints.ts";
-import { isFile, loadContract } from "../output/contracts/load.ts";
+import { loadContract } from "../output/contracts/load.ts";
 import { MAX_OUTPUT_BYTES } from "../output/contracts/reading/read.ts";
 import type { Judgement } from "../output/judgement.ts";
 import { verifyOutput } from "../verify.ts";
@@ -34,8 +34,8 @@ export async function verifyCommand(name: string, file: string, options: Options
   const home = findHome();
   const contract = loadContract(contractFile(name, contractsFolder(home)));
   if (file === "-" && options.source === "-") throw new UsageError("Only one of the output and its source can be -");
-  const output = await readText(file);
-  const source = options.source === undefined ? undefined : await readText(options.source);
+  const output = await readInput(file, MAX_OUTPUT_BYTES);
+  const source = options.source === undefined ? undefined : await readInput(options.source, MAX_OUTPUT_BYTES);
   const embeddings = contract.confidence && loadConfig(home).output.embeddings;
   const judgement = await verifyOutput(contract, output, { ...options, source, embeddings });
 
@@ -45,34 +45,13 @@ export async function verifyCommand(name: string, file: string, options: Options
 }
 
 function contractFile(name: string, folder: string): string {
-  if (isFile(name) || basename(name) !== name) return name;
+  if (basename(name) !== name || (existsSync(name) && !statSync(name).isDirectory())) return name;
   const files = namesIn(folder).filter(isContractName);
-  const found = files.find((file) => file === name || parse(file).name === name);
+  const found = files.find((file) => [file, parse(file).name].some((each) => each.normalize() === name.normalize()));
   if (found) return join(folder, found);
   const names = files.map((file) => parse(file).name);
   const advice = names.length > 0 ? `; ${hint(name, names)}` : "";
   throw new UsageError(`${name}: no such file, and no such contract in ${folder}${advice}`);
-}
-
-async function readText(file: string): Promise<string> {
-  const name = file === "-" ? "standard input" : file;
-  const tooLarge = new UsageError(`${name}: larger than the limit of 64 MB`);
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    if (file !== "-" && statSync(file).size > MAX_OUTPUT_BYTES) throw tooLarge;
-    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
-      size += chunk.length;
-      if (size > MAX_OUTPUT_BYTES) throw tooLarge;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw error === tooLarge ? error : new UsageError(`${name}: cannot be read (${(error as Error).message})`);
-  }
-  const bytes = Buffer.concat(chunks);
-  // UTF-16 without a mark is valid UTF-8, in which no forbidden term would be found.
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError(`${name}: is not UTF-8 text; save it as UTF-8`);
-  return new TextDecoder().decode(bytes);
 }
 
 function reportOf(contract: string, judgement: Judgement, language: Language): object {

@@ -1,12 +1,13 @@
+import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
-import { isScalar, parseDocument } from "yaml";
 import { z } from "zod";
 import { ensureHome } from "./home.ts";
 import { configPath, parseConfig } from "./load.ts";
 import { withoutSecrets } from "./notifications.ts";
 import { configSchema } from "./schema.ts";
 import { UsageError } from "./usage-error.ts";
-import { readYamlText } from "./yaml.ts";
+import { parseSyntax, parseYaml, readYamlText } from "./yaml.ts";
+import { spliceFor } from "./yaml-edit.ts";
 
 /** The part of a JSON Schema that says which keys exist and what they default to. */
 interface Described {
@@ -27,7 +28,7 @@ export function readSetting(home: string, key: string | undefined): unknown {
   const text = readYamlText(file);
   parseConfig(text, file);
   let described = z.toJSONSchema(configSchema, { io: "input", unrepresentable: "any" }) as Described;
-  const all = parseDocument(text).toJS();
+  const all = parseSyntax(text, file).data as { notifications?: unknown } | null;
   let written: unknown = { ...all, notifications: withoutSecrets(all?.notifications ?? []) };
   for (const name of key === undefined ? [] : pathOf(key)) {
     const inner = Object.hasOwn(described.properties ?? {}, name)
@@ -46,32 +47,31 @@ function withDefaults(written: unknown, { properties, default: fallback }: Descr
   return Object.fromEntries(entries);
 }
 
-/** `value` is YAML; `null` takes the setting away. Comments stay, and nothing is written unless the result is valid. */
+/** `value` is YAML; `null` takes the setting away. All else stays as it is, and nothing is written unless the result is valid. */
 export function writeSetting(home: string, key: string, value: string): void {
   const file = configPath(home);
-  const text = readYamlText(file);
-  const document = parseDocument(text);
-  const given = parseDocument(value);
-  if (document.errors.length > 0) parseConfig(text, file);
-  if (given.errors[0]) throw new UsageError(`${key}: the value is not YAML: ${given.errors[0].message}`);
-
-  const path = pathOf(key);
+  let edited: string;
   try {
-    // A heading with nothing under it is null, and has to become a map first.
-    for (const parent of path.map((_, depth) => path.slice(0, depth))) {
-      if (document.getIn(parent) == null) document.setIn(parent, document.createNode({}));
-    }
-    if (given.toJS() === null) document.deleteIn(path);
-    else document.setIn(path, isScalar(given.contents) ? given.toJS() : given.contents);
-  } catch {
-    throw new UsageError(`${key}: unknown key. Nothing was changed.`);
-  }
-  const edited = String(document);
-  try {
+    edited = withSetting(readYamlText(file), file, key, parseYaml(value, `the value of ${key}`, z.unknown()));
     parseConfig(edited, file);
   } catch (error) {
     throw new UsageError(`${(error as Error).message}\nNothing was changed.`);
   }
   ensureHome(home);
   writeFileAtomic.sync(file, edited, { mode: 0o600 });
+}
+
+function withSetting(original: string, file: string, key: string, value: unknown): string {
+  const { text, document } = parseSyntax(original, file);
+  const path = pathOf(key);
+  const splice = spliceFor(text, document, path, value);
+  if (!splice) throw new UsageError(`${key}: unknown key.`);
+  const mark = original.length - text.length;
+  const inserted = splice.text.replaceAll("\n", /\r\n?|\n/.exec(original)?.[0] ?? "\n");
+  const edited = original.slice(0, mark + splice.start) + inserted + original.slice(mark + splice.end);
+
+  // An alias or a tag may give the new text another meaning.
+  const written = path.reduce((outer, name) => Object(outer)[name], parseSyntax(edited, file).data);
+  if (value !== null && !isDeepStrictEqual(written, value)) throw new UsageError(`${key}: edit it in ${file} by hand.`);
+  return edited;
 }

@@ -1,39 +1,65 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { existsSync } from "node:fs";
+import { type Document, isMap, isNode, isScalar, parseDocument } from "yaml";
 import type { z } from "zod";
+import { MB, readOptionalFile } from "./text-file.ts";
 import { UsageError } from "./usage-error.ts";
+import { remarkOn, slipIn } from "./yaml-slips.ts";
 
-const MAX_BYTES = 1024 * 1024;
+export const MOST_YAML_BYTES = MB;
+const MOST_PROBLEMS = 50;
 
-/** No file is an empty file: every setting has a default. */
+/** No file is an empty file, since every setting has a default, unless the settings are there under another name. */
 export function readYamlText(file: string): string {
-  if (!existsSync(file)) return "";
-  if (statSync(file).size > MAX_BYTES) throw new UsageError(`${file}: larger than the limit of 1 MB`);
-  try {
-    // YAML allows a lone CR as a line break, which the parser would read as part of a comment.
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r(?!\n)/g, "\n");
-  } catch (error) {
-    throw new UsageError(`${file}: cannot be read as UTF-8 text (${(error as Error).message})`);
+  const text = readOptionalFile(file, MOST_YAML_BYTES);
+  if (text || existsSync(file)) return text;
+  const misnamed = [`${file}.txt`, file.replace(/yaml$/, "yml")].find(existsSync);
+  if (misnamed) throw new UsageError(`${misnamed}: is not read under this name; rename it to ${file}`);
+  return "";
+}
+
+export interface Yaml {
+  /** What the document's offsets refer to. It lacks the byte order mark, and is otherwise as long as the original. */
+  text: string;
+  document: Document;
+  data: unknown;
+  /** `file:line: message` */
+  describe(offset: number, message: string): string;
+}
+
+/** No error quotes a value, which may be a secret. */
+export function parseSyntax(original: string, file: string): Yaml {
+  // YAML allows a lone CR as a line break, which the parser would read as part of a comment.
+  const text = original.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
+  const document = parseDocument(text, { prettyErrors: false, logLevel: "error" });
+  const lineAt = (offset: number): string =>
+    text
+      .slice(text.slice(0, offset).lastIndexOf("\n") + 1)
+      .split("\n", 1)
+      .join();
+  const describe = (offset: number, message: string): string =>
+    `${file}:${text.slice(0, offset).split("\n").length}: ${message}${remarkOn(lineAt(offset))}`;
+
+  const [syntaxError] = document.errors;
+  if (syntaxError) {
+    const [offset] = syntaxError.pos;
+    const key = /^[\s-]*([^\s:]+):/.exec(lineAt(offset))?.[1];
+    throw new UsageError(describe(offset, `${key ? `${key}: ` : ""}${syntaxError.message}`));
   }
+  return { text, document, data: toData(document, file), describe };
 }
 
 /** Each error names its line. */
 export function parseYaml<Schema extends z.ZodType>(text: string, file: string, schema: Schema): z.output<Schema> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
+  const { document, data, describe } = parseSyntax(text, file);
+  const slip = slipIn(document);
+  if (slip) throw new UsageError(describe(slip.offset, slip.message));
 
-  const [syntaxError] = document.errors;
-  if (syntaxError) {
-    const key = /^[\s-]*([^\s:]+):/.exec(text.slice(text.lastIndexOf("\n", syntaxError.pos[0] - 1) + 1))?.[1];
-    throw new UsageError(`${at(syntaxError.pos[0])}: ${key ? `${key}: ` : ""}${syntaxError.message}`);
-  }
-
-  const result = schema.safeParse(toData(document, file));
+  const result = schema.safeParse(data);
   if (result.success) return result.data;
   const lines = result.error.issues
     .flatMap(problemsOf)
-    .map(({ path, message }) => `${at(offsetOf(document, path))}: ${path.join(".") || "top level"}: ${message}`);
+    .slice(0, MOST_PROBLEMS)
+    .map(({ path, message }) => describe(offsetOf(document, path), `${path.join(".") || "top level"}: ${message}`));
   throw new UsageError(lines.join("\n"));
 }
 

@@ -1,16 +1,18 @@
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
-import { parse } from "yaml";
 import { z } from "zod";
+import { KB, readTextFile } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
+import { parseSyntax } from "../../config/yaml.ts";
 import type { Words } from "../../journal/causes.ts";
 import { oneLine } from "../../journal/one-line.ts";
+import { redact } from "../../journal/redact.ts";
+import { isObject } from "../../protocols/json.ts";
 import { actionSchema } from "../actions/action.ts";
 import { CATEGORIES } from "../finding.ts";
 import type { Case } from "./case.ts";
 
 export const FORMAT_VERSION = 1;
-export const LARGEST_FILE_BYTES = 256 * 1024;
+export const LARGEST_FILE_BYTES = 256 * KB;
 
 const text = z.string().trim().min(1).max(20_000);
 const texts = z.array(text).max(100);
@@ -64,12 +66,15 @@ export function parseCase(draft: unknown): Case {
 }
 
 /** JSON is YAML too. */
-export function readDraft(file: string): unknown {
-  const stats = statSync(file);
-  if (!stats.isFile() || stats.size > LARGEST_FILE_BYTES) throw new UsageError("expected a file of at most 256 KB");
-  // A pretty error would quote the file, which may hold a secret.
-  const source = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-  return parse(source, { prettyErrors: false, logLevel: "error" });
+export function readDraft(file: string): object {
+  const { data } = parseSyntax(readTextFile(file, LARGEST_FILE_BYTES), file);
+  if (isObject(data)) return data;
+  throw new UsageError('expected one case, as lines of "key: value", each with an ASCII colon and a space');
+}
+
+/** One line that names the file once, with any secret masked. */
+export function problemWith(file: string, { message }: Error): string {
+  return oneLine(redact(message.startsWith(file) ? message : `${file}: ${message}`));
 }
 
 /** It follows from the content, so the same case is never stored twice. */

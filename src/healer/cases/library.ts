@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
+import { refuseTextEnding } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import type { Words } from "../../journal/causes.ts";
-import { oneLine } from "../../journal/one-line.ts";
 import { redact } from "../../journal/redact.ts";
 import { BUILT_IN_CASES } from "./built-in/cases.ts";
 import type { Case } from "./case.ts";
-import { type CaseDraft, FORMAT_VERSION, LARGEST_FILE_BYTES, parseCase, readDraft } from "./draft.ts";
+import { type CaseDraft, FORMAT_VERSION, LARGEST_FILE_BYTES, parseCase, problemWith, readDraft } from "./draft.ts";
 import { folderOf } from "./folder.ts";
 
 export type { Case, CaseDraft };
@@ -17,10 +17,10 @@ export type { Case, CaseDraft };
 /** The built-in cases, then the owner's. It never throws: what cannot be used is told to `onBroken`, and skipped. */
 export function loadCases(home: string, onBroken: (message: string) => void = () => {}): Case[] {
   const cases = [...BUILT_IN_CASES];
-  const skip = (path: string, error: unknown): void =>
-    onBroken(oneLine(redact(`Skipped ${path}: ${(error as Error).message}`)));
+  const skip = (path: string, error: unknown): void => onBroken(`Skipped ${problemWith(path, error as Error)}`);
   for (const file of filesIn(folderOf(home), skip)) {
     try {
+      refuseTextEnding(file);
       const own = parseCase(readDraft(file));
       if (cases.some(({ id }) => id === own.id)) throw new UsageError(`another case has the id ${own.id}`);
       cases.push({ ...own, file });
@@ -52,7 +52,7 @@ export function addCase(home: string, draft: CaseDraft): Case {
 
 function filesIn(folder: string, skip: (path: string, error: unknown) => void): string[] {
   try {
-    const names = readdirSync(folder).filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name));
+    const names = readdirSync(folder).filter((name) => /^(?!\.|~\$).*\.(?:ya?ml|json)(?:\.txt)?$/i.test(name));
     return names.sort().map((name) => join(folder, name));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") skip(folder, error);

@@ -127,7 +127,6 @@ function pathGlobs(glob: string): string[] {
 
 function matches(globs: readonly string[] | undefined, names: readonly (string | undefined)[]): boolean {
   if (!globs) return true;
-  return names.some(
-    (name) => name !== undefined && globs.some((glob) => matchesGlob(glob.toLowerCase(), name.toLowerCase())),
-  );
+  const plain = (text: string): string => text.normalize().toLowerCase();
+  return names.some((name) => name !== undefined && globs.some((glob) => matchesGlob(plain(glob), plain(name))));
 }

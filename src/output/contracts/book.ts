@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { FollowedFile } from "../../config/follow-file.ts";
+import { refuseTextEnding } from "../../config/text-file.ts";
 import type { Contract } from "./contract.ts";
 import { loadContract } from "./load.ts";
 
@@ -19,7 +20,7 @@ export function contractsFolder(home: string): string {
 
 /** Not schemas, and not the hidden files that editors and file managers leave. */
 export function isContractName(name: string): boolean {
-  return /^[^.].*\.ya?ml$/i.test(name) && !/\.schema\.ya?ml$/i.test(name);
+  return /^(?!\.|~\$).*\.ya?ml(?:\.txt)?$/i.test(name) && !/\.schema\.ya?ml(?:\.txt)?$/i.test(name);
 }
 
 export function namesIn(folder: string): string[] {
@@ -70,6 +71,7 @@ function follow(folder: string, report: (error: string, isKept: boolean) => void
     if (known?.stamp === own + stampFor(known ?? {})) return known;
     let entry: Omit<Entry, "stamp">;
     try {
+      refuseTextEnding(file);
       entry = { contract: loadContract(file) };
     } catch (error) {
       entry = { contract: known?.contract, error: (error as Error).message };

@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { z } from "zod";
 import { section } from "../../config/fields.ts";
 import { modelStrategy } from "../../config/models.ts";
-import { UsageError } from "../../config/usage-error.ts";
-import { parseYaml, readYamlText } from "../../config/yaml.ts";
+import { readTextFile } from "../../config/text-file.ts";
+import { MOST_YAML_BYTES, parseYaml } from "../../config/yaml.ts";
 import { confidenceSettings } from "../confidence/settings.ts";
 import { rule } from "../rules/rules.ts";
 import { oneOrMore, word } from "../rules/text/options.ts";
@@ -50,7 +50,9 @@ function contractFormat(file: string) {
   const schema = z.unknown().transform((written, context): Schema => {
     if (typeof written !== "string") return parseWithHints(jsonSchema, written, context);
     const schemaFile = resolve(dirname(file), written);
-    if (isFile(schemaFile)) return { ...parseYaml(readYamlText(schemaFile), schemaFile, jsonSchema), file: schemaFile };
+    if (existsSync(schemaFile)) {
+      return { ...parseYaml(readTextFile(schemaFile, MOST_YAML_BYTES), schemaFile, jsonSchema), file: schemaFile };
+    }
     context.addIssue(`expected a schema, or its file beside the contract; there is no ${schemaFile}`);
     return z.NEVER;
   });
@@ -76,18 +78,9 @@ function contractFormat(file: string) {
     );
 }
 
-export function isFile(file: string): boolean {
-  try {
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Throws a `UsageError` that names the file and line of each mistake. */
 export function loadContract(file: string): Contract {
-  if (!isFile(file)) throw new UsageError(`${file}: no such file`);
-  return parseContract(readYamlText(file), file);
+  return parseContract(readTextFile(file, MOST_YAML_BYTES), file);
 }
 
 /** `file` names the contract, and a schema's file is looked for beside it. */

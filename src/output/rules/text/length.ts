@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { wholeNumber } from "../../../config/fields.ts";
 import type { PlainRule } from "../rule.ts";
-import { textsIn } from "./texts.ts";
+import { canonical, textsIn } from "./texts.ts";
 
 function occurrences(text: string, pattern: RegExp): number {
   let count = 0;
@@ -13,7 +13,7 @@ const UNITS = {
   characters: {
     zh: "个字符",
     count(value: unknown): number {
-      const text = textsIn(value).join("");
+      const text = canonical(textsIn(value).join(""));
       return text.length - occurrences(text, /[\udc00-\udfff]/g);
     },
   },
@@ -31,7 +31,7 @@ const UNITS = {
       const rows = occurrences(value, /^\|/gm);
       const listed = entries.find(Boolean) ?? (rows > 1 ? rows - 2 : undefined);
       if (listed !== undefined) return listed;
-      return value.split(/[;，；、\n]|,(?!\d{3}(?!\d))/).filter((piece) => piece.trim()).length;
+      return value.split(/[;，；、\r\n]|,(?!\d{3}(?!\d))/).filter((piece) => piece.trim()).length;
     },
   },
 };

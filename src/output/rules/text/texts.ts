@@ -13,6 +13,11 @@ export function textsIn(value: unknown, withKeys = false, texts: string[] = []):
   return texts;
 }
 
+/** The same on whichever system it was saved: lines end in LF, and an accent is one character with its letter. */
+export function canonical(text: string): string {
+  return text.normalize().replace(/\r\n?/g, "\n");
+}
+
 /** The items of a Markdown list, without their markers. Undefined for any other text. */
 export function bulletsIn(text: string): string[] | undefined {
   if (!LIST_MARKER.test(text)) return undefined;
