@@ -5,7 +5,10 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { addToken, removeTokens } from "../src/access/tokens.ts";
 import { answer } from "../src/answers.ts";
 import { startProvider } from "../src/drill/provider.ts";
+import { change } from "../src/effects/change.ts";
 import { openLedger } from "../src/effects/ledger.ts";
+import { findOperation } from "../src/effects/resolve.ts";
+import { withOperation } from "../src/effects/settle.ts";
 import { holdOutput } from "../src/output/held/hold.ts";
 import { findItem, listItems } from "../src/review/queue.ts";
 import { DESKTOP, launchBrowser, openTab, PHONE, tabTo } from "./support/browser.ts";
@@ -91,6 +94,17 @@ function payments(home) {
   };
 }
 
+/** So that `serve` does not look by itself while the test does. Returns the operation's state. */
+function putOffLooks(home, key) {
+  return inLedger(home, async (ledger) => {
+    const { id } = await findOperation(ledger.store, key);
+    return withOperation(ledger, id, async (locked, operation) => {
+      if (operation.state === "unknown") await change(locked, operation, { set: { dueAt: Date.now() + 3_600_000 } });
+      return operation.state;
+    });
+  });
+}
+
 test("a link to an item asks for a token, then opens the item, and the token leaves the address", async () => {
   const { home, url } = await start();
   const id = await hold(home, "Plan the party");
@@ -111,9 +125,10 @@ test("a link to an item asks for a token, then opens the item, and the token lea
   await soon(() => page.title()).toMatch(/^\(1\) This output was held/);
 
   // A stale link does not sign its reader out.
-  await page.goto(`${url}#token=clawmend_0000`);
+  await Promise.all([page.waitForResponse((got) => got.status() === 401), page.goto(`${url}#token=clawmend_0000`)]);
   await soon(() => page.evaluate(() => localStorage["clawmend.token"])).toBe(link.token);
   await page.goto(link.url);
+  await soon(() => page.url()).not.toContain("token");
   await page.reload();
   await shows(page, "Plan the party");
   const { entries } = await (await page.context().newCDPSession(page)).send("Page.getNavigationHistory");
@@ -184,8 +199,10 @@ test("a write that happened is answered as done, and a second look settles anoth
   await shows(page, "tr_81 收据");
 
   await visit(page, "/review/2");
+  await soon(() => putOffLooks(home, "tax")).toBe("unknown");
   await button(page, "Look again").click();
   await shows(page, "It is still not known");
+  await soon(() => putOffLooks(home, "tax")).toBe("unknown");
   writeFileSync(proof, "");
   await button(page, "Look again").click();
   await soon(() => outcomeOf(page)).toMatch(/Settled itself.*It took effect/s);
@@ -426,7 +443,13 @@ test("a new user runs the drill, reads the figures of a period, and saves its re
   await button(page, "Run the drill").click();
   await shows(page, "The drill is running");
 
+  const lagging = async (route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), isCounted: false } });
+  await page.route("**/overview?range=24h", lagging);
   await page.getByRole("radio", { name: "24 h" }).check();
+  await shows(page, "still being counted");
+  await page.unrouteAll({ behavior: "wait" });
+  await page.getByText("still being counted").waitFor({ state: "detached" });
   await page.getByText("All figures as a table").click();
   await soon(() => page.locator("tbody tr").count()).toBe(24);
   const report = await saved(page, "Save report");
