@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { describe, expect } from "vitest";
-import { psTable } from "../dist/effects/run/end-tree.js";
+import { psTable } from "../dist/system/end-tree.js";
 import { linuxProcess } from "../dist/system/processes.js";
 import { CHECK, it, until, WRITE } from "./support/run.ts";
 

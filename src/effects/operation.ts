@@ -7,6 +7,8 @@ import type { Lookup } from "./lookups/lookup.ts";
 import type { State } from "./states.ts";
 import type { Signs } from "./write.ts";
 
+export { shortId } from "../store/operations.ts";
+
 /** The work within which a write happens at most once. */
 export interface Scope {
   /** `job:…` for a cron occurrence, `turn:…` for a chat turn, `key:…` for a caller's key. */
@@ -134,12 +136,6 @@ export function scopePrefix(scopeId: string): string {
 
 export function targetPrefix(scopeId: string, target: string): string {
   return `${scopePrefix(scopeId)}${hashOf(target).slice(0, 12)}-`;
-}
-
-/** For lists and the journal: the start of each part. The start of the whole is the same throughout a scope. */
-export function shortId(id: string): string {
-  const [scope = "", target = "", ordinal] = id.split("-");
-  return ordinal ? `${scope.slice(0, 8)}-${target.slice(0, 6)}-${ordinal}` : id;
 }
 
 /** A caller's key may hold a secret, so it is known by its hash. */

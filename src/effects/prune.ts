@@ -1,14 +1,16 @@
-import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { pruneItems } from "../review/queue.ts";
 import { forgetHosts, mayPrune } from "../store/hosts.ts";
 import type { Store } from "../store/store.ts";
+import { repeat } from "../system/repeat.ts";
+import { DAY_MS, HOUR_MS } from "../system/time.ts";
 import { atomically, type LazyLedger, type Ledger, type Locked } from "./ledger.ts";
 import { type Operation, scopePrefix } from "./operation.ts";
 import { readByPrefix, readDue } from "./rows.ts";
 import { STATES, UNSETTLED } from "./states.ts";
 
-export const PRUNE_EVERY_MS = 3_600_000;
-export const DAY_MS = 86_400_000;
+export { DAY_MS };
+export const PRUNE_EVERY_MS = HOUR_MS;
 const SETTLED = STATES.filter((state) => !UNSETTLED.includes(state));
 /** Few enough that the write lock is held for milliseconds. */
 const BATCH = 100;
@@ -23,14 +25,8 @@ export interface Pruning {
 }
 
 /** Prunes now and then every hour, until the signal. Never rejects. */
-export async function keepPruning({ ledger, keepDays, warn, signal }: Pruning): Promise<void> {
-  while (!signal.aborted) {
-    await ledger
-      .get()
-      .then((opened) => prune(opened, keepDays() * DAY_MS))
-      .catch((error) => signal.aborted || warn(error));
-    await sleep(PRUNE_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
-  }
+export function keepPruning({ ledger, keepDays, warn, signal }: Pruning): Promise<void> {
+  return repeat(async () => prune(await ledger.get(), keepDays() * DAY_MS), { everyMs: PRUNE_EVERY_MS, signal, warn });
 }
 
 /** Forgets what of this host's was settled more than `keepMs` ago. */

@@ -1,14 +1,6 @@
-export type State =
-  /** Recorded, and held before anything was sent. */
-  | "prepared"
-  | "attempted"
-  | "confirmed"
-  | "confirmed_absent"
-  | "unknown"
-  /** Being looked up, or repeated under the service's own key. */
-  | "reconciling"
-  /** No further try is wanted. */
-  | "abandoned";
+import type { State } from "../store/operations.ts";
+
+export { type State, UNSETTLED } from "../store/operations.ts";
 
 export type Transition = "attempt" | "confirm" | "prove_absent" | "lose_track" | "reconcile" | "abandon";
 
@@ -25,7 +17,6 @@ const NEXT: Record<State, Partial<Record<Transition, State>>> = {
 };
 
 export const STATES = Object.keys(NEXT) as State[];
-export const UNSETTLED: readonly State[] = ["prepared", "attempted", "unknown", "reconciling"];
 
 export function nextState(state: State, transition: Transition): State | undefined {
   return NEXT[state][transition];

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createLazyStore } from "../store/lazy-store.ts";
 import { promptly } from "../store/promptly.ts";
 import type { Store } from "../store/store.ts";
+import { messageOf } from "../system/message-of.ts";
 
 const RETRY_DELAYS_MS = [100, 500];
 const WARN_EVERY_MS = 10 * 60_000;
@@ -22,7 +23,7 @@ export function createBackground(home: string, log: (message: string) => void): 
   function warn(what: string, error: unknown): void {
     if (Date.now() - (warnedAt.get(what) ?? -Infinity) < WARN_EVERY_MS) return;
     warnedAt.set(what, Date.now());
-    log(`clawmend could not ${what}: ${error instanceof Error ? error.message : error}. See \`clawmend status\`.`);
+    log(`clawmend could not ${what}: ${messageOf(error)}. See \`clawmend status\`.`);
   }
 
   /** A run's notes build on each other, and over a network they would otherwise overtake each other. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { findHome } from "../config/home.ts";
 import { leaveSignOfLife } from "../openclaw/status/sign-of-life.ts";
 import { pruneRuns } from "../store/runs.ts";
+import { DAY_MS, HOUR_MS } from "../system/time.ts";
 import type { Background } from "./background.ts";
 import type { Upkeep } from "./effects/upkeep.ts";
 import type { PluginApi, SentMessage } from "./host.ts";
@@ -16,9 +17,9 @@ import type { TellWatch } from "./tell-watch.ts";
  */
 const LONGEST_START_MS = 4000;
 const ERROR_SENT_WITHIN_MS = 10_000;
-const PRUNE_EVERY_MS = 3_600_000;
+const PRUNE_EVERY_MS = HOUR_MS;
 /** Longer than OpenClaw lets a run last by default. */
-const KEEP_RUNS_MS = 3 * 86_400_000;
+const KEEP_RUNS_MS = 3 * DAY_MS;
 
 /** What lasts as long as the gateway. OpenClaw starts it in one copy of the plugin only. */
 export function registerService(api: PluginApi, background: Background, upkeep: Upkeep, tellWatch: TellWatch): void {

@@ -1,5 +1,6 @@
 import { addAbortListener } from "node:events";
 import { redact } from "../../journal/redact.ts";
+import { messageOf } from "../../system/message-of.ts";
 import type { Finding, LookOptions, Lookup, Sought } from "./lookup.ts";
 
 const LONGEST_TEXT = 300;
@@ -15,7 +16,7 @@ export async function lookUp(lookup: Lookup, sought: Sought, options: LookOption
     if (finding.is === "absent") return finding;
     return finding.is === "present" ? { is: "present", receipt: shown(finding.receipt) } : unsure(finding.reason);
   } catch (error) {
-    return unsure(error instanceof Error ? error.message : String(error));
+    return unsure(messageOf(error));
   } finally {
     listener[Symbol.dispose]();
   }

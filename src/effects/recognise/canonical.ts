@@ -1,3 +1,5 @@
+import { isObject } from "../../protocols/json.ts";
+
 /** Names of fields that say who gets a message, in lower case and without `_` or `-`. */
 const RECIPIENT_FIELDS = new Set(
   `to chat chatid channel channelid channels recipient recipients recipientid receiver receiverid receiveid
@@ -7,7 +9,7 @@ const RECIPIENT_FIELDS = new Set(
 
 /** JSON in which the order of keys makes no difference. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_, inner: unknown) => (isPlain(inner) ? withSortedKeys(inner) : inner)) ?? "";
+  return JSON.stringify(value, (_, inner: unknown) => (isObject(inner) ? withSortedKeys(inner) : inner)) ?? "";
 }
 
 /** A suffix for a target, such as ` to 42,ops`, or "". It ignores the fields' names, the order, and `42` against `"42"`. */
@@ -15,15 +17,11 @@ export function recipientsOf(fields: object): string {
   const recipients = Object.entries(fields)
     .filter(([name]) => RECIPIENT_FIELDS.has(name.toLowerCase().replace(/[-_]|\[\]$/g, "")))
     .flatMap(([, value]) => [value].flat())
-    .flatMap((value: unknown) => (isPlain(value) ? [canonicalJson(value)] : String(value ?? "").split(/[,|;]/)))
+    .flatMap((value: unknown) => (isObject(value) ? [canonicalJson(value)] : String(value ?? "").split(/[,|;]/)))
     .map((recipient) => recipient.trim().replace(/^#/, ""))
     .map((recipient) => (recipient.includes("@") ? recipient.toLowerCase() : recipient))
     .filter(Boolean);
   return recipients.length > 0 ? ` to ${[...new Set(recipients)].sort().join(",")}` : "";
-}
-
-function isPlain(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function withSortedKeys(value: object): object {

@@ -24,10 +24,3 @@ export interface Ending<Output> {
   /** It could not be stopped, and this is how it ends after all. */
   late?: Promise<Ending<Output>>;
 }
-
-/** How long a stopped action has to end by itself. */
-export const GRACE_MS = 1000;
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

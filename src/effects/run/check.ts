@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { redactWith } from "../../journal/redact.ts";
 import { secrecyOf } from "../../journal/redact-names.ts";
+import { messageOf } from "../../system/message-of.ts";
 import type { CommandLookup, Finding } from "../lookups/lookup.ts";
 import { LOOK_TIMEOUT_MS, type Look } from "../reconcile.ts";
 import { LONGEST_LINE, storedText } from "../stored-text.ts";
-import { messageOf } from "./action.ts";
 import { unlessAborted } from "./function-action.ts";
 import type { CheckFunction, CommonOptions, Context } from "./types.ts";
 

@@ -4,11 +4,12 @@ import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setImmediate as afterPendingReads } from "node:timers/promises";
 import { UsageError } from "../../config/usage-error.ts";
+import { endTree } from "../../system/end-tree.ts";
+import { messageOf } from "../../system/message-of.ts";
 import { identify, MARK_FD } from "../../system/processes.ts";
-import { type Action, type Ending, messageOf } from "./action.ts";
+import type { Action, Ending } from "./action.ts";
 import { capture, fromResult, toResult } from "./capture.ts";
 import { openDescriptors } from "./descriptors.ts";
-import { endTree } from "./end-tree.ts";
 import { summaryOf } from "./summary.ts";
 import type { CommandOptions, CommandOutput } from "./types.ts";
 

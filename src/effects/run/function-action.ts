@@ -1,8 +1,10 @@
 import { UsageError } from "../../config/usage-error.ts";
 import { parseJson } from "../../protocols/json.ts";
+import { GRACE_MS } from "../../system/end-tree.ts";
+import { messageOf } from "../../system/message-of.ts";
 import { thisProcess } from "../../system/processes.ts";
 import type { StoredResult } from "../operation.ts";
-import { type Action, type Ending, GRACE_MS, messageOf } from "./action.ts";
+import type { Action, Ending } from "./action.ts";
 import type { Context, FunctionOptions, FunctionOutput } from "./types.ts";
 
 export function functionAction<Value>({ name, action }: FunctionOptions<Value>): Action<FunctionOutput<Value>> {

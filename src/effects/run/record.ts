@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../system/message-of.ts";
 import { change } from "../change.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Operation, Ticket } from "../operation.ts";
 import { type Report, settle, withOperation } from "../settle.ts";
-import { messageOf } from "./action.ts";
 
 const PATIENCE_MS = 30_000;
 const RETRY_MS = 250;

@@ -1,12 +1,13 @@
 import { writeEvent } from "../../journal/journal.ts";
 import { notePart } from "../../journal/timeline/parts.ts";
+import { DAY_MS } from "../../system/time.ts";
 import { atomically, type Ledger, type Locked } from "../ledger.ts";
 import type { Scope } from "../operation.ts";
 import { workOf } from "../work.ts";
 import { type Action, ask, type Footprint, forgetHeld, type Held, heldBy, isApproved, subjectOf } from "./held.ts";
 
 /** After that, the owner may have forgotten it, and the files may be others. */
-export const APPROVAL_LASTS_MS = 7 * 86_400_000;
+export const APPROVAL_LASTS_MS = 7 * DAY_MS;
 
 export type Admission =
   | { is: "allowed" }

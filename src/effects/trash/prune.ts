@@ -1,13 +1,14 @@
 import { rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { DAY_MS, HOUR_MS } from "../../system/time.ts";
 import { listSlots, namesIn, type Slot } from "./entry.ts";
 import { trashFolder } from "./paths.ts";
 
 /** Begins the name of a folder that is being filled or removed. */
 export const UNFINISHED = "unfinished-";
 /** Or a large folder, deleted piece by piece, would push its own first pieces out. */
-const SAFE_FOR_MS = 86_400_000;
-const ABANDONED_AFTER_MS = 3_600_000;
+const SAFE_FOR_MS = DAY_MS;
+const ABANDONED_AFTER_MS = HOUR_MS;
 const MOST_EXTRAS = 1000;
 
 /** Removes the oldest entries until the rest take at most `leftBytes`. If that cannot be done, it removes none. */

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { endTree } from "../../effects/run/end-tree.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { asObject, asString, parseJson } from "../../protocols/json.ts";
+import { endTree } from "../../system/end-tree.ts";
 import type { Agent } from "./agents.ts";
 
 const MOST_OUTPUT = 1_000_000;

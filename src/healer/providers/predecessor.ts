@@ -2,13 +2,14 @@ import { isLocalHost, isLoopback } from "../../config/addresses.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { leavesOf } from "../../openclaw/config/path.ts";
 import { readSettings } from "../../openclaw/settings.ts";
+import { DAY_MS } from "../../system/time.ts";
 import { isReadOnly } from "../config/chart.ts";
 import { snapshotsOf } from "../config/snapshots.ts";
 import { type Chain, chainsOf } from "./chains.ts";
 import { modelIdOf } from "./endpoints.ts";
 import type { Standing } from "./trouble.ts";
 
-const LATELY_MS = 86_400_000;
+const LATELY_MS = DAY_MS;
 
 /**
  * Whether `spare` may become a fallback unasked: the owner has just gone from it, on this machine, to a provider

@@ -95,7 +95,7 @@ export function configuredPath({ install, gatewayEnv }: Patient, value: unknown)
   return isAbsolute(path) && !/\$\{|\0/.test(path) ? resolve(path) : undefined;
 }
 
-export function namesIn(folder: string): string[] {
+function namesIn(folder: string): string[] {
   return attempt(() => readdirSync(folder)) ?? [];
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { HOUR_MS } from "../../system/time.ts";
 import type { Patient } from "../patient.ts";
 import { type Copy, snapshotFolder, snapshotName, snapshotsIn, snapshotsRoot } from "./databases/copies.ts";
 import { isCorruption } from "./databases/inspect.ts";
@@ -17,7 +18,7 @@ export interface SnapshotResult {
 
 const KEPT_EACH = 3;
 const SPARE_BYTES = 500 * MB;
-const ABANDONED_AFTER_MS = 3_600_000;
+const ABANDONED_AFTER_MS = HOUR_MS;
 
 /** Safe while the gateway runs. An old snapshot goes only after a newer one has passed the checks. It never throws. */
 export async function snapshotDatabases(patient: Patient): Promise<SnapshotResult[]> {

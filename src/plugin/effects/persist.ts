@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { DAY_MS } from "../../system/time.ts";
 
 const RETRY_MS = 250;
-const PATIENCE_MS = 24 * 3_600_000;
+const PATIENCE_MS = DAY_MS;
 
 /** Waits out a full disk or an outage, for a record that only this process can make. Never rejects. */
 export async function persist(

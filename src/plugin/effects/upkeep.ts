@@ -1,10 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../../effects/ledger.ts";
-import { DAY_MS, keepPruning, PRUNE_EVERY_MS } from "../../effects/prune.ts";
+import { keepPruning, PRUNE_EVERY_MS } from "../../effects/prune.ts";
 import { pruneTrash } from "../../effects/trash/prune.ts";
 import { MB } from "../../effects/trash/size.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { thisProcess } from "../../system/processes.ts";
+import { pause, repeat } from "../../system/repeat.ts";
+import { DAY_MS } from "../../system/time.ts";
 import type { AgentEvent, Scheduler } from "../host.ts";
 import { resumeInChats } from "../resume-chat.ts";
 import { resumeJobs } from "../resume-job.ts";
@@ -62,14 +63,9 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
   }
 
   /** Each has a loop of its own, so that a channel that hangs holds up nothing else. */
-  async function repeat(what: string, work: Work, signal: AbortSignal, everyMs = EVERY_MS): Promise<void> {
-    for (; !signal.aborted; await pause(everyMs, signal)) {
-      try {
-        await work(await guard.ledger.get(), signal);
-      } catch (error) {
-        if (!signal.aborted) guard.warn(what, error);
-      }
-    }
+  function keepAt(what: string, work: Work, signal: AbortSignal, everyMs = EVERY_MS): Promise<void> {
+    const warn = (error: Error): void => guard.warn(what, error);
+    return repeat(async () => work(await guard.ledger.get(), signal), { everyMs, signal, warn });
   }
 
   return {
@@ -78,22 +74,18 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
     },
     async run(signal) {
       await Promise.all([
-        repeat("watch open writes", settleOwn, signal),
-        repeat("run a job again", runAgain, signal),
-        repeat("deliver an accepted answer", ({ store }) => resumeInChats(store, runtime), signal),
-        repeat("tell the owner of a review item", tell, signal),
+        keepAt("watch open writes", settleOwn, signal),
+        keepAt("run a job again", runAgain, signal),
+        keepAt("deliver an accepted answer", ({ store }) => resumeInChats(store, runtime), signal),
+        keepAt("tell the owner of a review item", tell, signal),
         keepPruning({
           ledger: guard.ledger,
           keepDays: () => guard.config().keep_days,
           warn: (error) => guard.warn("prune the ledger", error),
           signal,
         }),
-        repeat("prune the trash", emptyOldTrash, signal, PRUNE_EVERY_MS),
+        keepAt("prune the trash", emptyOldTrash, signal, PRUNE_EVERY_MS),
       ]);
     },
   };
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return sleep(ms, undefined, { signal, ref: false }).catch(() => {});
 }

@@ -1,7 +1,5 @@
+import { HOUR_MS, MINUTE_MS } from "../../../system/time.ts";
 import type { Address } from "./address.ts";
-
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
 
 /** Where a service takes an idempotency key. With neither `header` nor `field`, it is the path's `key` group. */
 export interface KeyPlace {

@@ -20,7 +20,7 @@ const LOCAL_JOBS = wordSet(
   "makemigrations migrate showmigrations runserver collectstatic routes route:list sdist bdist_wheel develop",
 );
 
-export const SCRIPT_FILE = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
+const SCRIPT_FILE = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
 export const INSTALLED =
   /^\/(usr|bin|sbin|snap|nix|opt\/homebrew|Applications)\/|(node_modules\/\.bin|venv\/bin|env\/bin|vendor\/bin|\.(local|cargo|bun|deno)\/bin|go\/bin)\/|(conda\d?|miniforge\d?|\.nvm|\.pyenv|\.rbenv|\.asdf|\.sdkman|\.volta)\//;
 /** What `eval` and `source` are given to set up a shell. */

@@ -1,10 +1,11 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { linuxPids, linuxProcess, markedWith } from "../../system/processes.ts";
-import { ps } from "../../system/ps.ts";
-import { GRACE_MS } from "./action.ts";
+import { linuxPids, linuxProcess, markedWith } from "./processes.ts";
+import { ps } from "./ps.ts";
 
+/** How long what is stopped has to end by itself. */
+export const GRACE_MS = 1000;
 const POLL_MS = 25;
 /** A process in the middle of disk or network I/O outlasts even SIGKILL. */
 const KILL_PATIENCE_MS = 2000;
