@@ -56,28 +56,12 @@ export function isSpareName(name: string): boolean {
   return REBUILT.has(name) || LITTER.test(name);
 }
 
-export function createAppraiser(
-  disk: Disk,
-  { anchors, workspace, userHome, since, ignore, isStrict }: Surroundings,
-): Appraiser {
+export function createAppraiser(disk: Disk, surroundings: Surroundings): Appraiser {
+  const { anchors, userHome, since, isStrict } = surroundings;
   const tempRoots = new Set([tmpdir(), "/tmp", "/var/tmp"].map((root) => physical(root, true)));
   const caches = userHome ? [".cache", "Library/Caches"].map((name) => physical(join(userHome, name))) : [];
-  const ignored = ignore.map((pattern) => globMatcher(withSlashes(placed(pattern.replace(/(?<=.)[\\/]+\**$/, "")))));
+  const isIgnored = ignoring(surroundings);
   const folders = new Map<string, Worth>();
-
-  function placed(pattern: string): string {
-    const path = pattern.replace(/^~(?=[\\/]|$)/, () => userHome ?? "~");
-    if (isAbsolute(path)) return physical(path, true);
-    if (path.includes(":")) return path;
-    return /[\\/]/.test(path) && workspace ? physical(join(workspace, path), true) : `*/${path}`;
-  }
-
-  function isIgnored(path: string): boolean {
-    if (ignored.length === 0) return false;
-    return (
-      ignored.some((matcher) => matcher.test(withSlashes(path))) || (dirname(path) !== path && isIgnored(dirname(path)))
-    );
-  }
 
   function ofFolder(path: string): Worth {
     let worth = folders.get(path);
@@ -93,47 +77,15 @@ export function createAppraiser(
     const [name, parent] = [basename(path), dirname(path)];
     if (isSpareName(name) || caches.includes(path)) return "spare";
     if (existsSync(join(path, "pyvenv.cfg")) && disk.names(path).every((part) => VENV_PARTS.has(part))) return "spare";
-    if (OUTPUT_FOLDERS.has(name)) return ofOutput(path);
+    if (OUTPUT_FOLDERS.has(name)) return ofOutput(disk, path);
     if (!tempRoots.has(parent) && !SCRATCH_FOLDER.test(basename(parent))) return "precious";
     // What has been moved into a new folder keeps its age.
     const isAgentsOwn = tempRoots.has(parent) && isNew(path) && disk.names(path).every((one) => isNew(join(path, one)));
-    return isAgentsOwn || hasOnly(path, (file) => !isSomeones(file)) ? "doubtful" : "precious";
+    return isAgentsOwn || hasOnly(disk, path, (file) => !isSomeones(file)) ? "doubtful" : "precious";
   }
 
   function isNew(path: string): boolean {
     return (disk.stat(path)?.birthtimeMs ?? 0) >= since;
-  }
-
-  /** The name is not enough: people keep sources in a folder called `build`. */
-  function ofOutput(path: string): Worth {
-    const repository = findRepository(dirname(path));
-    const name = repository && `${nameIn(repository, path)}/`;
-    const tracked = repository ? [...readIndex(repository).keys()] : [];
-    if (name && tracked.some((one) => one.startsWith(name))) return "precious";
-    const beside = disk.names(dirname(path));
-    if (!beside.some((one) => MANIFEST.test(one)))
-      return hasOnly(path, (file) => BUILT.test(file)) ? "doubtful" : "precious";
-    const isMarked = ["CACHEDIR.TAG", "CMakeCache.txt"].some((mark) => existsSync(join(path, mark)));
-    if (isMarked) return "spare";
-    // Programs also leave their results in such a folder, and no build brings those back.
-    const rebuilt = hasOnly(path, (file) => !RESULT.test(file)) ? "spare" : "doubtful";
-    if (repository && name && ignoredIn(repository)(name)) return rebuilt;
-    if (!hasOnly(path, (file) => !AUTHORED.test(file))) return "precious";
-    return beside.some((one) => /^(src|lib|app)$/.test(one)) ? rebuilt : "doubtful";
-  }
-
-  /** Judged by the files nearest the top. */
-  function hasOnly(top: string, passes: (name: string) => boolean): boolean {
-    const queue = [top];
-    let sampled = 0;
-    for (const folder of queue) {
-      for (const entry of disk.list(folder)) {
-        if (++sampled > MOST_SAMPLED) return true;
-        if (entry.isDirectory() && entry.name !== ".git") queue.push(join(folder, entry.name));
-        else if (!passes(entry.name)) return false;
-      }
-    }
-    return true;
   }
 
   function ofInner(path: string, isFolder: boolean): Worth {
@@ -165,6 +117,59 @@ export function createAppraiser(
       );
     },
   };
+}
+
+/** The name is not enough: people keep sources in a folder called `build`. */
+function ofOutput(disk: Disk, path: string): Worth {
+  const repository = findRepository(dirname(path));
+  const name = repository && `${nameIn(repository, path)}/`;
+  const tracked = repository ? [...readIndex(repository).keys()] : [];
+  if (name && tracked.some((one) => one.startsWith(name))) return "precious";
+  const beside = disk.names(dirname(path));
+  if (!beside.some((one) => MANIFEST.test(one)))
+    return hasOnly(disk, path, (file) => BUILT.test(file)) ? "doubtful" : "precious";
+  const isMarked = ["CACHEDIR.TAG", "CMakeCache.txt"].some((mark) => existsSync(join(path, mark)));
+  if (isMarked) return "spare";
+  // Programs also leave their results in such a folder, and no build brings those back.
+  const rebuilt = hasOnly(disk, path, (file) => !RESULT.test(file)) ? "spare" : "doubtful";
+  if (repository && name && ignoredIn(repository)(name)) return rebuilt;
+  if (!hasOnly(disk, path, (file) => !AUTHORED.test(file))) return "precious";
+  return beside.some((one) => /^(src|lib|app)$/.test(one)) ? rebuilt : "doubtful";
+}
+
+/** Judged by the files nearest the top. */
+function hasOnly(disk: Disk, top: string, passes: (name: string) => boolean): boolean {
+  const queue = [top];
+  let sampled = 0;
+  for (const folder of queue) {
+    for (const entry of disk.list(folder)) {
+      if (++sampled > MOST_SAMPLED) return true;
+      if (entry.isDirectory() && entry.name !== ".git") queue.push(join(folder, entry.name));
+      else if (!passes(entry.name)) return false;
+    }
+  }
+  return true;
+}
+
+/** Whether the owner has listed a path, or a folder above it. */
+function ignoring({ ignore, workspace, userHome }: Surroundings): (path: string) => boolean {
+  const ignored = ignore.map((pattern) => globMatcher(withSlashes(placed(pattern.replace(/(?<=.)[\\/]+\**$/, "")))));
+
+  function placed(pattern: string): string {
+    const path = pattern.replace(/^~(?=[\\/]|$)/, () => userHome ?? "~");
+    if (isAbsolute(path)) return physical(path, true);
+    if (path.includes(":")) return path;
+    return /[\\/]/.test(path) && workspace ? physical(join(workspace, path), true) : `*/${path}`;
+  }
+
+  function isIgnored(path: string): boolean {
+    if (ignored.length === 0) return false;
+    return (
+      ignored.some((matcher) => matcher.test(withSlashes(path))) || (dirname(path) !== path && isIgnored(dirname(path)))
+    );
+  }
+
+  return isIgnored;
 }
 
 function isSomeones(name: string): boolean {

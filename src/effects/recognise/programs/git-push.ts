@@ -19,6 +19,14 @@ interface Update {
   forced: boolean;
 }
 
+/** Where a push runs, as far as that can be told. */
+interface Checkout {
+  cwd: string | undefined;
+  repository: Repository | undefined;
+  root: string;
+  head: string | undefined;
+}
+
 function readGitOptions({ args }: ShellCommand): Options {
   return readOptions(args, (name) => !VALUED.has(name));
 }
@@ -33,35 +41,11 @@ export function gitWrites(command: ShellCommand): Write[] {
     );
   if (verb !== "push" || isRehearsal({ ...options, operands: [] }) || has("n")) return [];
 
-  const folder = (options.flags.get("C") ?? []).reduce(pathIn, ".");
-  const isElsewhere = options.flags.has("git-dir") || command.variable("GIT_DIR") !== undefined;
-  const cwd = command.cwd === undefined || isElsewhere ? undefined : pathIn(command.cwd, folder);
-  const repository = cwd === undefined ? undefined : findRepository(cwd);
-  const earlier = command.earlier().flatMap((other) => (other.program === "git" ? [other] : []));
-  const head = branchAfter(earlier, repository?.head);
-  const setting = (key: string) => repository?.setting(key);
-  const ofBranch = (key: string) => setting(`branch.${head?.slice(HEADS.length)}.${key}`);
-  const remote =
-    named ??
-    flagValue(options, "repo") ??
-    ofBranch("pushremote") ??
-    setting("remote.pushdefault") ??
-    ofBranch("remote") ??
-    "origin";
-  const url =
-    setting(`remote.${remote}.pushurl`) ??
-    setting(`remote.${remote}.url`) ??
-    (/[:/]/.test(remote) ? remote : undefined);
-  const root = repository?.root ?? command.locate(folder);
-  const where = url === undefined ? `${root} ${remote}` : nameOfRemote(url, root);
-
-  const specs = refspecs.flatMap((spec, at) =>
-    spec === "tag" ? [] : [refspecs[at - 1] === "tag" ? TAGS + spec : spec],
-  );
-  if (options.flags.has("tags")) specs.push(`${TAGS}*`);
-  if (["all", "branches", "mirror"].some((flag) => options.flags.has(flag))) specs.push(`${HEADS}*`);
-  if (specs.length === 0)
-    specs.push(setting("push.default") === "upstream" ? `HEAD:${ofBranch("merge") ?? "HEAD"}` : "HEAD");
+  const earlier = command.earlier().filter(({ program }) => program === "git");
+  const checkout = checkoutOf(command, options, earlier);
+  const { cwd, repository, head } = checkout;
+  const { remote, where } = remoteOf(checkout, named ?? flagValue(options, "repo"));
+  const specs = specsOf(checkout, options, refspecs);
   const madeTags = earlier
     .map(readGitOptions)
     .flatMap(({ operands }) => (operands[0] === "tag" ? operands.slice(1) : []));
@@ -95,6 +79,44 @@ export function gitWrites(command: ShellCommand): Write[] {
       },
     });
   });
+}
+
+function checkoutOf(command: ShellCommand, options: Options, earlier: readonly ShellCommand[]): Checkout {
+  const folder = (options.flags.get("C") ?? []).reduce(pathIn, ".");
+  const isElsewhere = options.flags.has("git-dir") || command.variable("GIT_DIR") !== undefined;
+  const cwd = command.cwd === undefined || isElsewhere ? undefined : pathIn(command.cwd, folder);
+  const repository = cwd === undefined ? undefined : findRepository(cwd);
+  const root = repository?.root ?? command.locate(folder);
+  return { cwd, repository, root, head: branchAfter(earlier, repository?.head) };
+}
+
+/** `where` names the remote in a write's target. */
+function remoteOf(checkout: Checkout, named: string | undefined): { remote: string; where: string } {
+  const { repository, root } = checkout;
+  const remote =
+    named ??
+    branchSetting(checkout, "pushremote") ??
+    repository?.setting("remote.pushdefault") ??
+    branchSetting(checkout, "remote") ??
+    "origin";
+  const url =
+    repository?.setting(`remote.${remote}.pushurl`) ??
+    repository?.setting(`remote.${remote}.url`) ??
+    (/[:/]/.test(remote) ? remote : undefined);
+  return { remote, where: url === undefined ? `${root} ${remote}` : nameOfRemote(url, root) };
+}
+
+function specsOf(checkout: Checkout, { flags }: Options, given: readonly string[]): string[] {
+  const specs = given.flatMap((spec, at) => (spec === "tag" ? [] : [given[at - 1] === "tag" ? TAGS + spec : spec]));
+  if (flags.has("tags")) specs.push(`${TAGS}*`);
+  if (["all", "branches", "mirror"].some((flag) => flags.has(flag))) specs.push(`${HEADS}*`);
+  if (specs.length > 0) return specs;
+  const goesUpstream = checkout.repository?.setting("push.default") === "upstream";
+  return [goesUpstream ? `HEAD:${branchSetting(checkout, "merge") ?? "HEAD"}` : "HEAD"];
+}
+
+function branchSetting({ repository, head }: Checkout, key: string): string | undefined {
+  return repository?.setting(`branch.${head?.slice(HEADS.length)}.${key}`);
 }
 
 function readRefspec(spec: string, full: (name: string) => string): Update {

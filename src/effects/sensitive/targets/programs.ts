@@ -4,7 +4,7 @@ import { followPacking, removedByPacking } from "./archives.ts";
 import { type Command, getopt } from "./command.ts";
 import { literal } from "./disk.ts";
 import type { FileWalk } from "./file-walk.ts";
-import { followFind } from "./find.ts";
+import { followFind } from "./find/find.ts";
 import { followGit, gitHarm } from "./git.ts";
 import { followPackageScript, packageScript } from "./package-scripts.ts";
 import { PRINTERS } from "./printers.ts";

@@ -7,7 +7,7 @@ import { readSmallFile } from "../../recognise/shell/files.ts";
 import type { ShellCommand } from "../../recognise/shell/place.ts";
 import { Scope } from "../../recognise/shell/scope.ts";
 import type { Argument } from "../../recognise/simple-command.ts";
-import { followSource } from "./code.ts";
+import { followSource } from "./code/source.ts";
 import type { Command } from "./command.ts";
 import { physical } from "./disk.ts";
 import type { FileWalk } from "./file-walk.ts";
