@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { readNewest } from "../../src/effects/rows.ts";
+import { backlogOf } from "../../src/plugin/effects/backlog.ts";
 import plugin from "../../src/plugin/index.ts";
 import { listItems } from "../../src/review/queue.ts";
 import { readRunNote } from "../../src/store/runs.ts";
@@ -51,7 +52,7 @@ export async function startHost(options = {}) {
     const copy = {};
     plugin.register({
       pluginConfig: { home },
-      logger: { warn: () => {} },
+      logger: { warn: (line) => options.warnings?.push(line) },
       on: (name, handler) => Object.assign(copy, { [name]: handler }),
       registerCommand: ({ handler }) => Object.assign(copy, { command: handler }),
       registerCli: () => {},
@@ -72,7 +73,11 @@ export async function startHost(options = {}) {
   main.gateway_start({}, { getCron: () => scheduler });
   await main.service.start();
   const store = await openStore(home);
+  const contexts = [];
   let ids = 0;
+
+  /** The hooks are not waited for, as in OpenClaw. A test that looks at the store has to. */
+  const recorded = () => Promise.all(contexts.map((context) => backlogOf(home, context).cleared()));
 
   async function startRun({
     sessionKey = "agent:main:main",
@@ -92,6 +97,7 @@ export async function startHost(options = {}) {
       ...chat,
       inputProvenance: sourceTool && { sourceTool },
     };
+    contexts.push(context);
     forRuns.before_model_resolve({ prompt: "Please post the news" }, context);
     const briefing = (await forRuns.before_prompt_build({}, context))?.prependContext;
     if (ownHarness) forRuns.model_call_started({ runId: context.runId }, {});
@@ -152,6 +158,8 @@ export async function startHost(options = {}) {
     home,
     jobs,
     tasks,
+    scheduler,
+    recorded,
     startRun,
     runJob,
     /** Nothing that the hooks remember outlasts it. */
@@ -168,9 +176,11 @@ export async function startHost(options = {}) {
     },
     /** A call that no run makes, as from `/tools/invoke`. */
     invoke: (toolName, params, context) => forRuns.before_tool_call({ toolName, params }, context),
-    command: async (args) => (await main.command({ args, channel: "telegram", senderId: "7" })).text,
-    states: async () => (await readNewest(store, undefined, 100)).reverse().map(({ state }) => state),
-    items: () => listItems(store, "open", 100),
+    command: (args) =>
+      recorded().then(async () => (await main.command({ args, channel: "telegram", senderId: "7" })).text),
+    states: () =>
+      recorded().then(async () => (await readNewest(store, undefined, 100)).reverse().map(({ state }) => state)),
+    items: () => recorded().then(() => listItems(store, "open", 100)),
     async [Symbol.asyncDispose]() {
       await main.service.stop();
       await Promise.all([...disposers.map((dispose) => dispose()), store.destroy()]);

@@ -6,6 +6,7 @@ import { asObject, asString } from "../../protocols/json.ts";
 import { identify } from "../../system/processes.ts";
 import type { ToolResultEvent } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
+import { backlogOf } from "./backlog.ts";
 import { type CallEnd, endOf } from "./call-result.ts";
 import type { Guard } from "./guard.ts";
 import { type Sent, takeCall } from "./open-calls.ts";
@@ -14,7 +15,7 @@ import { persist } from "./persist.ts";
 const MOST_BACKGROUNDED = 1000;
 const NO_EXIT_CODE = { successShows: false, exitCodeShows: false };
 
-/** Records how each call ended. OpenClaw does not wait for it; the run's next write does. */
+/** Records how each call ended. OpenClaw does not wait for it; the next write does, and the end of its job. */
 export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResultEvent) => void {
   const backgrounded = new LRUCache<string, Sent[]>({ max: MOST_BACKGROUNDED });
 
@@ -57,7 +58,9 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
     const recorded = Promise.resolve(waiting).then((sent) => {
       if (sent.length === 0) return;
       if (end.is === "backgrounded") backgrounded.set(end.handle, sent);
-      return keepTrying((ledger) => record(ledger, run.sessionKey, sent, end, keyLost));
+      const tried = keepTrying((ledger) => record(ledger, run.sessionKey, sent, end, keyLost));
+      backlogOf(guard.home, run).add(tried);
+      return tried;
     });
     run.recording = Promise.all([run.recording, recorded]);
   };

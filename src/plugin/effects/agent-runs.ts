@@ -26,6 +26,8 @@ export interface AgentRun {
   revision: number;
   hasEditedCode: boolean;
   scope?: RunScope;
+  /** The search for a shared scope, while it lasts. Never rejects. */
+  seekingScope?: Promise<unknown>;
   /** The writing of `scope` to its session's note. */
   noted?: Promise<boolean | undefined>;
   /** The latest call that the model was told it could insist on, and those on which it has. */

@@ -5,6 +5,7 @@ import { recognise } from "../../effects/recognise/recognise.ts";
 import { settle } from "../../effects/settle.ts";
 import type { Write } from "../../effects/write.ts";
 import { thisProcess } from "../../system/processes.ts";
+import { HOUR_MS } from "../../system/time.ts";
 import type { ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
 import { execHostOf, needsApproval } from "./exec-policy.ts";
@@ -12,11 +13,10 @@ import type { Guard } from "./guard.ts";
 import { editsCode, isLocalTest, mayChangeFiles } from "./local-work.ts";
 import { answerAgain, nameOfCall } from "./meant-again.ts";
 import type { OpenCall, Sent } from "./open-calls.ts";
-import { findSharedScope } from "./scopes.ts";
 import { type Check, checkOf } from "./sensitive.ts";
 
 /** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
-const LONGEST_CALL_MS = 2 * 3_600_000;
+const LONGEST_CALL_MS = 2 * HOUR_MS;
 
 interface Passage {
   verdict?: ToolVerdict;
@@ -75,8 +75,9 @@ async function checked(guard: Guard, passage: Passage, check: Check): Promise<Pa
 }
 
 function isGuarded(run: AgentRun, write: Write): boolean {
-  const isJob = run.jobId !== undefined || run.scope?.occurrence !== undefined;
-  return isJob || !(write.onlyPossible || (run.hasEditedCode && isLocalTest(write)));
+  // A subagent that started before its scope was found may be a job's.
+  const mayBeJob = run.jobId !== undefined || run.scope?.occurrence !== undefined || run.seekingScope !== undefined;
+  return mayBeJob || !(write.onlyPossible || (run.hasEditedCode && isLocalTest(write)));
 }
 
 /** Where commands need approval, one is changed only to carry an idempotency key. */
@@ -94,18 +95,23 @@ async function withinApprovals(
 }
 
 async function pass(guard: Guard, run: AgentRun, call: OpenCall, recognised: Recognised): Promise<Passage> {
-  await run.recording;
+  // First, so that a store which these have found silent is not waited for again.
+  await Promise.all([run.recording, run.seekingScope]);
   const ledger = await guard.ledger.get();
-  run.scope ??= (await findSharedScope(ledger.store, run)) ?? guard.turnScope(run);
+  const scope = await guard.scopeOf(ledger.store, run);
   await guard.noteScope(run);
   const writes = recognised.writes.filter((write) => isGuarded(run, write));
+  if (writes.length === 0) {
+    run.revision++;
+    return { sent: [] };
+  }
   const revisionOf = (count: number): string => `${run.runId}:${count}`;
   const revision = { before: revisionOf(run.revision), after: revisionOf(run.revision + 1) };
   const holder = { process: thisProcess(), runId: run.runId, until: ledger.now() + LONGEST_CALL_MS };
   const name = nameOfCall(writes);
   const meantAgain = run.meantAgain.has(name);
 
-  const verdict = await passGate(ledger, { scope: run.scope, writes, holder, revision, meantAgain }, guard.config());
+  const verdict = await passGate(ledger, { scope, writes, holder, revision, meantAgain }, guard.config());
   run.offeredAgain = !verdict.go && verdict.offersAgain ? name : undefined;
   if (!verdict.go) return { verdict: { block: true, blockReason: verdict.message }, sent: [] };
   run.revision++;

@@ -3,11 +3,12 @@ import type { Config, EffectsConfig, FileOperations } from "../../config/schema.
 import type { LazyLedger } from "../../effects/ledger.ts";
 import { ofHost } from "../../store/hosts.ts";
 import { findDatabase } from "../../store/location.ts";
+import type { Store } from "../../store/store.ts";
 import { nowOf } from "../../store/vantage.ts";
 import type { Background } from "../background.ts";
 import type { Runtime } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
-import { noteScope, type RunScope, turnScope } from "./scopes.ts";
+import { findSharedScope, noteScope, type RunScope, turnScope } from "./scopes.ts";
 
 /** What every hook of the ledger works with. */
 export interface Guard {
@@ -19,6 +20,8 @@ export interface Guard {
   warn(what: string, error: unknown): void;
   /** The scope of a run that shares none. */
   turnScope(run: AgentRun): RunScope;
+  /** Fixes the run's scope, for a call that needs one: a shared scope, or else its own. */
+  scopeOf(store: Store, run: AgentRun): Promise<RunScope>;
   /** Lets later runs of the session find this run's scope. Never rejects. */
   noteScope(run: AgentRun): Promise<void>;
 }
@@ -43,6 +46,12 @@ export function createGuard(
     }
   }
 
+  /** A run's id may be one that its caller chose, and so the same on another host. */
+  function ownScope(run: AgentRun): RunScope {
+    const scope = turnScope(run);
+    return { ...scope, id: ofHost(scope.id, sharingHost()) };
+  }
+
   return {
     runtime,
     ledger,
@@ -50,10 +59,11 @@ export function createGuard(
     config: () => config().effects,
     fileOperations: () => config().file_operations,
     warn: background.warn,
-    turnScope(run) {
-      // A run's id may be one that its caller chose.
-      const scope = turnScope(run);
-      return { ...scope, id: ofHost(scope.id, sharingHost()) };
+    turnScope: ownScope,
+    async scopeOf(store, run) {
+      await run.seekingScope;
+      run.scope ??= (await findSharedScope(store, home, run)) ?? ownScope(run);
+      return run.scope;
     },
     async noteScope(run) {
       const { scope, sessionNote } = run;

@@ -2,12 +2,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, test, vi } from "vitest";
 import { EVERYDAY_COMMANDS } from "../../../test/support/everyday-commands.ts";
 import { ABORTED, EXITED, startHost } from "../../../test/support/plugin-host.ts";
+import { ON_POSTGRES } from "../../../test/support/postgres.ts";
 import { openLedger } from "../../effects/ledger.ts";
 import { resolve } from "../../effects/resolve.ts";
 
 vi.mock("openclaw/plugin-sdk/exec-approvals-runtime", () => ({ loadExecApprovals: () => ({}) }));
 vi.mock("openclaw/plugin-sdk/system-event-runtime", () => ({ peekSystemEventEntries: () => [] }));
-vi.setConfig({ maxConcurrency: 30 });
+// A loaded machine is slower than a turn's patience, which brief.test.ts tests.
+vi.mock("../../store/promptly.ts", () => ({ promptly: (work) => work }));
+// Each host opens five pools, and the server's connections are limited.
+vi.setConfig({ maxConcurrency: ON_POSTGRES ? 5 : 30 });
 
 const post = (text, url = "https://api.test/notes") => `curl -sS ${url} -d 'text=${text}'`;
 const POST = post("one");
@@ -71,6 +75,7 @@ describe.concurrent("scopes", () => {
     await (await host.startRun()).exec(POST, ABORTED);
     const told = [];
     for (const _ of [1, 2, 3]) {
+      await host.recorded();
       await sleep(20);
       told.push(await (await host.startRun({ sourceTool: "exec" })).exec(post("done", "https://chat.test/send")));
     }

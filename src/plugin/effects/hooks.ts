@@ -1,19 +1,14 @@
-import { briefingOf } from "../../effects/gate/briefing.ts";
 import { OWN_REVIEW_MESSAGE } from "../../effects/gate/messages.ts";
-import { scopePrefix } from "../../effects/operation.ts";
 import { touchesReview } from "../../effects/recognise/own-review.ts";
-import { readByPrefix } from "../../effects/rows.ts";
-import { approvedIn } from "../../effects/sensitive/held.ts";
-import { approvalBriefing } from "../../effects/sensitive/messages.ts";
-import { sweep } from "../../effects/upkeep.ts";
 import { languageOf } from "../../journal/language.ts";
 import type { Background } from "../background.ts";
 import type { PluginApi, RunContext, ToolCallEvent, ToolContext } from "../host.ts";
 import { createAfterCall } from "./after-call.ts";
-import { type AgentRun, createAgentRuns } from "./agent-runs.ts";
+import { createAgentRuns } from "./agent-runs.ts";
 import { beforeCall } from "./before-call.ts";
+import { brief } from "./brief.ts";
 import type { Guard } from "./guard.ts";
-import { causeOf, findSharedScope, isFreshTurn, noteScope } from "./scopes.ts";
+import { causeOf, isFreshTurn, noteScope } from "./scopes.ts";
 
 export interface RunHooks {
   onRun(run: RunContext, prompt: string): void;
@@ -24,21 +19,6 @@ export interface RunHooks {
 export function guardToolCalls(api: PluginApi, guard: Guard, background: Background): RunHooks {
   const runs = createAgentRuns(() => api.runtime.state.resolveStateDir());
   const afterCall = createAfterCall(guard);
-
-  async function brief(run: AgentRun): Promise<{ prependContext: string } | undefined> {
-    const ledger = await guard.ledger.get();
-    // A note that is late, as a subagent's may be, is sought again at the first write.
-    run.scope ??= await findSharedScope(ledger.store, run);
-    void guard.noteScope(run);
-    if (!run.scope?.resumed) return undefined;
-    await sweep(ledger);
-    const briefings = [
-      briefingOf(await readByPrefix(ledger.store, scopePrefix(run.scope.id))),
-      approvalBriefing(await approvedIn(ledger.store, run.scope.id)),
-    ];
-    const prependContext = briefings.filter(Boolean).join("\n\n");
-    return prependContext ? { prependContext } : undefined;
-  }
 
   function onCall(event: ToolCallEvent, context: Partial<ToolContext>): ReturnType<typeof beforeCall> {
     try {
@@ -58,8 +38,7 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     run.cwd = context.workspaceDir;
     run.cause = causeOf(context.inputProvenance);
     if (!guard.config().guard && !guard.fileOperations().guard) return undefined;
-    // The run goes on without its briefing: the gate still stands.
-    if (!isFreshTurn(run)) return brief(run).catch((error) => void guard.warn("tell a run what is done", error));
+    if (!isFreshTurn(run)) return brief(guard, run);
     run.scope ??= guard.turnScope(run);
     // A heartbeat that writes nothing must not come between a turn and what resumes it.
     return context.trigger === "heartbeat" ? undefined : void guard.noteScope(run);

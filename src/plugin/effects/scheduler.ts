@@ -6,6 +6,7 @@ import { Outage } from "../../store/errors.ts";
 import { isBusy } from "../../system/sqlite-busy.ts";
 import type { CronEvent, CronJob, PluginApi, Scheduler, SchedulerContext } from "../host.ts";
 import { noteEndOfCopy } from "../resume-job.ts";
+import { backlogOf } from "./backlog.ts";
 import { finishedRun, startedRun } from "./job-runs.ts";
 import { persist } from "./persist.ts";
 
@@ -64,8 +65,12 @@ export function followScheduler(
       const { action, job } = event;
       const canWrite = job?.payload?.kind !== "heartbeat" && job?.payload?.kind !== "systemEvent";
       if (job?.schedule && canWrite && (action === "started" || action === "finished")) {
+        const backlog = backlogOf(home, { jobId: job.id });
         // Without a run's end its retry would get a new scope. Any other error must not hold up later events.
-        inOrder = inOrder.then(() => persist(() => note(event, job), warn, isUnavailable));
+        inOrder = Promise.all([inOrder, backlog.cleared()]).then(() =>
+          persist(() => note(event, job), warn, isUnavailable),
+        );
+        backlog.add(inOrder);
       }
     },
   };

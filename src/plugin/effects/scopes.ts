@@ -5,10 +5,13 @@ import { readByPrefix } from "../../effects/rows.ts";
 import { UNSETTLED } from "../../effects/states.ts";
 import { workOf } from "../../effects/work.ts";
 import { notePart } from "../../journal/timeline/parts.ts";
+import { promptly } from "../../store/promptly.ts";
 import { readRunNote, saveRunNote } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
+import { LOCK_PATIENCE_MS } from "../../store/transaction.ts";
 import { nowOf } from "../../store/vantage.ts";
 import type { AgentRun } from "./agent-runs.ts";
+import { backlogOf } from "./backlog.ts";
 
 /** The scheduler's event is not awaited, though it has always come first. */
 const JOB_NOTE_WAIT_MS = 2000;
@@ -41,9 +44,15 @@ export function turnScope({ runId, sessionKey, language }: AgentRun): RunScope {
 }
 
 /** A job's retries share a scope; so do a turn, its subagents and whatever resumes it. A new message shares none. */
-export async function findSharedScope(store: Store, run: AgentRun): Promise<RunScope | undefined> {
+export async function findSharedScope(store: Store, home: string, run: AgentRun): Promise<RunScope | undefined> {
   const { jobId, cause, runId } = run;
+  const cleared = backlogOf(home, run)
+    .cleared()
+    .then(() => true);
+  const isUpToDate = await promptly(cleared, LOCK_PATIENCE_MS);
   const job = jobId !== undefined && cause === undefined && (await runningJob(store, jobId, run.sessionKey));
+  // It may be the job's run before this one, whose end is still to be recorded.
+  if (job && !isUpToDate) throw new Error("the start of this job's run is not recorded yet");
   if (job) return jobScope(job);
   const latest = await readRunNote<SessionNote>(store, run.sessionNote);
   if (!latest || (latest.runId ?? runId) === runId) return latest;

@@ -12,6 +12,8 @@ import { restore } from "../../effects/trash/restore.ts";
 import { readEvents } from "../../journal/read.ts";
 import { openStore } from "../../store/store.ts";
 
+// A loaded machine is slower than a turn's patience, which brief.test.ts tests.
+vi.mock("../../store/promptly.ts", () => ({ promptly: (work) => work }));
 vi.mock("openclaw/plugin-sdk/exec-approvals-runtime", () => ({ loadExecApprovals: () => ({}) }));
 vi.mock("openclaw/plugin-sdk/system-event-runtime", () => ({ peekSystemEventEntries: () => [] }));
 

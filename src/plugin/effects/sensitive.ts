@@ -10,7 +10,6 @@ import type { AgentRun } from "./agent-runs.ts";
 import { groundOf } from "./ground.ts";
 import type { Guard } from "./guard.ts";
 import { isLocalTest } from "./local-work.ts";
-import { findSharedScope } from "./scopes.ts";
 
 const NOTHING: Targets = { losses: [], unknown: [] };
 
@@ -47,7 +46,7 @@ export function checkOf(guard: Guard, run: AgentRun, call: ToolCall, context: To
         config,
         warn: guard.warn,
         ledger: guard.ledger.get,
-        scope: async ({ store }) => (run.scope ??= (await findSharedScope(store, run)) ?? guard.turnScope(run)),
+        scope: ({ store }) => guard.scopeOf(store, run),
       }).catch((error: Error) => {
         guard.warn("look at what a call destroys", error);
         return mayGoUnchecked ? undefined : unaskedMessage("what it destroys could not be looked at", error);

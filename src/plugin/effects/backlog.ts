@@ -1,0 +1,27 @@
+// OpenClaw waits for neither a call's result nor the scheduler's events to be recorded, and gives the events to another
+// copy of the plugin. So what is still on its way to the store is kept where every copy finds it.
+const SHARED = Symbol.for("clawmend.backlog");
+const shared = globalThis as { [SHARED]?: Map<string, Promise<unknown>> };
+shared[SHARED] ??= new Map();
+const pending = shared[SHARED];
+
+/** What this process has heard of a job, or of a session outside any job, and has not yet recorded. */
+export interface Backlog {
+  /** `recording` must never reject. */
+  add(recording: Promise<unknown>): void;
+  /** Resolves once all that it holds now is recorded. */
+  cleared(): Promise<unknown>;
+}
+
+export function backlogOf(home: string, { jobId, sessionKey }: { jobId?: string; sessionKey?: string }): Backlog {
+  const key = `${home}\n${jobId ?? sessionKey}`;
+  return {
+    add(recording) {
+      const all: Promise<unknown> = Promise.all([pending.get(key), recording]).then(
+        () => pending.get(key) === all && pending.delete(key),
+      );
+      pending.set(key, all);
+    },
+    cleared: async () => pending.get(key),
+  };
+}
