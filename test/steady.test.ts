@@ -77,7 +77,7 @@ test("damage in mid-run names the way out, and that needs no restart", async () 
   const journal = createJournal(store, warn);
   journal.record(EVENT);
   await journal.flush();
-  expect(warn.mock.calls).toEqual([[expect.stringMatching(/malformed\. Move .*clawmend\.sqlite away/)]]);
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/malformed\. .* move .*clawmend\.sqlite away/)]]);
   renameSync(storePath(home), join(home, "damaged"));
   await journal.flush();
   expect(journal.error()).toBeUndefined();

@@ -83,9 +83,10 @@ export function sqliteDialect(database: DatabaseSync, busyMs: number): Dialect {
     connection.executeQuery = <Row>(query: CompiledQuery) =>
       whenUnlocked(() => execute<Row>(query).catch(advise), busyMs);
   }
+  /** An agent reads this too, in place of its tool's result. */
   function advise(error: Error & { errcode?: number }): never {
     if (DAMAGE_CODES.includes((error.errcode ?? 0) & 0xff)) {
-      error.message += `. Move ${database.location()} away, and an empty store takes its place. That forgets which writes were made, so check before a key or an unfinished job runs again`;
+      error.message += `. Only its owner should move ${database.location()} away: an empty store then takes its place, and a key or an unfinished job can repeat its writes`;
     }
     throw error;
   }
