@@ -1,9 +1,23 @@
 // Behind every npm script: installs and builds what is missing, then runs the task.
 // It runs on an old Node and before any install, so it uses built-in modules only.
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+
+/** Each works on tsc's output. */
+const BUILD_STEPS = ["way-back", "bundle", "page", "types"].map((name) => `scripts/${name}.mjs`);
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const windows = process.platform === "win32";
@@ -78,23 +92,44 @@ function changedAt(path) {
   return Math.max(stats.mtimeMs, ...children);
 }
 
-function install(folder = root) {
-  if (changedAt(join(folder, "node_modules/.package-lock.json")) >= changedAt(join(folder, "package-lock.json")))
-    return;
-  prepare("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], folder);
+/** `needed` is a dev dependency, which an earlier install may have left out. */
+function installIn(folder, needed, ...flags) {
+  const installedAt = changedAt(join(folder, "node_modules/.package-lock.json"));
+  const isCurrent = installedAt >= changedAt(join(folder, "package-lock.json"));
+  if (isCurrent && existsSync(join(folder, "node_modules", needed))) return;
+  // The npm that runs us hands down its own flags, such as those of `npm install -g` and `npm pack --dry-run`.
+  const own = ["--global=false", "--location=project", "--dry-run=false"];
+  prepare("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...own, ...flags], folder);
+}
+
+/** No dependency has an install script, and our own `prepare` would start this file again. */
+function install() {
+  installIn(root, "typescript", "--ignore-scripts");
 }
 
 function build() {
   install();
   const stamp = join(root, "dist/.built");
-  const inputs = ["src", "tsconfig.json", "package-lock.json", "scripts/bundle.mjs", "scripts/page.mjs"];
+  const inputs = ["src", "tsconfig.json", "package-lock.json", ...BUILD_STEPS];
   if (inputs.every((name) => changedAt(stamp) > changedAt(join(root, name)))) return;
   rmSync(join(root, "dist"), { recursive: true, force: true });
   prepare(node, ["node_modules/typescript/bin/tsc"]);
-  prepare(node, ["scripts/bundle.mjs"]);
-  prepare(node, ["scripts/page.mjs"]);
+  for (const step of BUILD_STEPS) prepare(node, [step]);
   if (!windows) prepare("chmod", ["+x", "dist/cli/main.js"]);
   writeFileSync(stamp, "");
+}
+
+/**
+ * For `npm install -g <git URL>`, npm prepares a temporary clone with a second npm, which inherits `--global`. That one
+ * puts a link to the clone in place of the folder that the first is about to fill. The one bundled dependency in
+ * package.json makes the first wait until now before it fills it.
+ */
+function undoLinkToClone() {
+  if (!env._PACOTE_NO_PREPARE_ || !env.npm_config_global_prefix) return;
+  const target = join(env.npm_config_global_prefix, windows ? "" : "lib", "node_modules/clawmend");
+  if (!existsSync(target) || realpathSync(target) !== realpathSync(root)) return;
+  unlinkSync(target);
+  mkdirSync(target);
 }
 
 /** OpenClaw calls home, so on Linux it runs in a network namespace that has only loopback. */
@@ -115,7 +150,7 @@ function run([command, ...commandArgs]) {
 
 function withOpenClaw(...command) {
   build();
-  install(join(root, "e2e"));
+  installIn(join(root, "e2e"), "openclaw");
   run(offline([node, ...command, ...args]));
 }
 
@@ -126,6 +161,10 @@ function after(step, ...command) {
 
 const tasks = {
   build,
+  prepare() {
+    undoLinkToClone();
+    build();
+  },
   start: () => after(build, "dist/cli/main.js", "serve"),
   lint: () => after(install, "node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
   typecheck() {
@@ -137,6 +176,14 @@ const tasks = {
     installPostgres();
     installChromium();
     withOpenClaw("node_modules/vitest/vitest.mjs", "run");
+  },
+  "test:release"() {
+    installPostgres();
+    build();
+    env.CLAWMEND_RELEASE_FOLDER = mkdtempSync(join(tmpdir(), "clawmend 发布 "));
+    process.on("exit", () => rmSync(env.CLAWMEND_RELEASE_FOLDER, { recursive: true, force: true }));
+    prepare(node, ["e2e/release/fetch.ts"]);
+    withOpenClaw("node_modules/vitest/vitest.mjs", "run", "--config", "e2e/release/vitest.config.ts");
   },
   bench: () => after(build, "bench/cpu.ts"),
   "bench:effects": () => after(build, "bench/effects.ts"),

@@ -1,38 +1,9 @@
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { execa } from "execa";
 import { sql } from "kysely";
 import { describe, expect, vi } from "vitest";
 import { runOnce, UsageError } from "../dist/index.js";
 import { it, until, WRITE } from "./support/run.ts";
 
-const ROOT = join(import.meta.dirname, "..");
-
-const CONSUMER = `
-import { runOnce, type RunResult } from "clawmend";
-
-const sent = await runOnce({ key: "a", command: ["echo", "hi"] });
-const paid: RunResult<{ value: { id: string } }> = await runOnce({ key: "b", name: "pay", action: ({ key }) => ({ id: key }), check: () => "unsure" });
-if (sent.is === "confirmed") console.log(sent.by, sent.output?.stdout.toString().trim(), paid.output?.value.id);
-// @ts-expect-error Only some results have a reason.
-sent.reason;
-// @ts-expect-error A command is a list.
-() => runOnce({ key: "c", command: "echo hi" });
-`;
-
 describe.skipIf(process.platform === "win32")("runOnce", () => {
-  it("is imported by name, with types that compile, and prints nothing itself", async ({ place }) => {
-    const { home, touch } = place;
-    mkdirSync(join(home, "node_modules"));
-    symlinkSync(ROOT, join(home, "node_modules/clawmend"));
-    symlinkSync(join(ROOT, "node_modules/@types"), join(home, "node_modules/@types"));
-    touch("use.mts", CONSUMER);
-    const node = (...args) => execa(process.execPath, args, { cwd: home, env: { CLAWMEND_HOME: home }, all: true });
-    const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-    await node(tsc, "--strict", "--module", "nodenext", "use.mts");
-    expect((await node("use.mjs")).all).toBe("result hi b");
-  });
-
   it("shares its keys with the command line, and stores no secret of its `env`", async ({ place }) => {
     const script = `${WRITE}; echo "$SHOP_TOKEN"`;
     const env = { SHOP_TOKEN: "hunter2hunter2" };

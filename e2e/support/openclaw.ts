@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 
 const OPENCLAW_BIN = join(import.meta.dirname, "../node_modules/.bin");
-const OPENCLAW = join(import.meta.dirname, "../node_modules/openclaw/openclaw.mjs");
+export const OPENCLAW = join(import.meta.dirname, "../node_modules/openclaw/openclaw.mjs");
 export const CLAWMEND = join(import.meta.dirname, "../../dist/cli/main.js");
 
 export async function until(isSo) {
@@ -38,8 +38,11 @@ export async function freePort() {
   return port;
 }
 
-/** A real OpenClaw in a home of its own. `config` is laid over the top level of a minimal `openclaw.json`. */
-export async function createInstall(config, extraEnv = {}) {
+/**
+ * A real OpenClaw in a home of its own. `config` is laid over the top level of a minimal `openclaw.json`, and loses a
+ * key that is given as `undefined`. The last argument names other copies of the two programs.
+ */
+export async function createInstall(config, extraEnv = {}, { openclaw = OPENCLAW, clawmend = CLAWMEND } = {}) {
   const home = mkdtempSync(join(tmpdir(), "clawmend-e2e-"));
   const port = await freePort();
   const configFile = join(home, ".openclaw/openclaw.json");
@@ -72,7 +75,7 @@ export async function createInstall(config, extraEnv = {}) {
 
   function spawnGateway() {
     const output = openSync(outputFile, "a");
-    gateway = spawn(process.execPath, [OPENCLAW, "gateway", "run"], {
+    gateway = spawn(process.execPath, [openclaw, "gateway", "run"], {
       env,
       detached: true,
       stdio: ["ignore", output, output],
@@ -112,8 +115,8 @@ export async function createInstall(config, extraEnv = {}) {
     env,
     configFile,
     wrapper,
-    openclaw: command(OPENCLAW),
-    clawmend: command(CLAWMEND),
+    openclaw: command(openclaw),
+    clawmend: command(clawmend),
     gatewayOutput: () => readFileSync(outputFile, "utf8"),
     spawnGateway,
     startGateway,

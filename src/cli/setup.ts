@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import { readRoutes } from "../config/routes.ts";
 import { watchService } from "../healer/watch/service/service.ts";
+import { assertFitsRelease, releaseWarning } from "../openclaw/setup/fits-release.ts";
 import { planSetup } from "../openclaw/setup/plan.ts";
 import { PACKAGE_ROOT } from "../openclaw/setup/plugin.ts";
+import { UNINSTALL_SCRIPT } from "../openclaw/setup/way-back.ts";
 import { providerStatuses } from "../openclaw/status/providers.ts";
 import { probeRelay } from "../openclaw/status/relay.ts";
 import { findDatabase, rememberedDatabase, URL_VARIABLE } from "../store/location.ts";
@@ -22,11 +25,13 @@ export async function setup(options: SetupOptions): Promise<void> {
   const givenAgent = parseChoice(options.codingAgent);
   const target = findWard(options.profile);
   const plan = planSetup(target);
+  await assertFitsRelease(target, plan);
   const providers = providerStatuses(plan.decisions, plan.next);
   const isRouted = providers.some((provider) => provider.protected);
   if (isRouted) await assertPortIsOurs(plan.port, target.home);
 
   const warnings = [
+    releaseWarning(plan.release),
     plan.pluginBarred &&
       `The plugin stays off, since ${plan.pluginBarred}. Without it, cron skips jobs until a turn has started the relay.`,
     /[\\/]_npx[\\/]/.test(PACKAGE_ROOT) &&
@@ -76,6 +81,7 @@ export async function setup(options: SetupOptions): Promise<void> {
       ? "Set up. The gateway starts the relay, and starts it again if it stops."
       : "No provider could be routed, so no turn is protected.",
     ...(outcome.backup ? [`The config as it was is in ${outcome.backup}.`] : []),
+    `To take it back, run clawmend uninstall, or without the package: node ${join(target.home, UNINSTALL_SCRIPT)}`,
     "A running gateway picks this up by itself, unless gateway.reload is off. Prove it with clawmend drill.",
   ].join("\n");
   console.log({ ...NOT_APPLIED, applied, unchanged: "Already set up. Nothing was changed." }[outcome.result]);

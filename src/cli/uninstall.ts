@@ -1,20 +1,24 @@
+import { watchFolder } from "../healer/watch/folder.ts";
+import { isWatched } from "../healer/watch/lock.ts";
 import { endWatch, watchService } from "../healer/watch/service/service.ts";
-import { watchStatus } from "../healer/watch/status.ts";
+import { attempt } from "../openclaw/attempt.ts";
 import { planUninstall } from "../openclaw/setup/plan.ts";
 import { confirmPlan, findTarget, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
 
 export async function uninstall(options: PlanOptions): Promise<void> {
   const target = findTarget(options.profile);
   const plan = planUninstall(target);
-  const { running, service } = watchStatus(target);
+  const service = [watchService(target)].find((candidate) => candidate?.isInstalled());
+  // The copy in the home may run on a Node that lacks SQLite, and so cannot try the lock.
+  const running = attempt(() => isWatched(watchFolder(target.home, target.install.stateDir)));
   const summary = [
     ...(service ? [`The service ${service.name} will be removed: ${service.file}`] : []),
     ...(running ? ["The watchdog will be ended. The gateway and its own service stay."] : []),
   ];
   const outcome = await confirmPlan(target, { ...plan, pending: plan.pending || summary.length > 0 }, options, summary);
   if (outcome.result === "applied") {
-    if (service) await watchService(target)?.remove();
-    await endWatch(target);
+    await service?.remove();
+    if (running) await endWatch(target);
   }
   if (options.json) return console.log(JSON.stringify(outcome, null, 2));
   const applied = [

@@ -10,6 +10,7 @@ const SHOWN_PATHS = [
   /(^|\.)localService\.(command|healthUrl|env\.CLAWMEND_HOME)$/,
   /(^|\.)(load\.paths|plugins\.allow|clawmend\.config\.home|model\.(primary|fallbacks)|(gateway|toolSearch)\.mode)$/,
 ];
+const OUR_ARGS = /(?:cli[\\/]+main\.js|start-relay\.sh",\s*"[^"]*)",\s*"serve",\s*"--managed"/;
 const HIDDEN = "***";
 
 /** A unified diff of every file that differs, with secrets masked. */
@@ -46,7 +47,7 @@ function mask(text: string): string {
 function maskStrings(text: string, node: Node, path: string): (Span & { shown: string })[] {
   const source = text.slice(node.start, node.end);
   if (node.children) {
-    if (path.endsWith("localService.args") && /cli[\\/]+main\.js",\s*"serve",\s*"--managed"/.test(source)) return [];
+    if (path.endsWith("localService.args") && OUR_ARGS.test(source)) return [];
     return node.children.flatMap((child) =>
       maskStrings(text, child, [path, child.key?.name].filter(Boolean).join(".")),
     );

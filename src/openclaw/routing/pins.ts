@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Setting } from "../config/edit.ts";
 import { valueAt } from "../config/path.ts";
 import { modelChains } from "../model-refs.ts";
+import { FIRST_WITH, isBefore } from "../release.ts";
 import { agentsOf, providerPath, type Settings } from "../settings.ts";
 import { BUILT_INS, HAS_CATALOG } from "./built-ins.ts";
 import type { Endpoint } from "./endpoints.ts";
@@ -44,7 +45,8 @@ export function providerPins({ id, name, entry }: Provider, endpoints: Endpoint[
  * A `localService` makes OpenClaw take the provider for a small local model, and trim its tool search. Spelling out the
  * default prevents that, but for all models, so it is left alone where the primary is meant to be trimmed.
  */
-export function toolSearchPins(settings: Settings): Setting[] {
+export function toolSearchPins(settings: Settings, release: string | undefined): Setting[] {
+  if (isBefore(release, FIRST_WITH.localToolSearch)) return [];
   const path = ["tools", "toolSearch"];
   const primary = modelChains(settings)[0]?.[0]?.split("/")[0] ?? "";
   const entry = settings.models?.providers?.[primary];
@@ -53,5 +55,6 @@ export function toolSearchPins(settings: Settings): Setting[] {
     entry?.api === "ollama" ||
     entry?.localService !== undefined ||
     agentsOf(settings).some((agent) => valueAt(agent, ["experimental", "localModelLean"]) === true);
-  return isTrimmed || valueAt(settings, path) !== undefined ? [] : [{ path, value: { enabled: true, mode: "tools" } }];
+  const value = isBefore(release, FIRST_WITH.toolSearchByDefault) ? false : { enabled: true, mode: "tools" };
+  return isTrimmed || valueAt(settings, path) !== undefined ? [] : [{ path, value }];
 }

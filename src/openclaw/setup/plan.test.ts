@@ -7,6 +7,7 @@ import { readRoutes } from "../../config/routes.ts";
 import { findInstall } from "../install.ts";
 import { findSetUpInstall } from "../set-up-install.ts";
 import { applyPlan } from "./apply.ts";
+import { assertFitsRelease, releaseWarning } from "./fits-release.ts";
 import { planSetup, planUninstall } from "./plan.ts";
 
 const CONFIG = `{
@@ -239,4 +240,53 @@ test("a token that a variable puts in the path is written nowhere", () => {
   const user = createUser(CONFIG.replace("https://llm.example.com", "$".concat("{ACME_URL}")), { env });
   expect(user.setup().decisions[0]).toMatchObject({ routed: false, reason: expect.stringContaining("token") });
   expect(user.read() + JSON.stringify(readRoutes(user.home))).not.toContain("0123456789");
+});
+
+/** A user whose `openclaw` is of this release, and runs this script. */
+function userOn(version, script = "") {
+  const user = createUser();
+  const root = join(user.env.HOME, "node_modules/openclaw");
+  fs.mkdirSync(root, { recursive: true });
+  fs.writeFileSync(join(root, "package.json"), JSON.stringify({ name: "openclaw", version }));
+  fs.writeFileSync(join(root, "openclaw.mjs"), script);
+  fs.symlinkSync(join(root, "openclaw.mjs"), join(user.env.HOME, "openclaw"));
+  user.env.PATH = user.env.HOME;
+  return user;
+}
+
+test.each([
+  ["2026.5.12", undefined, /deletes are not guarded/],
+  ["2026.9.4-beta.1", false, /^On OpenClaw [^;]*background[^;]*$/],
+  ["2026.9.6", { enabled: true, mode: "tools" }, /^$/],
+  ["2026.10.1", { enabled: true, mode: "tools" }, /^$/],
+])(
+  "on OpenClaw %s, tool search stays as that release has it, and setup says what is missing",
+  (version, pin, warning) => {
+    const user = userOn(version);
+    const { release } = user.setup();
+    expect(user.data().tools?.toolSearch).toEqual(pin);
+    expect(releaseWarning(release) ?? "").toMatch(warning);
+  },
+);
+
+test("a release is refused if it is too old or would refuse our keys, and not for a fault of the user's", async () => {
+  const fits = (user) => assertFitsRelease(user, planSetup(user));
+  const refusing = (key) => `
+    const text = process.getBuiltinModule("fs").readFileSync(process.env.OPENCLAW_CONFIG_PATH, "utf8");
+    console.log(JSON.stringify({ valid: false, issues: text.includes("${key}") ? [{ path: "${key}", message: "" }] : [] }));`;
+  await expect(fits(userOn("2026.4.5"))).rejects.toThrow(/2026.4.5 is too old/);
+  await expect(fits(userOn("2026.10.1", refusing("localService")))).rejects.toThrow(/refuse .* at localService/);
+  await fits(userOn("2026.10.1", refusing("headers")));
+});
+
+test("a plugin that was installed by hard link gets files of its own, as OpenClaw demands", () => {
+  const user = createUser();
+  const packageRoot = join(user.env.HOME, "package");
+  const [stored, manifest] = [join(user.env.HOME, "stored"), join(packageRoot, "plugin/openclaw.plugin.json")];
+  fs.mkdirSync(dirname(manifest), { recursive: true });
+  fs.writeFileSync(stored, "{}");
+  fs.linkSync(stored, manifest);
+  user.setup({ packageRoot });
+  expect(fs.statSync(manifest)).toMatchObject({ nlink: 1, size: 2, mode: fs.statSync(stored).mode });
+  expect(user.setup({ packageRoot }).pending).toBe(false);
 });

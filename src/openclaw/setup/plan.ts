@@ -9,17 +9,25 @@ import { applySettings, type Edit } from "../config/edit.ts";
 import { changedFiles, type FileChange } from "../config/write.ts";
 import { gatewayEnvironment } from "../environment.ts";
 import type { Install } from "../install.ts";
+import { findRelease } from "../release.ts";
 import { type Decision, decideProviders } from "../routing/decide.ts";
 import { readLogins } from "../routing/logins.ts";
 import { toolSearchPins } from "../routing/pins.ts";
 import { readSettings, type Settings } from "../settings.ts";
-import { relayService } from "./local-service.ts";
+import { relayService, startScriptFiles } from "./local-service.ts";
 import { ownBackupChanges } from "./own-backups.ts";
-import { PACKAGE_ROOT, pluginPathSettings, pluginSettings, whyPluginIsBarred } from "./plugin.ts";
+import {
+  hardLinkedPluginFiles,
+  PACKAGE_ROOT,
+  pluginPathSettings,
+  pluginSettings,
+  whyPluginIsBarred,
+} from "./plugin.ts";
 import { readReceipt } from "./receipt.ts";
 import { replaceRoutes } from "./route-table.ts";
 import { takeBack } from "./take-back.ts";
 import { VENDOR_PLUGIN_ID, vendorManifest } from "./vendor-manifest.ts";
+import { wayBackFiles } from "./way-back.ts";
 import { providerSettings, wantedRoutes } from "./wiring.ts";
 
 export interface Target {
@@ -52,6 +60,10 @@ export interface SetupPlan extends Plan {
   current: Settings;
   /** The config as it will be. */
   next: Settings;
+  /** The same two, with every key. */
+  configs: Record<"current" | "next", Record<string, unknown>>;
+  /** OpenClaw's, if it can be told. */
+  release?: string;
 }
 
 /** Plans from the user's own config, with any earlier setup taken back, so that every run is a first run. */
@@ -76,6 +88,7 @@ export function planSetup({ home, install, env, packageRoot = PACKAGE_ROOT }: Ta
   const manifest = vendorManifest(home, routes, port);
 
   const now = readSettings(current);
+  const release = findRelease(home, env, current.data);
   const movesWholeProvider = routed.some(({ endpoints }) =>
     endpoints.some(({ path }) => typeof path.at(-1) === "string"),
   );
@@ -84,19 +97,29 @@ export function planSetup({ home, install, env, packageRoot = PACKAGE_ROOT }: Ta
       const service = relayService(home, port, packageRoot, now.models?.providers?.[routing.provider]?.localService);
       return providerSettings(routing, routes, port, service);
     }),
-    ...(movesWholeProvider ? toolSearchPins(settings) : []),
+    ...(movesWholeProvider ? toolSearchPins(settings, release) : []),
     ...pluginSettings(settings, home, packageRoot),
     ...(manifest ? pluginPathSettings(settings, VENDOR_PLUGIN_ID, manifest.folder) : []),
   ]);
-  const newFiles = [...(manifest?.files ?? [])].filter(([file, text]) => !existsSync(file) || readText(file) !== text);
+  const needed = [...(manifest?.files ?? []), ...(routed.length > 0 ? startScriptFiles(home, packageRoot) : [])];
+  const newFiles = [
+    ...needed.filter(([file, text]) => !existsSync(file) || readText(file) !== text),
+    ...hardLinkedPluginFiles(packageRoot),
+  ];
+  const wayBack = wayBackFiles(home, packageRoot);
   const plan = toPlan(current, document, known, { routes: table, receipt: edits, newFiles });
   return {
     ...plan,
+    newFiles: [...wayBack, ...newFiles],
+    // An older copy still undoes the setup that left it, so an upgrade of clawmend alone calls for no new one.
+    pending: plan.pending || wayBack.some(([file]) => !existsSync(file)),
     port,
     decisions,
     pluginBarred: whyPluginIsBarred(settings),
     current: now,
     next: readSettings(document),
+    configs: { current: current.data, next: document.data },
+    release,
   };
 }
 

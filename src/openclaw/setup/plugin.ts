@@ -1,3 +1,4 @@
+import { globSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Setting } from "../config/edit.ts";
 import type { Path } from "../config/path.ts";
@@ -9,6 +10,14 @@ export const PACKAGE_ROOT: string = resolve(import.meta.dirname, "../../..");
 
 export function pluginFolder(packageRoot: string): string {
   return join(packageRoot, "plugin");
+}
+
+/** pnpm and Bun install by hard link, and OpenClaw refuses a linked plugin file. Writing it afresh ends the link. */
+export function hardLinkedPluginFiles(packageRoot: string): [path: string, text: string][] {
+  return globSync("**/*.*", { cwd: pluginFolder(packageRoot) })
+    .map((name) => join(pluginFolder(packageRoot), name))
+    .filter((file) => statSync(file).nlink > 1)
+    .map((file) => [file, readFileSync(file, "utf8")]);
 }
 
 /** Switching plugins on would start others too, so the user's choice stands. */
