@@ -1,16 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { loadHostKey } from "../config/host-key.ts";
-import { readJobRun } from "../effects/occurrence.ts";
 import { saveWhence, type Whence } from "../output/held/way-back.ts";
 import type { Store } from "../store/store.ts";
 import { routeTo } from "./chat-to-tell.ts";
+import { runningJob } from "./effects/running-job.ts";
 import type { KeptJob } from "./effects/scheduler.ts";
 import type { RunContext, Runtime } from "./host.ts";
-
-/** The scheduler's event is not awaited. */
-const JOB_NOTE_WAIT_MS = 2000;
 
 /** Notes where a run came from, for the relay to keep with an output that it holds. */
 export async function noteWhence(store: Store, runtime: Runtime, home: string, run: RunContext): Promise<void> {
@@ -33,11 +29,8 @@ function chatOf(runtime: Runtime, run: RunContext): Whence | undefined {
 }
 
 async function jobOf(store: Store, home: string, jobId: string): Promise<Whence | undefined> {
-  for (const deadline = performance.now() + JOB_NOTE_WAIT_MS; performance.now() < deadline; await sleep(25)) {
-    const run = await readJobRun(store, jobId);
-    if (!run?.running || !run.job) continue;
-    const { stateDir, job }: KeptJob = JSON.parse(loadHostKey(home).unseal(run.job));
-    return { is: "job", stateDir, occurrence: run.occurrence, job: run.job, delivers: job.delivery?.mode !== "none" };
-  }
-  return undefined;
+  const run = await runningJob(store, home, jobId);
+  if (!run?.job) return undefined;
+  const { stateDir, job }: KeptJob = JSON.parse(loadHostKey(home).unseal(run.job));
+  return { is: "job", stateDir, occurrence: run.occurrence, job: run.job, delivers: job.delivery?.mode !== "none" };
 }

@@ -1,3 +1,6 @@
+import { promptly } from "../../store/promptly.ts";
+import { LOCK_PATIENCE_MS } from "../../store/transaction.ts";
+
 // OpenClaw waits for neither a call's result nor the scheduler's events to be recorded, and gives the events to another
 // copy of the plugin. So what is still on its way to the store is kept where every copy finds it.
 const SHARED = Symbol.for("clawmend.backlog");
@@ -11,10 +14,13 @@ export interface Backlog {
   add(recording: Promise<unknown>): void;
   /** Resolves once all that it holds now is recorded. */
   cleared(): Promise<unknown>;
+  /** The same, but false after as long as a write waits for the store's lock. */
+  clearsSoon(): Promise<boolean>;
 }
 
 export function backlogOf(home: string, { jobId, sessionKey }: { jobId?: string; sessionKey?: string }): Backlog {
   const key = `${home}\n${jobId ?? sessionKey}`;
+  const cleared = async (): Promise<unknown> => pending.get(key);
   return {
     add(recording) {
       const all: Promise<unknown> = Promise.all([pending.get(key), recording]).then(
@@ -22,6 +28,11 @@ export function backlogOf(home: string, { jobId, sessionKey }: { jobId?: string;
       );
       pending.set(key, all);
     },
-    cleared: async () => pending.get(key),
+    cleared,
+    clearsSoon: async () =>
+      (await promptly(
+        cleared().then(() => true),
+        LOCK_PATIENCE_MS,
+      )) ?? false,
   };
 }

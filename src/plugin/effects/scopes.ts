@@ -1,20 +1,16 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type JobRun, readJobRun } from "../../effects/occurrence.ts";
+import type { JobRun } from "../../effects/occurrence.ts";
 import { type Scope, scopePrefix } from "../../effects/operation.ts";
 import { readByPrefix } from "../../effects/rows.ts";
 import { UNSETTLED } from "../../effects/states.ts";
 import { workOf } from "../../effects/work.ts";
 import { notePart } from "../../journal/timeline/parts.ts";
-import { promptly } from "../../store/promptly.ts";
 import { readRunNote, saveRunNote } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
-import { LOCK_PATIENCE_MS } from "../../store/transaction.ts";
 import { nowOf } from "../../store/vantage.ts";
 import type { AgentRun } from "./agent-runs.ts";
 import { backlogOf } from "./backlog.ts";
+import { runningJob } from "./running-job.ts";
 
-/** The scheduler's event is not awaited, though it has always come first. */
-const JOB_NOTE_WAIT_MS = 2000;
 /** Outside a cron session the id may be a webhook's, of which the scheduler says nothing. */
 const DOUBTFUL_JOB_NOTE_WAIT_MS = 200;
 const RESTART = "main_session_restart_recovery";
@@ -46,14 +42,10 @@ export function turnScope({ runId, sessionKey, language }: AgentRun): RunScope {
 /** A job's retries share a scope; so do a turn, its subagents and whatever resumes it. A new message shares none. */
 export async function findSharedScope(store: Store, home: string, run: AgentRun): Promise<RunScope | undefined> {
   const { jobId, cause, runId } = run;
-  const cleared = backlogOf(home, run)
-    .cleared()
-    .then(() => true);
-  const isUpToDate = await promptly(cleared, LOCK_PATIENCE_MS);
-  const job = jobId !== undefined && cause === undefined && (await runningJob(store, jobId, run.sessionKey));
-  // It may be the job's run before this one, whose end is still to be recorded.
-  if (job && !isUpToDate) throw new Error("the start of this job's run is not recorded yet");
+  const waitMs = run.sessionKey.includes(":cron:") ? undefined : DOUBTFUL_JOB_NOTE_WAIT_MS;
+  const job = jobId !== undefined && cause === undefined && (await runningJob(store, home, jobId, waitMs));
   if (job) return jobScope(job);
+  if (cause) await backlogOf(home, run).clearsSoon();
   const latest = await readRunNote<SessionNote>(store, run.sessionNote);
   if (!latest || (latest.runId ?? runId) === runId) return latest;
   // The transcript may end before a result that the ledger has.
@@ -71,15 +63,6 @@ export async function noteScope(store: Store, sessionNote: string, scope: RunSco
 /** What a timeline knows a run of the agent by. */
 export function workOfTurn(runId: string): string {
   return scopePrefix(`turn:${runId}`);
-}
-
-async function runningJob(store: Store, jobId: string, sessionKey: string): Promise<JobRun | undefined> {
-  const waitMs = sessionKey.includes(":cron:") ? JOB_NOTE_WAIT_MS : DOUBTFUL_JOB_NOTE_WAIT_MS;
-  for (const deadline = performance.now() + waitMs; ; await sleep(25)) {
-    const job = await readJobRun(store, jobId);
-    if (job?.running) return job;
-    if (performance.now() > deadline) return undefined;
-  }
 }
 
 function jobScope({ jobId, name, occurrence: id, startedAt, language, job, isRetry }: JobRun): RunScope {
