@@ -16,14 +16,14 @@ export interface ExecSettings {
   ask?: string;
 }
 
-export interface AgentSettings {
+interface AgentSettings {
   model?: ModelSetting;
   sandbox?: { mode?: string };
   tools?: { exec?: ExecSettings };
   subagents?: { model?: ModelSetting };
 }
 
-export interface ChannelSettings {
+interface ChannelSettings {
   streaming?: { mode?: string; block?: { enabled?: boolean } };
   accounts?: Record<string, ChannelSettings | undefined>;
 }
@@ -96,7 +96,7 @@ export interface CommandContext {
   senderId?: string;
 }
 
-export interface Hooks {
+interface Hooks {
   before_model_resolve(event: { prompt: string }, context: RunContext): void;
   model_call_started(event: { runId: string }, context: { trace?: { traceId: string } }): void;
   before_prompt_build(event: unknown, context: RunContext): Later<{ prependContext: string } | undefined>;

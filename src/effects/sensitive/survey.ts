@@ -12,7 +12,7 @@ const MOST_DOUBTFUL = 1000;
 /** What the guard itself rests on, in our home. */
 const OUR_OWN = /^(trash|clawmend\.sqlite.*|host\.key|config\.yaml|)$/;
 
-export interface Tally {
+interface Tally {
   files: number;
   bytes: number;
 }

@@ -5,7 +5,7 @@ import { attempt } from "../../openclaw/attempt.ts";
 import { pathFolders } from "../../openclaw/package.ts";
 import type { Ward } from "../patient.ts";
 
-export interface Preset {
+interface Preset {
   name: string;
   /** To read a prompt from stdin, use no tool, and print the answer. */
   args: string[];

@@ -11,7 +11,7 @@ export type Answer =
   | { is: "stranger"; isHangUp?: boolean }
   | { is: "gateway"; phase: "starting" | "draining" | "started"; readiness: Readiness };
 
-export interface Readiness {
+interface Readiness {
   isReady: boolean;
   /** Channels, or parts such as `state-database`. */
   failing: string[];

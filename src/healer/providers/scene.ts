@@ -13,7 +13,7 @@ import { readStored, type Stored } from "./stored.ts";
  * definition, to which the service manager may add. `shell`: it is not running, and would be started from here.
  * `guess`: it runs, with variables that cannot be read.
  */
-export type EnvSource = "process" | "service" | "shell" | "guess";
+type EnvSource = "process" | "service" | "shell" | "guess";
 
 /** The world as the gateway sees it. */
 export interface Scene extends Surroundings {
