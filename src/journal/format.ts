@@ -17,14 +17,20 @@ export function fieldsOf(event: AnyEvent): Fields {
   switch (event.part) {
     case "effects": {
       const { run, class: state, action, attempt, detail } = event;
-      const { intent, by, reason } = detail;
+      const { intent, by, reason } = detail ?? {};
       return { run: shortId(run), intent, action, state, attempt, by, reason: reason && JSON.stringify(reason) };
     }
     case "review":
-      return { run: shortId(event.run), item: event.detail.item, action: event.action, by: event.detail.by };
+      return { run: shortId(event.run), item: event.detail?.item, action: event.action, by: event.detail?.by };
     case "healer": {
-      const { run, class: fault, action, detail } = event;
-      return { run, case: fault, action, kind: detail.kind, failure: detail.failure && JSON.stringify(detail.failure) };
+      const { kind, failure } = event.detail ?? {};
+      return {
+        run: event.run,
+        case: event.class,
+        action: event.action,
+        kind,
+        failure: failure && JSON.stringify(failure),
+      };
     }
     case "guard":
       return { run: event.run, class: event.class, action: event.action, ...event.detail };

@@ -1,7 +1,13 @@
 import type { Selectable } from "kysely";
+import { LRUCache } from "lru-cache";
+import { parseJson } from "../protocols/json.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import type { AnyEvent, JournalEvent } from "./event.ts";
+import { fingerprintSecrets } from "./redact.ts";
+
+/** A model's name is the client's text, and is a key where two settings were swapped. */
+const maskedNames = new LRUCache<string, string>({ max: 500, memoMethod: (name) => fingerprintSecrets(name) });
 
 export interface EventQuery {
   /** A run's or an operation's id, or the start of one. */
@@ -49,17 +55,19 @@ export async function newestEventId(store: Store): Promise<number> {
   return (await store.selectFrom("journal").select(store.fn.max<number>("id").as("id")).executeTakeFirst())?.id ?? 0;
 }
 
+/** A damaged row is read with what it has, since one that threw would stop the counting and the pruning for good. */
 export function eventsOf(rows: readonly Selectable<Tables["journal"]>[]): StoredEvent<AnyEvent>[] {
   return rows.map(
     ({ delay_ms, detail, ...row }) =>
       ({
         ...row,
         host: row.host ?? undefined,
-        model: row.model ?? undefined,
+        run: row.run ?? "",
+        model: row.model === null ? undefined : maskedNames.memo(row.model),
         class: row.class ?? undefined,
         attempt: row.attempt ?? undefined,
         delayMs: delay_ms ?? undefined,
-        detail: detail === null ? undefined : JSON.parse(detail),
+        detail: (detail === null ? undefined : parseJson(detail)) ?? undefined,
       }) as StoredEvent<AnyEvent>,
   );
 }

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
 import { journalRig } from "../../test/support/journal.ts";
 import { write } from "../../test/support/ledger.ts";
 import { resolve } from "../effects/resolve.ts";
@@ -9,6 +10,11 @@ import { pruneJournal } from "./retention.ts";
 import { readStatistics } from "./statistics/read.ts";
 import { countNewEvents } from "./statistics/totals.ts";
 import { notePart } from "./timeline/parts.ts";
+
+vi.mock("node:timers/promises", async (original) => {
+  const timers = await original();
+  return { ...timers, setTimeout: vi.fn(timers.setTimeout) };
+});
 
 const DAY_MS = 86_400_000;
 const LIMITS = { keep_days: 7, max_events: 1000 };
@@ -73,4 +79,25 @@ test("an event after a long quiet is counted, and another host's age is its own 
   expect(await runsOf(rig)).toEqual(["theirs", "last"]);
   await rig.write({});
   expect((await readStatistics(rig.store, "24h")).totals.answered).toBe(1);
+});
+
+test("a gap in the ids, as after a move that failed, costs no event", async () => {
+  await using rig = await journalRig();
+  await rig.write({ run: "before" }, { run: "after" });
+  await rig.store
+    .insertInto("journal")
+    .values({ id: 5000, at: Date.now(), part: "relay", run: "late", action: "cancel" })
+    .execute();
+  await tidy(rig);
+  expect(await runsOf(rig)).toEqual(["before", "after", "late"]);
+});
+
+test("counting and pruning rest between their batches", async () => {
+  await using rig = await journalRig();
+  await rig.write(...Array(2200).fill({}));
+  for (const work of [() => countNewEvents(rig.store), () => pruneJournal(rig.store, LIMITS)]) {
+    setTimeout.mockClear();
+    await work();
+    expect(setTimeout.mock.calls.filter(([ms]) => ms > 0).length).toBeGreaterThanOrEqual(2);
+  }
 });

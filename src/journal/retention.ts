@@ -1,4 +1,3 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { ExpressionBuilder } from "kysely";
 import type { Config } from "../config/schema.ts";
 import { UNSETTLED } from "../effects/states.ts";
@@ -6,6 +5,7 @@ import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import { inTransaction } from "../store/transaction.ts";
 import { hostOf, nowOf } from "../store/vantage.ts";
+import { createPace } from "./pace.ts";
 import { countedTo, HOUR_MS, mergeOldTotals } from "./statistics/totals.ts";
 
 const DAY_MS = 24 * HOUR_MS;
@@ -13,6 +13,7 @@ const DAY_MS = 24 * HOUR_MS;
 const HOURLY_TOTALS_MS = 32 * DAY_MS;
 /** Few enough that the write lock and the relay's thread are held for milliseconds. */
 const AT_ONCE = 500;
+const SKIPPED_AT_ONCE = 20_000;
 
 /**
  * Forgets this host's events past their age, and any host's oldest past the limit. It spares what is not counted yet,
@@ -23,10 +24,11 @@ export async function pruneJournal(store: Store, limits: Config["journal"], sign
   const before = now - limits.keep_days * DAY_MS;
   // The last one stays, or SQLite would give its id out again.
   const counted = await countedTo(store);
-  const surplusTo = counted - limits.max_events;
+  const surplusTo = await lastOfSurplus(store, counted, limits.max_events);
   const host = hostOf(store);
+  const rest = createPace();
 
-  for (let after = 0; !signal?.aborted; await yieldToOthers()) {
+  for (let after = 0; !signal?.aborted; await rest()) {
     const next = store.selectFrom("journal").select(["id", "at"]).where("id", ">", after).where("id", "<", counted);
     const batch = await next.orderBy("id").limit(AT_ONCE).execute();
     if (!batch.some(({ id, at }) => id <= surplusTo || at < before)) break;
@@ -55,6 +57,20 @@ export async function pruneJournal(store: Store, limits: Config["journal"], sign
   await mergeOldTotals(store, now - HOURLY_TOTALS_MS);
 }
 
+/** 0 if there is none. Ids have gaps: a move that fails uses up one for each of its events. */
+async function lastOfSurplus(store: Store, newest: number, kept: number): Promise<number> {
+  const rest = createPace();
+  const oldest = await store.selectFrom("journal").select("id").orderBy("id").limit(1).executeTakeFirst();
+  if (!oldest || newest - oldest.id < kept) return 0;
+  let last = newest;
+  for (let left = kept; left > 0 && last > 0; left -= SKIPPED_AT_ONCE, await rest()) {
+    const older = store.selectFrom("journal").select("id").where("id", "<", last).orderBy("id", "desc");
+    const skipped = Math.min(left, SKIPPED_AT_ONCE) - 1;
+    last = (await older.limit(1).offset(skipped).executeTakeFirst())?.id ?? 0;
+  }
+  return last;
+}
+
 function operationOf(row: ExpressionBuilder<Tables, "journal">) {
   return row.selectFrom("operations").select("operations.id").whereRef("operations.id", "=", "journal.run");
 }
@@ -62,5 +78,6 @@ function operationOf(row: ExpressionBuilder<Tables, "journal">) {
 async function pruneParts(store: Store, before: number): Promise<void> {
   const old = store.selectFrom("run_parts").select("part").where("at", "<", before).limit(AT_ONCE);
   const deleting = store.deleteFrom("run_parts").where("part", "in", old).where("at", "<", before);
-  while ((await deleting.executeTakeFirst()).numDeletedRows > 0) await yieldToOthers();
+  const rest = createPace();
+  while ((await deleting.executeTakeFirst()).numDeletedRows > 0) await rest();
 }

@@ -5,6 +5,7 @@ import { journalRig } from "../../../test/support/journal.ts";
 import { createLazyStore } from "../../store/lazy-store.ts";
 import { openStore } from "../../store/store.ts";
 import { createMetrics } from "../metrics.ts";
+import { listRuns } from "../timeline/list.ts";
 import { readStatistics } from "./read.ts";
 import { countNewEvents, HOUR_MS, mergeOldTotals } from "./totals.ts";
 
@@ -115,4 +116,36 @@ test("with a broken store the metrics say so, and leave out what they cannot kno
   expect(text).toMatch(/^clawmend_store_up 0$/m);
   expect(text).toContain("process_resident_memory_bytes");
   expect(text).not.toContain("clawmend_repairs_total");
+});
+
+test("a key that was given as the model is in no figure, label or run", async () => {
+  await using rig = await journalRig();
+  const names = [
+    "openai/ft:gpt-4o-mini:acme:tokens:9AbCdEfG",
+    "127.0.0.1:8080/qwen3:32b",
+    "a/sk-proj-Zx81kQ4mT7vB2nR9cL5wY3hJ6dF0gA8s",
+  ];
+  await rig.write(...names.map((model, index) => ({ model, run: `run ${index}` })));
+  const metrics = await createMetrics({ get: async () => rig.store }).text();
+  const views = [await readStatistics(rig.store, "24h"), await listRuns(rig.store, { limit: 9 })];
+  for (const shown of [metrics, ...views.map((view) => JSON.stringify(view))]) {
+    expect(names.filter((name) => shown.includes(name))).toEqual(names.slice(0, 2));
+  }
+});
+
+test("damaged rows stop neither the counting nor the list of runs", async () => {
+  await using rig = await journalRig();
+  const rows = ["relay", "effects", "review", "healer", "guard"].flatMap((part) =>
+    [null, "null", "{cut"].map((detail, index) => ({
+      at: 1,
+      part,
+      run: index ? part + index : null,
+      action: "pass",
+      detail,
+    })),
+  );
+  await rig.store.insertInto("journal").values(rows).execute();
+  await rig.write({});
+  expect(await readStatistics(rig.store, "24h")).toMatchObject({ isCounted: true, totals: { answered: 1 } });
+  expect((await listRuns(rig.store, { limit: 50 })).rows.length).toBeGreaterThan(10);
 });

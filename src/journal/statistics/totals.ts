@@ -1,16 +1,17 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { type RawBuilder, sql } from "kysely";
 import type { Tables } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import type { Counts } from "../../store/tables/journal.ts";
 import { inTransaction } from "../../store/transaction.ts";
-import { newestEventId, readEventsAfter } from "../read.ts";
+import type { AnyEvent } from "../event.ts";
+import { createPace } from "../pace.ts";
+import { newestEventId, readEventsAfter, type StoredEvent } from "../read.ts";
 import { COUNTS, countEvent, isFault, noCounts } from "./counts.ts";
 
 type Total = Tables["journal_totals"];
 
 export const HOUR_MS = 3_600_000;
-/** Few enough that the write lock and the relay's thread are held for milliseconds. */
+/** Few enough that the relay's thread is held for milliseconds. */
 const EVENTS_AT_ONCE = 1000;
 const ROWS_PER_INSERT = 200;
 
@@ -28,9 +29,11 @@ export async function countedTo(store: Store): Promise<number> {
 /** Adds the events that are new to the totals, each once whoever else is at it. False if `stop` ended it early. */
 export async function countNewEvents(store: Store, stop: () => boolean = () => false): Promise<boolean> {
   const newest = await newestEventId(store);
-  for (let mark = await countedTo(store); mark < newest; await yieldToOthers()) {
-    mark = await inTransaction(store, countBatch);
-    if (mark < newest && stop()) return false;
+  const rest = createPace();
+  for (let mark = await countedTo(store); mark < newest; await rest()) {
+    mark = await countBatch(store, mark);
+    if (mark >= newest) break;
+    if (stop()) return false;
   }
   return true;
 }
@@ -50,8 +53,22 @@ export function mergeOldTotals(store: Store, before: number): Promise<void> {
   });
 }
 
-async function countBatch(db: Store): Promise<number> {
-  const events = await readEventsAfter(db, await countedTo(db), EVENTS_AT_ONCE);
+/** Returns the new mark. Events never change and are committed in the order of their ids, so they are read without the lock. */
+async function countBatch(store: Store, mark: number): Promise<number> {
+  const events = await readEventsAfter(store, mark, EVENTS_AT_ONCE);
+  const last = events.at(-1)?.id;
+  if (last === undefined) return Infinity;
+  const totals = totalsOf(events);
+  return inTransaction(store, async (db) => {
+    const byOthers = await countedTo(db);
+    if (byOthers !== mark) return byOthers;
+    await addTotals(db, totals);
+    await db.updateTable("journal_mark").set({ counted_to: last }).execute();
+    return last;
+  });
+}
+
+function totalsOf(events: readonly StoredEvent<AnyEvent>[]): Total[] {
   const totals = new Map<string, Total>();
   for (const event of events) {
     const isRelay = event.part === "relay";
@@ -62,13 +79,7 @@ async function countBatch(db: Store): Promise<number> {
     totals.set(key, total);
     countEvent(total, event);
   }
-  await addTotals(
-    db,
-    [...totals.values()].filter((total) => COUNTS.some((name) => total[name] > 0)),
-  );
-  const last = events.at(-1)?.id;
-  if (last !== undefined) await db.updateTable("journal_mark").set({ counted_to: last }).execute();
-  return last ?? Infinity;
+  return [...totals.values()].filter((total) => COUNTS.some((name) => total[name] > 0));
 }
 
 export async function addTotals(db: Store, totals: readonly Total[]): Promise<void> {

@@ -2,12 +2,18 @@ import { expect, test } from "vitest";
 import { journalRig } from "../../../test/support/journal.ts";
 import { write } from "../../../test/support/ledger.ts";
 import { scopePrefix } from "../../effects/operation.ts";
+import { writeEvent } from "../journal.ts";
 import { listRuns } from "./list.ts";
 import { notePart } from "./parts.ts";
 import { readTimeline } from "./read.ts";
 
 /** A job whose first run fails after its write, and whose retry is answered from the ledger. */
 async function retriedJob(rig) {
+  // The journal would add the database's skew to these times, which are the ledger's.
+  async function record(...events) {
+    const sound = { part: "relay", model: "a/m", action: "answer", attempt: 1 };
+    for (const event of events) await writeEvent(rig.store, { ...sound, ...event });
+  }
   const job = { id: scopePrefix("job:1"), task: "Post the news" };
   for (const pass of ["first", "second"]) {
     await notePart(rig.store, `trace-${pass}`, { id: scopePrefix(`turn:${pass}`), task: "main" });
@@ -15,9 +21,9 @@ async function retriedJob(rig) {
   }
   const first = [{ action: "retry", class: "overloaded" }, { attempt: 2 }].map((one) => ({ ...one, at: rig.now() }));
   const [{ ticket }] = (await rig.call(write("news"))).permits;
-  await rig.write(...first.map((one) => ({ ...one, run: "trace-first" })), { run: "another" });
+  await record(...first.map((one) => ({ ...one, run: "trace-first" })), { run: "another", at: Date.now() });
   await rig.call(write("news"), { pass: "second" });
-  await rig.write(
+  await record(
     { part: "review", run: ticket.id, action: "approved", at: rig.now(), detail: { item: 3, by: "ann" } },
     { run: "trace-second", at: rig.now(), action: "reject", class: "invalid_output", detail: { contract: "{by}\nx" } },
   );
