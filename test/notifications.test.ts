@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -7,7 +7,13 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { readSetting } from "../src/config/edit.ts";
 import { parseConfig } from "../src/config/load.ts";
 import { configSchema } from "../src/config/schema.ts";
-import { raiseAlert } from "../src/review/notify/alerts.ts";
+import { noteServing } from "../src/config/serving.ts";
+import { readEvents } from "../src/journal/read.ts";
+import { answerOutput } from "../src/output/held/answer.ts";
+import { holdOutput } from "../src/output/held/hold.ts";
+import { advance } from "../src/output/held/progress.ts";
+import { raiseAlert, readAlerts } from "../src/review/notify/alerts.ts";
+import { alertToFailedOutputs } from "../src/review/notify/failed-outputs.ts";
 import { keepNotifying } from "../src/review/notify/keep-notifying.ts";
 import { watchForOutage } from "../src/review/notify/outage.ts";
 import { takeRound } from "../src/review/notify/round.ts";
@@ -18,8 +24,13 @@ import { createLazyStore } from "../src/store/lazy-store.ts";
 import { inTransaction } from "../src/store/transaction.ts";
 import { nowOf } from "../src/store/vantage.ts";
 import { clawmend, temporaryHome } from "./support/cli.ts";
+import { ON_POSTGRES } from "./support/postgres.ts";
 import { listenOnLoopback, SECRETS, startReceiver, TYPES } from "./support/receivers.ts";
 
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, statfsSync: vi.fn(fs.statfsSync) };
+});
 // The store's clock is a day behind this host's, and the tests move both.
 vi.mock("../src/store/vantage.ts", async (original) => ({
   ...(await original()),
@@ -310,6 +321,60 @@ describe("on a simulated clock", () => {
     expect(await watchFor(3)).toEqual(["无法写入"]);
     host.isDown = false;
     expect(await watchFor(2)).toEqual(["无法写入", "已恢复"]);
+  });
+
+  test("a full disk is an outage of SQLite, and not of PostgreSQL", async () => {
+    const host = createHost([]);
+    onTestFinished(() => statfsSync.mockReset());
+    using watch = watchForOutage(host);
+    for (const free of [0, 0, 0, 1000]) {
+      statfsSync.mockReturnValue({ blocks: 9000, bsize: 4096, bavail: free, bfree: free });
+      pass(5 * SECOND);
+      await watch.look();
+    }
+    const told = [
+      { kind: "database_down", details: [{ en: expect.stringMatching(/is full$/) }] },
+      { kind: "database_back" },
+    ];
+    expect(readAlerts(host.home)).toMatchObject(ON_POSTGRES ? [] : told);
+  });
+
+  test("the end of an accepted output is journalled, and a failure is told once", async () => {
+    const { host, messages } = await createRig("webhook");
+    const store = await host.store.get();
+    for (const [run, end, failure] of [
+      ["a", "done"],
+      ["b", "failed", words("Its session is gone.")],
+    ]) {
+      const candidates = [{ model: "m", text: run, problems: [] }];
+      const about = { contract: "c", run, task: run, language: "en", reason: words(""), candidates };
+      const id = await holdOutput(store, { ...about, from: { is: "chat", sessionKey: "s" } });
+      await answerOutput(store, { id, verdict: "approved", by: "me" });
+      await advance(store, id, ["due"], "begun");
+      for (const _ of ["first", "rival"]) await advance(store, id, ["begun"], end, { failure });
+    }
+    const events = await readEvents(store, { limit: 9 });
+    expect(events.map(({ run, action }) => `${run} ${action}`)).toEqual([
+      "a approved",
+      "a resumed",
+      "b approved",
+      "b not_resumed",
+    ]);
+    for (const _ of ["first", "later"]) {
+      await alertToFailedOutputs(host.home, host.store);
+      await host.run(HOUR, HOUR);
+    }
+    expect(messages.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/that you accepted.*\n +`#2: Its session is gone/),
+    ]);
+  });
+
+  test("a link names the port that `serve` was given, whichever process sends it", async () => {
+    const { host, messages } = await createRig("slack", { web: {} });
+    noteServing(host.home, { host: "127.0.0.1", port: 4321 });
+    await host.open();
+    await host.run(MINUTE, MINUTE);
+    expect(messages[0].live.join()).toContain("http://127.0.0.1:4321/_clawmend/#/review/1");
   });
 
   test("with no file to write, an alert is still sent, and once", async () => {

@@ -127,14 +127,14 @@ export interface EffectEvent {
   detail: { intent: string; reason?: string; by?: string };
 }
 
-/** The owner's answer to a review item. */
+/** The owner's answer to a review item, or the end of an accepted output's way back to its work. */
 export interface ReviewEvent {
   at: number;
   part: "review";
   /** The item's subject. */
   run: string;
-  action: "approved" | "rejected";
-  detail: { item: number; by: string };
+  action: "approved" | "rejected" | "resumed" | "not_resumed";
+  detail: { item: number; by?: string };
 }
 
 /** How a repair ended. */

@@ -68,6 +68,16 @@ export const GUARD_STEPS: Record<GuardEvent["action"], Wording> = {
 export const REVIEW_STEPS: Record<string, Wording> = {
   approved: ["good", "{by} approved item {item}.", "{by} 批准了第 {item} 项。"],
   rejected: ["plain", "{by} rejected item {item}.", "{by} 拒绝了第 {item} 项。"],
+  resumed: [
+    "good",
+    "The output accepted in item {item} reached its chat or job.",
+    "第 {item} 项中采纳的输出已送达其对话或任务。",
+  ],
+  not_resumed: [
+    "bad",
+    "The work did not go on with the output accepted in item {item}.",
+    "未能使用第 {item} 项中采纳的输出继续工作。",
+  ],
 };
 
 export const HEALER_STEPS: Record<string, Wording> = {

@@ -1,7 +1,8 @@
 import type { Words } from "../../journal/causes.ts";
+import { writeEvent } from "../../journal/journal.ts";
 import { isOwn } from "../../store/hosts.ts";
 import type { Store } from "../../store/store.ts";
-import { LOCK_PATIENCE_MS, whenUnlocked } from "../../store/transaction.ts";
+import { inTransaction, LOCK_PATIENCE_MS } from "../../store/transaction.ts";
 import { nowOf } from "../../store/vantage.ts";
 import { fromRow, type HeldOutput, type Progress } from "./held.ts";
 
@@ -22,20 +23,28 @@ export async function heldAt(store: Store, stages: readonly Progress[], awaits?:
 }
 
 /** Of several processes that take the same step, one is told true. */
-export async function advance(
+export function advance(
   store: Store,
   item: number,
   from: readonly Progress[],
   to: Progress,
   { failure, awaits }: { failure?: Words; awaits?: string } = {},
 ): Promise<boolean> {
-  const step = store
-    .updateTable("held_outputs")
-    .set({ progress: to, progress_at: nowOf(store), failure: failure ? JSON.stringify(failure) : null, awaits })
-    .where("item", "=", item)
-    .where("progress", "in", from)
-    .returning("item");
-  return (await whenUnlocked(() => step.execute(), LOCK_PATIENCE_MS)).length > 0;
+  // An output that is done without having begun was the relay's answer, which has its own event.
+  const action = to === "failed" ? "not_resumed" : to === "done" && from.includes("begun") ? "resumed" : undefined;
+  async function step(db: Store): Promise<boolean> {
+    const at = nowOf(db);
+    const taken = await db
+      .updateTable("held_outputs")
+      .set({ progress: to, progress_at: at, failure: failure ? JSON.stringify(failure) : null, awaits })
+      .where("item", "=", item)
+      .where("progress", "in", from)
+      .returning("run")
+      .executeTakeFirst();
+    if (taken && action) await writeEvent(db, { at, part: "review", run: taken.run, action, detail: { item } });
+    return taken !== undefined;
+  }
+  return inTransaction(store, step, LOCK_PATIENCE_MS);
 }
 
 export function jobKey(id: string): string {

@@ -9,7 +9,14 @@ const REPEAT_AFTER_MS = 10 * 60_000;
 
 /** News of this host that asks for no decision. */
 export interface NewAlert {
-  kind: "gateway_down" | "gateway_back" | "repaired" | "repair_failed" | "database_down" | "database_back";
+  kind:
+    | "gateway_down"
+    | "gateway_back"
+    | "repaired"
+    | "repair_failed"
+    | "database_down"
+    | "database_back"
+    | "output_failed";
   /** The owner's, as far as it is known. */
   language: Language;
   details?: Words[];

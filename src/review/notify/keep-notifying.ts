@@ -16,7 +16,7 @@ export interface Notifying {
 
 /** Runs until the signal, and never rejects. Until a channel is configured it loads nothing and opens nothing. */
 export async function keepNotifying(notifying: Notifying): Promise<void> {
-  const { config, warn, signal } = notifying;
+  const { home, store, config, warn, signal } = notifying;
   const running = new Map<string, Promise<unknown>>();
   const problems = new Map<string, string | undefined>();
   let outage: OutageWatch | undefined;
@@ -38,10 +38,15 @@ export async function keepNotifying(notifying: Notifying): Promise<void> {
   async function startRounds(): Promise<undefined> {
     const channels = config().notifications;
     if (channels.length === 0) return;
-    const [{ takeRound }, { watchForOutage }] = await Promise.all([import("./round.ts"), import("./outage.ts")]);
+    const [{ takeRound }, { watchForOutage }, { alertToFailedOutputs }] = await Promise.all([
+      import("./round.ts"),
+      import("./outage.ts"),
+      import("./failed-outputs.ts"),
+    ]);
     if (signal.aborted) return;
     outage ??= watchForOutage(notifying);
     start("Watching the database", outage.look);
+    start("Following accepted outputs", () => alertToFailedOutputs(home, store));
     for (const channel of channels) start(`Notifications to ${channel.name}`, () => takeRound(notifying, channel));
   }
 

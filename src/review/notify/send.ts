@@ -1,4 +1,5 @@
 import type { Config } from "../../config/schema.ts";
+import { findServing } from "../../config/serving.ts";
 import { oneLine } from "../../journal/one-line.ts";
 import { readEvidence } from "../../protocols/errors/evidence.ts";
 import { namedWaitMs } from "../../protocols/errors/wait.ts";
@@ -77,7 +78,9 @@ export async function send(channel: Channel, news: News, sending: Sending): Prom
 function requestFor(channel: Channel, news: News, { home, config, isBare }: Sending): Request {
   const channels = config.notifications.map((written) => resolveChannel(home, written));
   const secrets = channels.flatMap((one) => ("problem" in one ? [] : secretsOf(one)));
-  const reader = { config, language: channel.language, hide: (text: string) => hideSecrets(text, secrets) };
+  // `watch` sends too, and has not seen the options of `serve`.
+  const place = { web: config.web, relay: { ...config.relay, ...findServing(home) } };
+  const reader = { config: place, language: channel.language, hide: (text: string) => hideSecrets(text, secrets) };
   const at = (detail: Detail): Request =>
     serviceOf(channel).request(channel, compose(news, reader, detail), Date.now());
   for (const detail of isBare ? [] : DETAILS) {

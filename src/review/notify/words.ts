@@ -33,6 +33,10 @@ export const ALERTS: Record<Alert["kind"], { title: Words; next?: Words }> = {
       zh: "clawmend 的数据库已恢复，对外写操作恢复正常",
     },
   },
+  output_failed: {
+    title: { en: "The work did not go on with an output that you accepted", zh: "未能使用你采纳的输出继续工作" },
+    next: { en: "The item's page has the accepted text.", zh: "被采纳的内容见该事项的页面。" },
+  },
 };
 
 export const REPORT: Words = { en: "Report", zh: "报告" };

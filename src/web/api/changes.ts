@@ -77,7 +77,7 @@ async function marksOf(store: Store): Promise<Change> {
     .where("status", "in", ["approved", "rejected"])
     .where("acted_at", "is", null)
     .executeTakeFirst();
-  // An accepted output goes back to its work with no line in the journal.
+  // Of an accepted output's way back to its work, the journal has only the end.
   const resumed = await store
     .selectFrom("held_outputs")
     .select(["item", "progress"])
