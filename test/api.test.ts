@@ -10,6 +10,7 @@ import { addToken } from "../src/access/tokens.ts";
 import { loadConfig } from "../src/config/load.ts";
 import { createLazyLedger } from "../src/effects/ledger.ts";
 import { writeEvent } from "../src/journal/journal.ts";
+import { holdOutput } from "../src/output/held/hold.ts";
 import { openItem } from "../src/review/queue.ts";
 import { recordDrill } from "../src/status/last-drill.ts";
 import { openStore } from "../src/store/store.ts";
@@ -180,6 +181,7 @@ describe("a seeded home", () => {
         body: { error: WORDS },
       });
     }
+    expect((await anna.decide(items.action_delete, "approve", { openedAt: 1 })).status).toBe(409);
     expect((await anna.get("/review")).rows).toHaveLength(9);
   });
 
@@ -409,4 +411,15 @@ test("a user of one provider is told what to do next, and the drill's result out
   await recordDrill(home, async () => results);
   expect(await (await mounted(home)).get("/drill")).toMatchObject({ state: "passed", results });
   expect((await api.get("/protection")).steps[2]).toMatchObject({ done: true, action: "drill" });
+});
+
+test("an open item's candidates are read once, however often its page asks", async () => {
+  const home = temporaryHome();
+  await using store = await openStore(home);
+  const about = { contract: "c", run: "r", task: "t", language: "en", reason: { en: "", zh: "" } };
+  await holdOutput(store, { ...about, candidates: [{ model: "m", text: "long", problems: [] }] });
+  const api = await mounted(home);
+  const first = await api.get("/review/1");
+  await store.updateTable("held_outputs").set({ candidates: "unreadable" }).execute();
+  expect([first.candidates[0].text, await api.get("/review/1")]).toEqual(["long", first]);
 });

@@ -458,3 +458,16 @@ test("a new user runs the drill, reads the figures of a period, and saves its re
   await page.getByText(/^\d+ of \d+ protections fired$/).click({ timeout: 180_000 });
   await shows(page, "withheld-answer");
 });
+
+test("a press decides only the item on the screen, though its number has gone to another", async () => {
+  const { home, open } = await start();
+  const page = await open(`/review/${await hold(home, "The first")}`, { ...DESKTOP, expected: /409/ });
+  await shows(page, "The first");
+  const another = { opened_at: 1, evidence: JSON.stringify({ task: "Another" }) };
+  await inLedger(home, ({ store }) => store.updateTable("review_items").set(another).execute());
+  await hold(home, "News");
+  await button(page, "Show new evidence").waitFor();
+  await button(page, "Reject").click();
+  await shows(page, "now another item's");
+  expect(await openIds(home)).toEqual([1, 2]);
+});

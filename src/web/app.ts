@@ -104,7 +104,11 @@ export function createApp(options: AppOptions): RequestListener {
     return callsOwnName(c.env.incoming, web.url, relay.host) ? next() : refuse(c, "unknownHost");
   });
   for (const { path, file, type } of ASSETS) {
-    app.get(PAGE_PATH + path, async (c) => c.body(await readAsset(file), 200, { "content-type": type }));
+    app.get(PAGE_PATH + path, async (c) => {
+      // The API loads while the browser starts the script that will call it. A failure shows at that call.
+      if (file.endsWith(".js")) c.env.outgoing.once("finish", () => api().catch(() => {}));
+      return c.body(await readAsset(file), 200, { "content-type": type });
+    });
   }
   app.get(`${PAGE_PATH}metrics`, requireToken, async (c) => {
     const figures = await metrics();

@@ -37,7 +37,8 @@ export interface Reads {
 // `GET /changes` is a stream of server-sent events whose data is a `Change`.
 
 export interface Writes {
-  "/review/:id/decision": { body: Choice; answer: Outcome };
+  /** With `openedAt`, only if the number still names the item that was opened then. */
+  "/review/:id/decision": { body: Choice & { openedAt?: number }; answer: Outcome };
   /** Judges an edited output against its contract, and decides nothing. */
   "/review/:id/check": { body: { text: string; pick?: number }; answer: { problems: ProblemView[] } };
   "/repairs/:id/undo": { body: NoBody; answer: Done };

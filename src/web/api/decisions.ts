@@ -23,22 +23,28 @@ import { tooLate } from "./too-late.ts";
 import { itHappened, lookAgain } from "./unknown-effect.ts";
 
 const pick = z.int().min(1).optional();
+const openedAt = z.number().optional();
 const choiceSchema = z.discriminatedUnion("choice", [
   z.strictObject({
     choice: z.literal("approve"),
     pick,
     text: z.string().optional(),
     despiteProblems: z.boolean().optional(),
+    openedAt,
   }),
-  z.strictObject({ choice: z.literal("reject") }),
-  z.strictObject({ choice: z.literal("happened"), receipt: z.string().max(10_000).optional() }),
-  z.strictObject({ choice: z.literal("look_again") }),
+  z.strictObject({ choice: z.literal("reject"), openedAt }),
+  z.strictObject({ choice: z.literal("happened"), receipt: z.string().max(10_000).optional(), openedAt }),
+  z.strictObject({ choice: z.literal("look_again"), openedAt }),
 ]) satisfies z.ZodType<Choice>;
 
 const WORDS = {
   notOffered: {
     en: "This item does not offer that choice. Nothing was changed.",
     zh: "此事项没有该选项，未做任何更改。",
+  },
+  renumbered: {
+    en: "This number is now another item's, as after `clawmend store move`. Nothing was changed.",
+    zh: "该编号现已属于另一个事项（例如执行过 `clawmend store move`），未做任何更改。",
   },
   noCandidate: { en: "This item has no such candidate. Nothing was changed.", zh: "此事项没有该候选，未做任何更改。" },
   breaks: { en: "The edit breaks its contract. Nothing was changed.", zh: "修改后的内容不符合约定，未做任何更改。" },
@@ -70,10 +76,12 @@ export function addDecisions(api: Api, { home, ledger: lazy, config, warn }: Api
   }
 
   api.post("/review/:id/decision", async (c) => {
-    const [id, choice] = [idOf(c, serial), await bodyOf(c, choiceSchema)];
+    const [id, { openedAt, ...choice }] = [idOf(c, serial), await bodyOf(c, choiceSchema)];
     const ledger = await lazy.get();
     const { store } = ledger;
-    const next = await decide(ledger, await requireItem(store, id), choice, c.get("caller").name).catch((error) => {
+    const item = await requireItem(store, id);
+    if (openedAt !== undefined && openedAt !== item.openedAt) throw new Refused(409, WORDS.renumbered);
+    const next = await decide(ledger, item, choice, c.get("caller").name).catch((error) => {
       throw error instanceof AlreadyDecided ? tooLate(error.item) : refusalOf(error);
     });
     return c.json({ item: await detailOf(ledger, await requireItem(store, id), home, true), next } satisfies Outcome);

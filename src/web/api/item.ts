@@ -3,13 +3,12 @@ import { readOperation } from "../../effects/rows.ts";
 import { oneLine } from "../../journal/one-line.ts";
 import { LONGEST_SHOWN } from "../../output/compare/layout.ts";
 import { excerpt, withoutControls } from "../../output/held/describe.ts";
-import { readHeld } from "../../output/held/held.ts";
 import { gistOf } from "../../review/format.ts";
 import { type EvidenceName, kindOf, type ReviewItem } from "../../review/item.ts";
 import { EVIDENCE_LABELS, QUESTIONS } from "../../review/words.ts";
 import { sequelOf } from "../../sequel.ts";
 import type { ItemDetail, ItemSummary, Sequel } from "../contract.ts";
-import { candidatesOf } from "./candidates.ts";
+import { readCandidates } from "./candidates.ts";
 import { diffLines } from "./diff-lines.ts";
 import { effectOf } from "./effects.ts";
 import { type OtherHost, otherHosts } from "./host-names.ts";
@@ -52,7 +51,7 @@ export async function detailOf(ledger: Ledger, item: ReviewItem, home: string, i
     // The journal has nothing about an offer until it is answered.
     run: kind === "repair" && item.closedBy === undefined ? undefined : item.subject,
     effect: operation && effectOf(operation, otherHost),
-    candidates: kind === "output" ? candidatesOf(await readHeld(store, item.id), isExact) : undefined,
+    candidates: kind === "output" ? await readCandidates(store, item, isExact) : undefined,
     files: files ? filesOf(files) : undefined,
     diff: diffLines(diff),
     sequel: isExact ? sequel : masked(sequel),

@@ -125,6 +125,10 @@ export const W = {
   activity: w("What clawmend did", "clawmend 做了什么"),
   period: w("Period", "时间范围"),
   range: { "24h": w("24 h", "24 小时"), "7d": w("7 d", "7 天"), "30d": w("30 d", "30 天") } satisfies Each<Range>,
+  catchingUp: w(
+    "The journal is still being counted, so these figures are too low for now.",
+    "日志仍在统计中，以下数字暂时偏低。",
+  ),
   saveReport: w("Save report", "保存报告"),
   figure: {
     saved: w("Turns saved", "挽回的调用"),

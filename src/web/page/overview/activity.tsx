@@ -1,6 +1,7 @@
 import type { Range } from "../../../journal/statistics/figures.ts";
 import type { Overview } from "../../contract.ts";
 import { formatCount } from "../format.ts";
+import { Notice } from "../parts/notice.tsx";
 import { SaveFile } from "../parts/save-file.tsx";
 import { Section } from "../parts/section.tsx";
 import { Switch } from "../parts/switch.tsx";
@@ -30,6 +31,7 @@ export function Activity({ overview, period }: { overview: Overview; period: Cel
           name={`clawmend-report-${range}.html`}
         />
       </div>
+      {!overview.isCounted && <Notice tone="waiting" words={W.catchingUp} />}
       <div class="charts" aria-busy={overview.range !== range}>
         {CHARTED.map((figure) => (
           <Chart key={figure} figure={figure} statistics={overview} />

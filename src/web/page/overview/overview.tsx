@@ -1,4 +1,4 @@
-import type { Range } from "../../../journal/statistics/figures.ts";
+import type { Range, Statistics } from "../../../journal/statistics/figures.ts";
 import type { Protection } from "../../contract.ts";
 import { Pending } from "../parts/pending.tsx";
 import { View } from "../parts/view.tsx";
@@ -12,13 +12,15 @@ import { ProviderHealth } from "./provider-health.tsx";
 import { Standing } from "./standing.tsx";
 
 const CHECK_POLL_MS = 500;
+const COUNT_POLL_MS = 1500;
 
 const period = createCell<Range>("7d");
-const pollMs = ({ isChecking }: Protection): number | undefined => (isChecking ? CHECK_POLL_MS : undefined);
+const whileCounting = ({ isCounted }: Statistics): number | undefined => (isCounted ? undefined : COUNT_POLL_MS);
+const whileChecking = ({ isChecking }: Protection): number | undefined => (isChecking ? CHECK_POLL_MS : undefined);
 
 export function Overview() {
-  const overview = useRead("/overview", { range: useCell(period) });
-  const protection = useRead("/protection", {}, { pollMs });
+  const overview = useRead("/overview", { range: useCell(period) }, { pollMs: whileCounting });
+  const protection = useRead("/protection", {}, { pollMs: whileChecking });
   const { data: standing } = protection;
   const isRead = standing && (standing.parts.length > 0 || !standing.isChecking);
   return (

@@ -25,7 +25,7 @@ export function ItemBody({ latest, reading }: { latest: ItemDetail; reading: Rea
   // New evidence would move the options under it, so an open item stays as it is until its reader asks.
   const { shown: item, isStale, release } = useHeld(latest, shapeOf, !isOpen);
   const [wasOpen] = useState(isOpen);
-  const deciding = useDeciding(latest, reading, release);
+  const deciding = useDeciding(item, reading, release);
   const outcome = <Outcome item={item} deciding={deciding} wasOpen={wasOpen} />;
   return (
     <>

@@ -23,6 +23,7 @@ export interface Deciding extends Drafting {
   dismissRisk(): void;
 }
 
+/** `item` is the one on the screen, which a move to PostgreSQL may have given another number. */
 export function useDeciding(
   item: ItemDetail,
   reading: Reading<ItemDetail>,
@@ -36,7 +37,7 @@ export function useDeciding(
   async function send(choice: Choice): Promise<void> {
     setSent({ choice });
     try {
-      const answer = await write("/review/:id/decision", item.id, choice);
+      const answer = await write("/review/:id/decision", item.id, { ...choice, openedAt: item.openedAt });
       setSent({ choice, next: answer.next });
       drafting.setDraft(undefined);
       reading.replace(answer.item);
