@@ -6,6 +6,7 @@ import type { Emit, Protocol, ReplyEvent } from "./protocol.ts";
 const LF = 10;
 const CR = 13;
 const NO_BYTES = Buffer.alloc(0);
+const FRAME_END = { sse: /\n\r?\n/g, ndjson: /\n/g };
 
 /**
  * Reads a reply's bytes into events. It goes by the bytes, not the content type: providers answer a streamed
@@ -15,8 +16,10 @@ export class ReplyReader {
   readonly #protocol: Protocol;
   readonly #emit: Emit;
   readonly #readFrame: (frame: JsonObject) => void;
-  readonly #feed: (text: string) => void;
+  readonly #feed: (frame: string) => void;
   readonly #template = new FrameTemplate();
+  /** The frame that is being read in full. */
+  #frame = "";
   #eventsOfFrame: ReplyEvent[] = [];
   /** The start of a frame whose end has not come. */
   #partial: Buffer[] = [];
@@ -31,7 +34,7 @@ export class ReplyReader {
     this.#feed =
       protocol.framing === "sse"
         ? createParser({ onEvent: ({ data, event }) => this.#readData(data, event) }).feed
-        : (text) => this.#readLines(text);
+        : (line) => this.#readData(line.trim(), undefined);
   }
 
   /** No frame has come, so the bytes so far may be one document. */
@@ -83,13 +86,20 @@ export class ReplyReader {
 
   #readText(text: string): void {
     if (this.#document !== undefined) this.#document += text;
-    if (!this.#isDocument) this.#feed(text);
+    for (let at = 0; at < text.length && !this.#isDocument; ) {
+      const afterRun = this.#template.read(text, at, this.#emit);
+      at = afterRun > at ? afterRun : this.#readInFull(text, at);
+    }
   }
 
-  #readLines(text: string): void {
-    for (const line of text.split("\n")) {
-      if (!this.#isDocument) this.#readData(line.trim(), undefined);
-    }
+  /** Returns where the frame ends. */
+  #readInFull(text: string, start: number): number {
+    const frameEnd = FRAME_END[this.#protocol.framing];
+    frameEnd.lastIndex = start;
+    const end = frameEnd.test(text) ? frameEnd.lastIndex : text.length;
+    this.#frame = text.slice(start, end);
+    this.#feed(this.#frame);
+    return end;
   }
 
   #readData(data: string, event: string | undefined): void {
@@ -107,11 +117,6 @@ export class ReplyReader {
   }
 
   #readJson(data: string): void {
-    const likeTheLast = this.#template.read(data);
-    if (likeTheLast) {
-      this.#emit(likeTheLast);
-      return;
-    }
     // Where a call's arguments are an object, they are written out again.
     const frame =
       this.#protocol.framing === "ndjson" && data.includes('"tool_calls"') ? parseExactJson(data) : parseJson(data);
@@ -122,9 +127,10 @@ export class ReplyReader {
     this.#document = undefined;
     const events: ReplyEvent[] = [];
     this.#eventsOfFrame = events;
-    if (isError(frame)) events.push({ type: "error", body: data });
-    else this.#readFrame(frame);
-    this.#template.learn(data, events.length === 1 ? events[0] : undefined);
+    const watched = this.#template.watch(frame);
+    if (isError(watched)) events.push({ type: "error", body: data });
+    else this.#readFrame(watched);
+    if (events.length === 1 && events[0]) this.#template.learn(this.#frame, data, events[0]);
     for (const event of events) this.#emit(event);
   }
 

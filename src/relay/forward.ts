@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { isObject, parseJson } from "../protocols/json.ts";
 import { protocolOf } from "../protocols/protocols.ts";
 import { readRequest } from "../protocols/request.ts";
+import { parseRequest } from "../protocols/request-json.ts";
 import { answerRequest } from "./answer-request.ts";
 import { Client } from "./client.ts";
 import { type Diversion, divert } from "./diversion.ts";
@@ -29,9 +29,9 @@ export async function forward(relay: Relay, incoming: Incoming, response: Server
   const protocol = method === "POST" ? protocolOf(path.split("?", 1)[0] ?? "") : undefined;
   // Forwarded unread, it would get past every contract.
   const plain = protocol && relay.contracts().length > 0 ? decompressed(body, headers["content-encoding"]) : undefined;
-  const json = protocol && parseJson((plain ?? body).toString());
+  const json = protocol && parseRequest(plain ?? body);
   // A background response is only queued by its request, so there is no reply to check.
-  if (!protocol || !isObject(json) || json.background === true) {
+  if (!protocol || !json || json.background === true) {
     return passThrough(relay, target, { ...outgoing, body: body.length > 0 ? body : null }, response);
   }
 
