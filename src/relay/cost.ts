@@ -4,6 +4,10 @@ import type { UpstreamRequest } from "./upstream.ts";
 
 const BYTES_PER_TOKEN = 4;
 
+export function estimateTokens(bytes = 0): number {
+  return Math.ceil(bytes / BYTES_PER_TOKEN);
+}
+
 /** Sees that each attempt of a turn is counted once. */
 export class Costs {
   readonly #uncounted = new Map<number, Attempt>();
@@ -40,6 +44,5 @@ function costOf(attempt: Attempt, sent: UpstreamRequest): EventDetail["tokens"] 
   if (attempt.check.progress === 0) return undefined;
   const { text, calls } = attempt.reply();
   const written = calls.reduce((bytes, call) => bytes + Buffer.byteLength(call.argumentsText), Buffer.byteLength(text));
-  const tokens = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);
-  return { input: tokens(sent.body?.length ?? 0), output: tokens(written), estimated: true };
+  return { input: estimateTokens(sent.body?.length), output: estimateTokens(written), estimated: true };
 }

@@ -1,4 +1,5 @@
 import { Attempt, type AttemptListener } from "./attempt.ts";
+import { estimateTokens } from "./cost.ts";
 import type { Failure } from "./failure.ts";
 import { usualOf } from "./habits.ts";
 import { RacePacer } from "./race-pacer.ts";
@@ -46,7 +47,9 @@ class Round implements AttemptListener {
     const { timeout = Infinity, race_after = Infinity } = turn.config.stall;
     this.#tickMs = Math.min(TICK_MS, timeout / 10, race_after / 10);
     this.#ticker = setInterval(() => this.#tick(), this.#tickMs);
-    turn.client.onHangUp = () => this.#end(undefined);
+    // V8 puts a function literal that is assigned to a property in the old heap, from where it would keep the whole
+    // turn alive until a full collection.
+    turn.client.onHangUp = this.#end.bind(this, undefined);
   }
 
   onSent(attempt: Attempt): void {
@@ -127,7 +130,7 @@ class Round implements AttemptListener {
     if (graceMs(this.#lead) < Infinity || turn.request.writesRemotely) return;
     const silentMs = now - this.#lead.progressAt;
     if (!(rival ? this.#pacer.tryReplace(now - rival.progressAt, raceAfterMs) : this.#pacer.tryRace(silentMs))) return;
-    const estimatedTokens = Math.round((turn.outgoing.body?.length ?? 0) / 4);
+    const estimatedTokens = estimateTokens(turn.outgoing.body?.length);
     turn.record("race", this.#startRival().number, { class: "stall" }, { delayMs: silentMs, estimatedTokens });
   }
 
