@@ -4,19 +4,22 @@ import type { HistoryItem } from "../protocols/protocol.ts";
 const ADDED_BY_OPENCLAW =
   /^(?:\[[^\]\n]{1,60}\] )?(?:<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>|Continue (?:the current task from the existing|from the recovered) transcript|The previous attempt compacted)/;
 
-function withoutAdditions(history: readonly HistoryItem[]): HistoryItem[] {
-  return history.filter((item) => item.type !== "user" || !ADDED_BY_OPENCLAW.test(item.text));
+function isUsersOwn(item: HistoryItem): item is Extract<HistoryItem, { type: "user" }> {
+  return item.type === "user" && !ADDED_BY_OPENCLAW.test(item.text);
 }
 
-/** What the user last asked, and all that the user and the tools have given the model to work from. */
-export function taskOf(history: readonly HistoryItem[]): { prompt: string; source: string } {
-  const given = withoutAdditions(history).filter((item) => item.type === "user" || item.type === "result");
-  const prompt = given.findLast((item) => item.type === "user")?.text ?? "";
-  return { prompt, source: given.map((item) => item.text).join("\n\n") };
+/** What the user last asked. */
+export function promptOf(history: readonly HistoryItem[]): string {
+  return history.findLast(isUsersOwn)?.text ?? "";
+}
+
+/** All that the user and the tools have given the model to work from. */
+export function sourceOf(history: readonly HistoryItem[]): string {
+  const given = history.filter((item) => item.type === "result" || isUsersOwn(item));
+  return given.map((item) => item.text).join("\n\n");
 }
 
 /** What has happened since the user last spoke. */
 export function currentTurn(history: readonly HistoryItem[]): HistoryItem[] {
-  const spoken = withoutAdditions(history);
-  return spoken.slice(spoken.findLastIndex((item) => item.type === "user") + 1);
+  return history.slice(history.findLastIndex(isUsersOwn) + 1).filter((item) => item.type !== "user");
 }

@@ -1,7 +1,7 @@
 import type { Call, Reply } from "../protocols/reply.ts";
 import type { ModelRequest } from "../protocols/request.ts";
 import { withCallIds } from "../protocols/writing.ts";
-import { taskOf } from "./current-turn.ts";
+import { promptOf } from "./current-turn.ts";
 import { asksToSeeCall } from "./repairs/asks-to-see.ts";
 import { repairJsonAnswer } from "./repairs/json-answer.ts";
 import { type Repair, repairReply } from "./repairs/repair-reply.ts";
@@ -99,7 +99,7 @@ export class ReplyMender {
 
   repairOf(reply: Reply, ending: Ending): Repair {
     const { tools, toolNames, wantsJson, recentHistory } = this.#request;
-    const wantsData = reply.text !== "" && (wantsJson || asksToSeeCall(taskOf(recentHistory()).prompt, toolNames));
+    const wantsData = reply.text !== "" && (wantsJson || asksToSeeCall(promptOf(recentHistory()), toolNames));
     return repairReply(reply, tools, { limited: ending.limited, wantsData, forOpenClaw: this.#forOpenClaw });
   }
 

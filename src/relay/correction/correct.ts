@@ -2,7 +2,7 @@ import type { Language } from "../../journal/causes.ts";
 import { languageOf } from "../../journal/language.ts";
 import { redact } from "../../journal/redact.ts";
 import { isOnAnswer } from "../../output/contracts/binding.ts";
-import { taskOf } from "../../output/current-turn.ts";
+import { promptOf } from "../../output/current-turn.ts";
 import type { Reply } from "../../protocols/reply.ts";
 import type { Course } from "../course.ts";
 import type { Turn } from "../turn.ts";
@@ -13,7 +13,7 @@ import { correctionPrompt, withoutSecrets } from "./prompt.ts";
 const LONGEST_IN_JOURNAL = 2000;
 
 export function languageOfTurn({ request }: Turn): Language {
-  return languageOf(taskOf(request.recentHistory()).prompt) ?? "en";
+  return languageOf(promptOf(request.recentHistory())) ?? "en";
 }
 
 /** Makes the turn's next request a correction. Returns the fields, if it asks for those alone. */

@@ -1,7 +1,7 @@
 import type { Language, Words } from "../../journal/causes.ts";
 import { redact } from "../../journal/redact.ts";
 import { isOnAnswer } from "../../output/contracts/binding.ts";
-import { taskOf } from "../../output/current-turn.ts";
+import { promptOf } from "../../output/current-turn.ts";
 import { type Hold, holdOutput } from "../../output/held/hold.ts";
 import { frameOf, readWhence } from "../../output/held/way-back.ts";
 import { writeReply } from "../../protocols/writing.ts";
@@ -51,7 +51,7 @@ async function store(turn: Turn, { rejections }: Course, last: Rejection): Promi
   const problems = (of: Language): string =>
     redact(candidate.problems.map((one) => problemLine(withoutSecrets(one), of)).join("; "));
   const reason: Words = doubt?.reason ?? { en: problems("en"), zh: problems("zh") };
-  const task = turn.facts?.job?.name ?? taskOf(turn.request.recentHistory()).prompt;
+  const task = turn.facts?.job?.name ?? promptOf(turn.request.recentHistory());
   const hold = { contract: contract.name, run: turn.run, task, language: languageOfTurn(turn), reason, candidates };
   const needsSource = contract.validations.some(({ rules }) =>
     rules.some((rule) => rule.needsSource && "check" in rule),

@@ -1,7 +1,7 @@
 import type { Words } from "../../journal/causes.ts";
 import { isOnAnswer, type Output, outputsIn } from "../../output/contracts/binding.ts";
 import type { Contract } from "../../output/contracts/contract.ts";
-import { taskOf } from "../../output/current-turn.ts";
+import { promptOf, sourceOf } from "../../output/current-turn.ts";
 import { trackRecordOf } from "../../output/held/record.ts";
 import { judgeOutput } from "../../output/judge.ts";
 import type { Candidate, Judgement, Problem, TrackRecord } from "../../output/judgement.ts";
@@ -88,7 +88,8 @@ function unreadableWrapper(reply: Reply): Output | undefined {
 /** What an output of the turn is judged on. */
 export function givenIn(turn: Turn): { prompt: string; source: string } {
   const { request, fromOpenClaw } = turn.first;
-  const { prompt, source } = taskOf(request.recentHistory());
+  const history = request.recentHistory();
+  const [prompt, source] = [promptOf(history), sourceOf(history)];
   // OpenClaw's system prompt is full of numbers that are not the task's.
   return { prompt, source: fromOpenClaw ? source : `${request.systemText()}\n\n${source}`.trim() };
 }

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Words } from "../../journal/causes.ts";
-import { taskOf } from "../../output/current-turn.ts";
+import { promptOf } from "../../output/current-turn.ts";
 import { acceptedText, type HeldOutput } from "../../output/held/held.ts";
 import { COPY_PREFIX } from "../../output/held/job-copy.ts";
 import { advance, heldAt, jobKey, OFFERED_FOR_MS } from "../../output/held/progress.ts";
@@ -48,7 +48,7 @@ export function awaitedAs(turn: Turn, course: Course): Awaited | undefined {
   const { body } = turn.errand.outgoing;
   if (turn.relay.contracts().length === 0 || !Buffer.isBuffer(body)) return undefined;
   if (!(body.includes(IN_A_COPY) || body.includes(IN_A_CHAT)) || isCompaction(turn)) return undefined;
-  const { prompt } = taskOf(turn.request.recentHistory());
+  const prompt = promptOf(turn.request.recentHistory());
   if (prompt.includes(IN_A_COPY)) return { as: "copy" };
   const [, item] = CONTINUE.exec(prompt) ?? [];
   return item && turn.request.toolNames.length > 0 ? { as: "chat", item: Number(item) } : undefined;
