@@ -11,6 +11,8 @@ export interface Failure {
   code?: string;
   /** The wait that the provider asked for. */
   waitMs?: number;
+  /** Refused requests may count against the limit that was met. */
+  countsRefusals?: boolean;
   /** How long the attempt had been silent when it failed. */
   silentMs?: number;
   /** The provider had begun to generate, so the attempt was paid for. */

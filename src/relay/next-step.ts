@@ -89,7 +89,7 @@ function ownDelayMs(failure: Failure, { failures, schedule, random }: Situation)
   if (schedule) return schedule[failures.length - 1] ?? 0;
   // The provider is well, so waiting cannot help.
   if (failure.hint) return 0;
-  if (failure.code === "short_window") return backoffMs(failures.length, random, LONGEST_THROTTLE_DELAY_MS);
+  if (failure.countsRefusals) return backoffMs(failures.length, random, LONGEST_THROTTLE_DELAY_MS);
   // A provider that never answered has had its rest already.
   const restedMs = failure.class === "stall" || failure.class === "unreachable" ? (failure.silentMs ?? 0) : 0;
   return Math.max(0, backoffMs(failures.length, random) - restedMs);

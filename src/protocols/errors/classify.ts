@@ -22,6 +22,7 @@ export interface Classification {
   rule: string;
   /** The wait that the provider named. */
   waitMs?: number;
+  countsRefusals?: true;
 }
 
 const LONGEST_WAIT_MS = 10 * 60_000;
@@ -67,6 +68,7 @@ export function classifyError(
 function classifyBuiltIn(evidence: Evidence, waitMs: number | undefined): Classification {
   const rule = RULES.find((candidate) => matchesRule(candidate, evidence, waitMs)) ?? UNRECOGNISED;
   const found: Classification = { verdict: VERDICTS[rule.class], class: rule.class, rule: rule.name };
+  if (rule.countsRefusals) found.countsRefusals = true;
   if (waitMs === undefined || found.verdict === "fail") return found;
   if (found.verdict === "switch" || waitMs <= LONGEST_WAIT_MS) return { ...found, waitMs };
   const longWaitClass = rule.class === "rate_limit" ? "quota" : "model_unavailable";

@@ -56,6 +56,7 @@ export const LIMIT_RULES: readonly Rule[] = [
     // Gemini and Vertex say "quota" and "billing" of a limit that lasts a minute.
     name: "short_window",
     class: "rate_limit",
+    countsRefusals: true,
     words: [
       /per ?(?:min|second)|\/ ?min\b|by minute|per 60s|\b(?:[tr]pm|qp[sm]|rps)\b|requests per base model/,
       /concurren(?:cy|t).{0,30}(?:limit|quota|exceed)|(?:too many|max(?:imum)?|high|reduce) concurren|too many queued/,

@@ -8,6 +8,8 @@ export interface Rule {
   /** Tested on `Evidence.words`. Repetition must be bounded, since the provider chooses the text. */
   words?: readonly RegExp[];
   codes?: readonly number[];
+  /** Refused requests may count against this limit too, so it is asked less often. */
+  countsRefusals?: true;
   unless?: RegExp;
   when?: (evidence: Evidence, waitMs: number | undefined) => boolean;
 }
