@@ -76,10 +76,13 @@ test("nothing is changed outside the install, or through a link", async () => {
   expect(await permissions()).toEqual([]);
 });
 
-test("a config that is read-only on purpose stays so", async () => {
+test.each([
+  ["a variable", () => Object.assign(it.env, { OPENCLAW_NIX_MODE: "1" })],
+  ["OpenClaw's .env", () => write(inState(".env"), "OPENCLAW_CONFIG_READONLY=1\n")],
+])("a config that %s makes read-only stays so", async (_, makeReadOnly) => {
   chmodSync(it.configFile, 0o400);
   expect(await permissions()).toMatchObject([{ isWarning: true, fixes: [] }]);
-  it.env.OPENCLAW_NIX_MODE = "1";
+  makeReadOnly();
   chmodSync(it.configFile, 0);
   await it.apply((await permissions())[0].fixes[0]);
   expect([modeOf(it.configFile), await permissions()]).toEqual([0o400, []]);

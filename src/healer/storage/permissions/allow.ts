@@ -1,11 +1,12 @@
 import { chmodSync } from "node:fs";
 import { Refusal } from "../../../system/refusal.ts";
 import type { Handler } from "../../actions/handler.ts";
+import { isReadOnly } from "../../config/chart.ts";
 import type { Patient } from "../../patient.ts";
 import { configFilesOf, isWithin, realPath } from "../layout.ts";
 import { ownerOf } from "../owner.ts";
 import { mayBeMeant, type Obstacle, obstacleAt } from "./access.ts";
-import { isConfigReadOnly, ownershipTest, placesOf, READ, WRITE } from "./places.ts";
+import { ownershipTest, placesOf, READ, WRITE } from "./places.ts";
 
 /** A folder's mode may hide faults below it, so those are mended with it. */
 export const allowFile: Handler<"file.allow"> = async ({ file }, patient, keep) => {
@@ -45,5 +46,5 @@ export const allowFile: Handler<"file.allow"> = async ({ file }, patient, keep) 
 /** A file that its owner could not even read was not made read-only on purpose, unless the environment says so. */
 export function bitsFor(patient: Patient, { path, needs, stats }: Obstacle): number {
   if (stats.isDirectory()) return needs;
-  return isConfigReadOnly(patient) && configFilesOf(patient).includes(path) ? READ : READ | WRITE;
+  return isReadOnly(patient) && configFilesOf(patient).includes(path) ? READ : READ | WRITE;
 }

@@ -25,10 +25,6 @@ const WRITTEN_FILE = /\.sqlite(?:-wal|-shm|-journal)?$|^sessions\.json$/;
 const READ_FILE = /\.json5?$/;
 const MOST_IN_FOLDER = 200;
 
-export function isConfigReadOnly({ env }: Patient): boolean {
-  return env.OPENCLAW_CONFIG_READONLY === "1" || env.OPENCLAW_NIX_MODE === "1";
-}
-
 /** Folders come before what is in them. A folder that is closed to us hides what is in it. */
 export function placesOf(patient: Patient): Place[] {
   const { stateDir } = patient.install;

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { userInfo } from "node:os";
 import type { Words } from "../../../journal/causes.ts";
 import { attempt } from "../../../openclaw/attempt.ts";
+import { isReadOnly } from "../../config/chart.ts";
 import type { Finding, Probe } from "../../finding.ts";
 import { findGateway } from "../../gateway/find.ts";
 import type { Patient } from "../../patient.ts";
@@ -10,7 +11,7 @@ import { isRoot, type Owner, ownerOf } from "../owner.ts";
 import { commandLine, listOf } from "../wording.ts";
 import { mayBeMeant, type Obstacle, obstacleAt } from "./access.ts";
 import { bitsFor } from "./allow.ts";
-import { ENTER, isConfigReadOnly, ownershipTest, placesOf, READ, WRITE } from "./places.ts";
+import { ENTER, ownershipTest, placesOf, READ, WRITE } from "./places.ts";
 
 type Group = [Obstacle, ...Obstacle[]];
 type Told = Pick<Finding, "detail" | "advice"> & Partial<Finding>;
@@ -182,7 +183,7 @@ function locked(group: Group): Told {
 /** The gateway starts, and some owners lock it to keep the agent from editing it. */
 function readOnlyConfig(patient: Patient, owner: Owner): Finding[] {
   const path = patient.install.configFile;
-  if (isConfigReadOnly(patient) || obstacleAt({ path, needs: WRITE }, owner)?.kind !== "mode") return [];
+  if (isReadOnly(patient) || obstacleAt({ path, needs: WRITE }, owner)?.kind !== "mode") return [];
   const command = commandLine(["chmod", "u+w", path]);
   const detail = { en: `${path} is read-only.`, zh: `${path} 是只读的。` };
   const advice = {
