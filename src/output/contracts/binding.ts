@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { matchesGlob } from "../../config/wildcard.ts";
 import { parseJson } from "../../protocols/json.ts";
 import type { Call, Reply } from "../../protocols/reply.ts";
+import { normalized } from "../values/normalized.ts";
 import type { Contract } from "./contract.ts";
 import { jsonNode } from "./reading/json.ts";
 import { edited, type Node, placesAt } from "./reading/node.ts";
@@ -127,6 +128,6 @@ function pathGlobs(glob: string): string[] {
 
 function matches(globs: readonly string[] | undefined, names: readonly (string | undefined)[]): boolean {
   if (!globs) return true;
-  const plain = (text: string): string => text.normalize().toLowerCase();
+  const plain = (text: string): string => normalized(text, "NFC").toLowerCase();
   return names.some((name) => name !== undefined && globs.some((glob) => matchesGlob(plain(glob), plain(name))));
 }

@@ -48,13 +48,14 @@ export function checkOutput(contract: Contract, text: string, context: { source?
   }
 
   const found = new Map<string, Place[]>();
+  const starts = new Map<string, Place[]>();
   function places(field: string): Place[] {
-    if (!found.has(field)) found.set(field, placesOf(reading as Reading, vocabulary, field));
+    if (!found.has(field)) found.set(field, placesOf(reading as Reading, vocabulary, field, starts));
     return found.get(field) ?? [];
   }
   const valuesOf = rowReader((path) => {
-    for (const { field, nodes } of places(path)) {
-      const conflict = conflictAmong(field, nodes, notation, context.now);
+    for (const place of places(path)) {
+      const conflict = conflictAmong(place, place.nodes, notation, context.now);
       if (conflict && checked.problems.length < MOST_PROBLEMS) checked.problems.push(conflict);
     }
     return places(path);
@@ -99,20 +100,22 @@ function checkField(
   { vocabulary }: Contract,
 ): void {
   const { problems } = checked;
+  const { output, source, notation, now } = scene;
   const limit = problems.length + MOST_PER_FIELD;
   const remarks = (places.length === 1 ? asides : [])
     .flatMap((aside) => placesIn(aside, vocabulary, path, !outline)[0]?.nodes ?? [])
     // JSON within a text is often a config, whose `database` is a file's name.
     .filter(({ value }) => !outline || (typeof value !== "object" && isNumeric(String(value))));
   for (const place of places) {
-    const { field, nodes } = place;
+    const { nodes } = place;
     if (problems.length >= limit) return;
     const blank = nodes.find(({ value }) => isBlank(value));
     if (!optional && (nodes.length === 0 || blank)) {
+      const { field } = place;
       problems.push({ field, rule: "missing", kind: "form", message: missing(field, blank, outline !== undefined) });
     }
     const given = blank ? nodes.filter(({ value }) => !isBlank(value)) : nodes;
-    const conflict = conflictAmong(field, given, scene.notation, scene.now, remarks);
+    const conflict = conflictAmong(place, given, notation, now, remarks);
     if (conflict) problems.push(conflict);
     for (const [at, node] of given.entries()) {
       if (problems.length >= limit) return;
@@ -121,7 +124,7 @@ function checkField(
       const isRepeat = at > 0 && value === given[at - 1]?.value && record === undefined && !listBelow?.length;
       if (isRepeat || (optional && Array.isArray(value) && value.length === 0)) continue;
       const valuesOf = (other: string): unknown[] => scene.valuesOf(other, { path, place, node });
-      applyRules(checked, rules, { ...scene, valuesOf, listBelow }, field, value);
+      applyRules(checked, rules, { output, field: path, valuesOf, source, notation, now, listBelow }, place, value);
     }
   }
 }
@@ -130,16 +133,16 @@ function applyRules(
   checked: Checked,
   rules: Validation["rules"],
   scene: Scene,
-  field: string | undefined,
+  place: Place | undefined,
   value: unknown,
-) {
+): void {
   for (const rule of rules) {
     if ("consult" in rule) {
-      checked.consultations.push({ field, rule, value, scene });
+      checked.consultations.push({ field: place?.field, rule, value, scene });
       continue;
     }
     const message = rule.check(value, scene);
-    if (message) checked.problems.push({ field, rule: rule.type, kind: "value", message });
+    if (message) checked.problems.push({ field: place?.field, rule: rule.type, kind: "value", message });
   }
 }
 

@@ -4,7 +4,7 @@ import type { Notation } from "../rules/rule.ts";
 import { shown } from "../rules/text/shown.ts";
 import { compareValues } from "../values/compare.ts";
 import { isNumeric } from "./reading/labels.ts";
-import type { Node } from "./reading/node.ts";
+import type { Node, Place } from "./reading/node.ts";
 import { keyOf } from "./vocabulary.ts";
 
 export function givenTwice(field: string, values: [unknown, unknown]): Problem {
@@ -21,7 +21,7 @@ const NAME = /^(?:[!-~]{1,24}|[A-Z][!-~]{0,15} [A-Z\d][!-~]{0,15}|\p{sc=Han}{1,3
 
 /** `remarks` are what the output's asides say of the field. Only a figure or a name there can be at odds with it. */
 export function conflictAmong(
-  field: string,
+  place: Pick<Place, "field">,
   nodes: Node[],
   notation: Notation,
   now: number,
@@ -34,13 +34,14 @@ export function conflictAmong(
   const rivals = typeof given === "object" ? [] : remarks.filter(({ value }) => isRival(String(value)));
   const plain = [...nodes, ...rivals].filter(({ isProse }) => !isProse);
   const firsts = new Map([[undefined as number | undefined, plain.find(({ record }) => record === undefined)]]);
-  let agreed: unknown[] = [];
+  /** Each value that was compared, and what it agreed with. */
+  const agreed = new Map<unknown, unknown>();
   for (const node of plain) {
     const first = firsts.get(undefined) ?? firsts.get(node.record);
     if (!first) firsts.set(node.record, node);
-    else if (first.value === agreed[0] && node.value === agreed[1]) continue;
-    else if (differ(first.value, node.value, notation, now)) return givenTwice(field, [first.value, node.value]);
-    else agreed = [first.value, node.value];
+    else if (agreed.get(node.value) === first.value) continue;
+    else if (differ(first.value, node.value, notation, now)) return givenTwice(place.field, [first.value, node.value]);
+    else agreed.set(node.value, first.value);
   }
   return undefined;
 }

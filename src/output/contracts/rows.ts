@@ -37,7 +37,7 @@ class Column {
     // A table's column may be named without its list.
     const isInTable = from?.node.record !== undefined && from.place.nodes.length > 1 && !this.#path.includes("[");
     const inRecord = isInTable ? this.#groupedBy("record").get(from.node.record) : undefined;
-    return inRecord ?? this.#groupedBy(depth).get(rowOf(from?.place.field ?? "", depth)) ?? [];
+    return inRecord ?? this.#groupedBy(depth).get(rowOf(from?.place, depth)) ?? [];
   }
 
   /** How many lists the two paths go through together. */
@@ -56,14 +56,16 @@ class Column {
     let groups = this.#groups.get(depth);
     if (groups) return groups;
     groups = new Map();
-    for (const { field, nodes } of this.#places) {
-      for (const [at, { value, record }] of nodes.entries()) {
+    for (const place of this.#places) {
+      const { nodes } = place;
+      for (let at = 0; at < nodes.length; at++) {
+        const { value, record } = nodes[at] as Node;
         // A value that is given twice counts once, unless it is in two rows.
         if (at > 0 && record === nodes[at - 1]?.record) continue;
-        const key = depth === "record" ? record : rowOf(field, depth);
-        const values = groups.get(key) ?? [];
-        if (!isBlank(value)) values.push(value);
-        groups.set(key, values);
+        const key = depth === "record" ? record : rowOf(place, depth);
+        const values = groups.get(key);
+        if (!values) groups.set(key, isBlank(value) ? [] : [value]);
+        else if (!isBlank(value)) values.push(value);
       }
     }
     this.#groups.set(depth, groups);
@@ -76,9 +78,8 @@ function listsIn(path: string): string[] {
   return plain.split("]").slice(0, -1);
 }
 
-/** At depth 1, the `orders[3]` of `orders[3].lines[0].amount`. */
-function rowOf(field: string, depth: number): string {
-  let end = 0;
-  for (let level = 0; level < depth; level++) end = field.indexOf("]", end) + 1;
-  return field.slice(0, end);
+/** At depth 1, the 3 of `orders[3].lines[0].amount`. */
+function rowOf(place: Place | undefined, depth: number): string | number | undefined {
+  if (!place || depth === 0) return 0;
+  return depth === 1 ? place.rows[0] : place.rows.slice(0, depth).join();
 }

@@ -1,3 +1,5 @@
+import { normalized } from "../values/normalized.ts";
+
 /** A member of an object, under any of its `keys`. */
 export interface Name {
   written: string;
@@ -22,8 +24,7 @@ export interface Vocabulary {
 /** Without case, width, spaces and punctuation, so that `total_amount` is "Total Amount". */
 export function keyOf(name: string): string {
   if (/^[ -~]*$/.test(name)) return name.toLowerCase().replace(/[^a-z\d]/g, "");
-  return name
-    .normalize("NFKC")
+  return normalized(name, "NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}\p{M}]|\p{Variation_Selector}/gu, "");
 }

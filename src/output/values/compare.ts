@@ -1,3 +1,4 @@
+import { parseJson } from "../../protocols/json.ts";
 import type { Notation } from "../rules/rule.ts";
 import { decimal } from "./decimal.ts";
 import type { Mention } from "./mention.ts";
@@ -55,11 +56,8 @@ function truthOf(text: string): boolean | undefined {
 
 function parsed(value: unknown): unknown {
   if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(value.slice(value.search(/[[{]/), Math.max(value.lastIndexOf("]"), value.lastIndexOf("}")) + 1));
-  } catch {
-    return value;
-  }
+  const end = Math.max(value.lastIndexOf("]"), value.lastIndexOf("}")) + 1;
+  return parseJson(value.slice(value.search(/[[{]/), end)) ?? value;
 }
 
 function overall(parts: Comparison[]): Comparison {

@@ -1,12 +1,14 @@
 /** An exact number in its one spelling, such as `-1234.5`, so equal numbers are equal strings. */
 export type Decimal = string;
 
-const PLAIN_INTEGER = /^[1-9]\d*$/;
+const AS_IT_IS = /^(?:[1-9]\d*|(?:0|[1-9]\d*)\.\d*[1-9])$/;
+/** A double tells any two such numbers apart, and adds two such whole numbers exactly. */
+const EXACT_DIGITS = 15;
 
 /** Reads what `String(number)` writes, and digits with needless zeros. */
 export function decimal(written: string | number | bigint): Decimal {
   const text = String(written);
-  if (PLAIN_INTEGER.test(text)) return text;
+  if (AS_IT_IS.test(text)) return text;
   const exponentAt = text.indexOf("e");
   return exponentAt < 0 ? shifted(text, 0) : shifted(text.slice(0, exponentAt), Number(text.slice(exponentAt + 1)));
 }
@@ -38,7 +40,17 @@ function placesOf(value: Decimal): number {
 
 export function sum(a: Decimal, b: Decimal): Decimal {
   const places = Math.max(placesOf(a), placesOf(b));
+  if (Math.max(a.length, b.length) + places <= EXACT_DIGITS) {
+    const scale = 10 ** places;
+    const total = String(Math.round(Number(a) * scale) + Math.round(Number(b) * scale));
+    return places === 0 ? total : shifted(total, -places);
+  }
   return shifted(String(BigInt(shifted(a, places)) + BigInt(shifted(b, places))), -places);
+}
+
+/** For sets and maps, in which a short number is found faster as a double. */
+export function lookupKey(value: Decimal): number | Decimal {
+  return value.length <= EXACT_DIGITS ? Number(value) : value;
 }
 
 export function product(a: Decimal, b: Decimal): Decimal {

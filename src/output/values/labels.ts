@@ -1,6 +1,6 @@
 import { CLASSIFIERS } from "./chinese-numerals.ts";
 import type { NumberMention } from "./mention.ts";
-import { isAt, matchAt } from "./patterns.ts";
+import { isAt } from "./patterns.ts";
 
 const LINE_START = "(?<=(?:^|\\n)[ >|#+•-]{0,16}\\(?)";
 const OUTLINE = "\\d{1,2}(?:\\.\\d{1,2}){0,5}";
@@ -55,7 +55,7 @@ export function referenceFinder(text: string): (mention: NumberMention) => boole
   return ({ start, end, unit, scale, readings }) => {
     if (scale > 1) return false;
     if (unit) return text[start - 1] === "第";
-    if (matchAt(FIRST_CELL, text, start) && (readings[0] === "1" || readings[0] === String(row + 1))) {
+    if (isAt(FIRST_CELL, text, start) && (readings[0] === "1" || readings[0] === String(row + 1))) {
       row = Number(readings[0]);
       return true;
     }

@@ -1,5 +1,6 @@
 import type { Notation } from "../rules/rule.ts";
 import { CHINESE_DIGITS, CHINESE_POWERS } from "./chinese-numerals.ts";
+import { decimal } from "./decimal.ts";
 import { NUMBER_WORDS, RANK_WORDS } from "./english-numerals.ts";
 import { numberingEnd, referenceFinder } from "./labels.ts";
 import type { Mention, NumberMention, Scan } from "./mention.ts";
@@ -7,7 +8,7 @@ import { bracketed, joinNeighbours } from "./neighbours.ts";
 import { anyOf, isAt } from "./patterns.ts";
 import { plainText } from "./plain-text.ts";
 import { DATE_WORDS, dateInNumber, datesAt, scriptAt } from "./scan-date.ts";
-import { chineseNumberAt, digitsAt, englishNumberAt, tenthsAt } from "./scan-number.ts";
+import { chineseNumberAt, digitsAt, englishNumberAt, numberMention, tenthsAt } from "./scan-number.ts";
 import { bareHourAt, timeAt } from "./scan-time.ts";
 
 export type { Mention };
@@ -23,6 +24,8 @@ const START = new RegExp(
   "gi",
 );
 const ADDRESS = /https?:\/\/[!#-(*-~]*|[\da-f]{1,8}(?:-[\da-f]{4}){3}-[\da-f]{12}/iy;
+/** A figure alone in its line or cell, where nothing can make it more than a number. Eight digits may be a date. */
+const BARE_CELL = /(?<=^|[\n;|] ?)(?!\d{8}\b)\d{1,15}(?:\.\d\d?)?(?=$|[\r\n;]| ?\|)/y;
 const NUMBERS = { digit: digitsAt, chinese: chineseNumberAt, word: englishNumberAt };
 const ZONE_MISSES = 20;
 
@@ -41,6 +44,15 @@ export function mentionsIn(original: string, notation: Notation, now: number = D
   START.lastIndex = 0;
   for (let found = START.exec(text); found; found = START.exec(text)) {
     const at = found.index;
+    if (isAt(BARE_CELL, text, at)) {
+      const digits = text.slice(at, BARE_CELL.lastIndex);
+      const number = numberMention(at, at + digits.length, [decimal(digits)]);
+      number.text = digits;
+      number.incidental = isReference(number);
+      add(number);
+      START.lastIndex = number.end;
+      continue;
+    }
     const script = scriptAt(text, at);
     const skipTo = isAt(ADDRESS, text, at) ? ADDRESS.lastIndex : undefined;
     const moments = skipTo ? undefined : (datesAt(scan, at, script) ?? timeAt(scan, at, script));
@@ -61,7 +73,7 @@ export function mentionsIn(original: string, notation: Notation, now: number = D
   }
 
   const place = (mention: Mention): void => {
-    mention.text = text.slice(mention.start, mention.end);
+    mention.text ||= text.slice(mention.start, mention.end);
     mention.end = placeOf(mention.end - 1) + 1;
     mention.start = placeOf(mention.start);
     mention.otherwise?.forEach(place);

@@ -29,9 +29,16 @@ const SKIPPED: Words = {
 };
 const UNIX_TIME = /^1\d{9}(\d{3})?$/;
 const MOST_MOMENTS = 50;
+/** Most fields hold such a date, which needs no scan. */
+const PLAIN_DATE = /^[1-9]\d{3}-\d\d-\d\d$/;
 
 export function readMoment(value: unknown, notation: Notation, now: number): MomentReading {
   const text = textOf(value);
+  if (PLAIN_DATE.test(text)) {
+    const date = { year: Number(text.slice(0, 4)), month: Number(text.slice(5, 7)), day: Number(text.slice(8)) };
+    if (exists(date))
+      return { readings: [{ day: dayOf(date.year, date.month, date.day), dated: true }], ambiguous: false };
+  }
   const found = mentionsIn(text, notation, now);
   const stated = found.filter((mention) => mention.kind !== "number");
   const implied = found.flatMap(({ kind, otherwise = [] }) => (kind === "number" ? otherwise : []));

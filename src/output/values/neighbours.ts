@@ -13,6 +13,8 @@ export function joinNeighbours(scan: Scan, mentions: Mention[], next: Mention): 
   const last = mentions.at(-1);
   if (!last || next.start - last.end > LONGEST_GAP) return;
   if (last.kind !== next.kind && (last.kind === "number" || next.kind === "number")) return;
+  // No range and no date with its time goes on in the next line.
+  if (scan.text[next.start - 1] === "\n") return;
   const gap = scan.text.slice(last.end, next.start);
   if (last.kind === "date" && next.kind === "time" && BESIDE.test(gap)) {
     next.date = last;

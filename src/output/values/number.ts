@@ -6,7 +6,8 @@ import { isAt } from "./patterns.ts";
 import { plainText } from "./plain-text.ts";
 import { numberMention } from "./scan-number.ts";
 
-const PLAIN = /^-?(?:0|[1-9]\d{0,30})(?:\.\d\d?)?$/;
+/** Most fields hold such an amount, which has one reading in every notation and needs no scan. */
+const PLAIN = /^[-$¥€£]?(?:0|[1-9]\d{0,30}|[1-9]\d{0,2}(?:,\d{3}){1,9}(?=\.))(?:\.\d\d?)?$/;
 const FRACTION = /^[^\d-]{0,30}(-)?(?:(\d{1,9}) )?(\d{1,9}(?:\.\d{1,9})?)(?: ?\/ ?| out of )(\d{1,9})\D{0,20}$/;
 /** A score is given out of one of these. */
 const FULL_MARKS = new Set(["5", "10", "100"]);
@@ -25,7 +26,7 @@ export function readNumber(value: unknown, notation: Notation): Decimal[] {
   if (typeof value === "number") return Number.isFinite(value) ? [decimal(value)] : [];
   if (typeof value === "bigint") return [decimal(value)];
   if (typeof value !== "string") return [];
-  if (PLAIN.test(value)) return [decimal(value)];
+  if (PLAIN.test(value)) return [decimal(value.replace(/[$¥€£,]/g, ""))];
   return [...new Set(numbersOf(value, notation).flatMap(({ readings }) => readings))];
 }
 

@@ -1,6 +1,6 @@
 import type { Notation } from "../rules/rule.ts";
 import { DAY_MS, DAY_SECONDS, dateOf, weekdayOf } from "./calendar.ts";
-import { type Decimal, negated, product, shifted } from "./decimal.ts";
+import { type Decimal, lookupKey, negated, product, shifted } from "./decimal.ts";
 import type { DateMention, Mention, NumberMention, PartialDate, TimeMention } from "./mention.ts";
 import { daysOf } from "./moment.ts";
 import { areAlike, PERCENT, type Unit } from "./units.ts";
@@ -26,7 +26,11 @@ export function isFall(text: string, { start }: Mention): boolean {
 
 export function statedValues(mentions: Mention[], notation: Notation, now: number): StatedValues {
   const today = dayIn(notation.timeZone, now);
-  const all = mentions.flatMap((mention) => (mention.otherwise ? [mention, ...mention.otherwise] : mention));
+  const all: Mention[] = [];
+  for (const mention of mentions) {
+    all.push(mention);
+    if (mention.otherwise) all.push(...mention.otherwise);
+  }
   const numbers = numberIndex(all);
   const times = timeIndex(
     all.filter((mention) => mention.kind === "time"),
@@ -60,17 +64,17 @@ function supportOf<Reading>(readings: Reading[], isStated: (reading: Reading) =>
 }
 
 function numberIndex(mentions: Mention[]): (value: Decimal, unit: Unit | undefined) => boolean {
-  const written = new Set<Decimal>();
-  const bare = new Set<Decimal>();
+  const written = new Set<number | Decimal>();
+  const bare = new Set<number | Decimal>();
   const dimensions = new Map<Decimal, string[]>();
   for (const mention of mentions) {
-    if (mention.kind === "date") for (const { year } of mention.readings) if (year) bare.add(String(year));
+    if (mention.kind === "date") for (const { year } of mention.readings) if (year) bare.add(year);
     if (mention.kind !== "number") continue;
     const { unit } = mention;
     for (const value of mention.readings) {
-      (unit ? written : bare).add(value);
+      (unit ? written : bare).add(lookupKey(value));
       if (!unit) continue;
-      if (unit === PERCENT) written.add(shifted(value, -2));
+      if (unit === PERCENT) written.add(lookupKey(shifted(value, -2)));
       const base = product(value, unit.factor);
       const known = dimensions.get(base);
       if (!known) dimensions.set(base, [unit.dimension]);
@@ -78,10 +82,10 @@ function numberIndex(mentions: Mention[]): (value: Decimal, unit: Unit | undefin
     }
   }
   return (value, unit) => {
-    if (bare.has(value)) return true;
-    if (!unit) return written.has(value);
+    if (bare.has(lookupKey(value))) return true;
+    if (!unit) return written.has(lookupKey(value));
     if (dimensions.get(product(value, unit.factor))?.some((known) => areAlike(known, unit.dimension))) return true;
-    return unit === PERCENT && bare.has(shifted(value, -2));
+    return unit === PERCENT && bare.has(lookupKey(shifted(value, -2)));
   };
 }
 

@@ -6,11 +6,13 @@ export type Zone = string | number;
 
 interface ZoneRules {
   format: Intl.DateTimeFormat;
-  /** Offsets by instant. */
-  known: LRUCache<number, number>;
+  /** The offset at each day's start in UTC. */
+  byDay: Map<number, number>;
 }
 
 const zones = new LRUCache<string, ZoneRules>({ max: 600 });
+/** Asking `Intl` takes longer than all the rest of reading a time. */
+const MOST_DAYS = 20_000;
 const OFFSET = /([-+−])(\d\d):(\d\d)(?::(\d\d))?$/;
 
 /** Throws for an unknown name. */
@@ -18,7 +20,7 @@ function rulesOf(timeZone: string): ZoneRules {
   let rules = zones.get(timeZone);
   if (!rules) {
     const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset", year: "numeric" });
-    rules = { format, known: new LRUCache({ max: 1000 }) };
+    rules = { format, byDay: new Map() };
     zones.set(timeZone, rules);
   }
   return rules;
@@ -34,12 +36,17 @@ export function zoneNamed(name: string): string | undefined {
   }
 }
 
-function lookUp({ format, known }: ZoneRules, instant: number): number {
-  let offset = known.get(instant);
+function lookUp({ format }: ZoneRules, instant: number): number {
+  const [, sign = "+", hours = 0, minutes = 0, seconds = 0] = OFFSET.exec(format.format(instant)) ?? [];
+  return (sign === "+" ? 1000 : -1000) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+}
+
+function offsetOn(rules: ZoneRules, day: number): number {
+  let offset = rules.byDay.get(day);
   if (offset === undefined) {
-    const [, sign = "+", hours = 0, minutes = 0, seconds = 0] = OFFSET.exec(format.format(instant)) ?? [];
-    offset = (sign === "+" ? 1000 : -1000) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
-    known.set(instant, offset);
+    if (rules.byDay.size >= MOST_DAYS) rules.byDay.clear();
+    offset = lookUp(rules, day * DAY_MS);
+    rules.byDay.set(day, offset);
   }
   return offset;
 }
@@ -48,9 +55,9 @@ export function offsetMs(zone: Zone, instant: number): number {
   if (typeof zone === "number") return zone * 60_000;
   if (zone === "UTC") return 0;
   const rules = rulesOf(zone);
-  const midnight = Math.floor(instant / DAY_MS) * DAY_MS;
-  const offset = lookUp(rules, midnight);
-  return offset === lookUp(rules, midnight + DAY_MS) ? offset : lookUp(rules, instant);
+  const day = Math.floor(instant / DAY_MS);
+  const offset = offsetOn(rules, day);
+  return offset === offsetOn(rules, day + 1) ? offset : lookUp(rules, instant);
 }
 
 export function dayIn(zone: Zone, instant: number): number {

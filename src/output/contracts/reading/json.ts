@@ -82,9 +82,15 @@ class JsonNode implements Node {
   members(name: Name): Node[] {
     const { value } = this;
     if (!isObject(value)) return [];
-    return Object.keys(value)
-      .filter((written) => written === name.written || name.keys.includes(this.#keyOf(written)))
-      .map((written) => new JsonNode(value[written], this.#document, this, written));
+    let found: Node[] | undefined;
+    for (const written in value) {
+      if (written !== name.written && !name.keys.includes(this.#keyOf(written))) continue;
+      const member = new JsonNode(value[written], this.#document, this, written);
+      // A first `push` would reserve room for 17, in each row of a list.
+      if (found) found.push(member);
+      else found = [member];
+    }
+    return found ?? [];
   }
 
   items(): Node[] | undefined {

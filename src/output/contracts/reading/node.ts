@@ -29,29 +29,67 @@ export interface Node {
 
 /** A field, such as `items[2].amount`, with each value given for it. */
 export interface Place {
-  field: string;
+  readonly field: string;
   nodes: Node[];
+  /** Its index in each list on the way there: `[3, 0]` for `orders[3].lines[0].amount`. */
+  readonly rows: readonly number[];
 }
 
-/** A place without nodes is a missing field. */
-export function placesAt(root: Node, path: readonly Step[]): Place[] {
-  let places: Place[] = [{ field: "", nodes: [root] }];
+/** A list may have a million places, and only those with a problem need a name. */
+class InnerPlace implements Place {
+  readonly nodes: Node[];
+  readonly #outer: Place;
+  readonly #step: Step;
+
+  constructor(outer: Place, step: Step, nodes: Node[]) {
+    this.nodes = nodes;
+    this.#outer = outer;
+    this.#step = step;
+  }
+
+  get rows(): readonly number[] {
+    const [outer, step] = [this.#outer.rows, this.#step];
+    if (typeof step === "object") return outer;
+    const index = step === "each" ? -1 : step;
+    return outer.length === 0 ? [index] : [...outer, index];
+  }
+
+  get field(): string {
+    const [outer, step] = [this.#outer.field, this.#step];
+    if (typeof step === "object") return outer ? `${outer}.${step.written}` : step.written;
+    return `${outer}[${step === "each" ? "" : step}]`;
+  }
+}
+
+/** A place without nodes is a missing field. `known` lets paths from one root share their start. */
+export function placesAt(root: Node, path: readonly Step[], known = new Map<string, Place[]>()): Place[] {
+  let places: Place[] = [{ field: "", nodes: [root], rows: [] }];
+  let way = "";
   for (const step of path) {
-    const next: Place[] = [];
-    for (const { field, nodes } of places) {
-      if (typeof step === "object") {
-        const members = nodes.length === 1 ? nodes[0]?.members(step) : nodes.flatMap((node) => node.members(step));
-        next.push({ field: field ? `${field}.${step.written}` : step.written, nodes: members ?? [] });
-        continue;
-      }
-      const items = (nodes.length === 1 ? nodes[0]?.items() : nodes.flatMap((node) => node.items() ?? [])) ?? [];
-      if (step !== "each") next.push({ field: `${field}[${step}]`, nodes: items.slice(step, step + 1) });
-      else if (items.length === 0) next.push({ field: `${field}[]`, nodes: [] });
-      else for (const [index, item] of items.entries()) next.push({ field: `${field}[${index}]`, nodes: [item] });
-    }
-    places = next;
+    way += typeof step === "object" ? `.${step.written}=${step.keys}` : `[${step}]`;
+    places = known.get(way) ?? placesWithin(places, step);
+    known.set(way, places);
   }
   return places;
+}
+
+function placesWithin(places: Place[], step: Step): Place[] {
+  if (typeof step === "object") {
+    return places.map((place) => {
+      const { nodes } = place;
+      const members = nodes.length === 1 ? nodes[0]?.members(step) : nodes.flatMap((node) => node.members(step));
+      return new InnerPlace(place, step, members ?? []);
+    });
+  }
+  const inner: Place[] = [];
+  for (const place of places) {
+    const { nodes } = place;
+    const items = (nodes.length === 1 ? nodes[0]?.items() : nodes.flatMap((node) => node.items() ?? [])) ?? [];
+    if (step !== "each") inner.push(new InnerPlace(place, step, items.slice(step, step + 1)));
+    else if (items.length === 0) inner.push(new InnerPlace(place, step, []));
+    else for (let at = 0; at < items.length; at++) inner.push(new InnerPlace(place, at, [items[at] as Node]));
+  }
+  return inner;
 }
 
 export function isBlank(value: unknown): boolean {

@@ -68,7 +68,7 @@ export function dataFromText(
     ) {
       return undefined;
     }
-    report(conflictAmong(field, nodes, notation, now));
+    report(conflictAmong({ field }, nodes, notation, now));
     const node = nodes.length > 1 ? (nodes.find(({ isProse }) => !isProse) ?? nodes[0]) : nodes[0];
     return node && dataOf(node, shape, field);
   }

@@ -1,3 +1,5 @@
+import { normalized } from "../../values/normalized.ts";
+
 /** Names that need no `aliases`. */
 const WELL_KNOWN = [
   ["Kubernetes", "K8s"],
@@ -14,8 +16,7 @@ const GAP = /[\s_\u2010-\u2015-]+/g;
 /** Without case, width and invisible characters. */
 export function folded(text: string): string {
   if (!/[^\0-~]/.test(text)) return text.toLowerCase();
-  return text
-    .normalize("NFKC")
+  return normalized(text, "NFKC")
     .replace(/\p{Cf}/gu, "")
     .toLowerCase();
 }

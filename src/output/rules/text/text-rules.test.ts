@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { temporaryHome } from "../../../../test/support/cli.ts";
 import { check } from "../../../../test/support/contracts.ts";
+import { normalized } from "../../values/normalized.ts";
 
 const objection = (rule, a) => check({ validations: [{ field: "a", rules: [rule] }] }, { a }).problems[0]?.message.en;
 const onWhole = (rule, text) => check({ validations: [{ rules: [rule] }] }, text).problems[0]?.message.en;
@@ -116,6 +117,11 @@ describe("forbidden_terms", () => {
   it.for(["Google's algo is good", "égo", "C++ and C#", "降低等级", '["降", "级"]'])("finds none in %j", (text) => {
     expect(onWhole(rule, text)).toBeUndefined();
   });
+});
+
+it("a run of combining marks is normalised in pieces, and the text around it as ever", () => {
+  const marks = "\u0301\u0323".repeat(500_000);
+  expect(normalized(`x${marks} e\u0301`, "NFC").slice(-2)).toBe(" \u00e9");
 });
 
 it("pattern matches every value, in linear time", () => {

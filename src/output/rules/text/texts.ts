@@ -1,3 +1,5 @@
+import { normalized } from "../../values/normalized.ts";
+
 const LIST_MARKER = /^\s*(?:[-*+•] +|\d{1,3}[.)] +|\d{1,3}、)/;
 
 /** Every string, number and boolean in a value, and with `withKeys` the keys too. */
@@ -15,7 +17,7 @@ export function textsIn(value: unknown, withKeys = false, texts: string[] = []):
 
 /** The same on whichever system it was saved: lines end in LF, and an accent is one character with its letter. */
 export function canonical(text: string): string {
-  return text.normalize().replace(/\r\n?/g, "\n");
+  return normalized(text, "NFC").replace(/\r\n?/g, "\n");
 }
 
 /** The items of a Markdown list, without their markers. Undefined for any other text. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Words } from "../../../journal/causes.ts";
+import { parseJson } from "../../../protocols/json.ts";
 import { clockText, dateText, dayOf } from "../../values/calendar.ts";
 import { decimal } from "../../values/decimal.ts";
 import type { Mention } from "../../values/mention.ts";
@@ -12,6 +13,8 @@ import type { Objection, PlainRule, Scene } from "../rule.ts";
 const KINDS = ["number", "date", "time"] as const;
 const MOST_NAMED = 8;
 const MOST_NEAREST = 3;
+/** Each hint reads all of the source's values. Past this many for one output, a miss is named without one. */
+const MOST_READ_FOR_HINTS = 1_000_000;
 
 const kind = z.preprocess((name) => (typeof name === "string" ? name.replace(/s$/, "") : name), z.enum(KINDS));
 
@@ -32,6 +35,7 @@ interface Source {
   text: string;
   mentions: Mention[];
   values: StatedValues;
+  readForHints: number;
   /** Built on the first miss. */
   falls?: StatedValues;
   faulty?: Set<string>;
@@ -49,29 +53,21 @@ function sourceOf({ source: text = "", notation, now }: Scene): Source {
     });
   }
   const mentions = mentionsIn(text, notation, now);
-  lastRead = { key, source: { text, mentions, values: statedValues(mentions, notation, now) } };
+  lastRead = { key, source: { text, mentions, values: statedValues(mentions, notation, now), readForHints: 0 } };
   return lastRead.source;
 }
 
 /** The strings and numbers in a value. Read as text, JSON's [1,200] would be one number. */
 function* leavesOf(value: unknown): Generator<string | number> {
-  const pending = [typeof value === "string" && /^\s{0,99}[[{]/.test(value) ? asJson(value) : value];
+  const pending = [typeof value === "string" && /^\s{0,99}[[{]/.test(value) ? (parseJson(value) ?? value) : value];
   for (const each of pending) {
     if (typeof each === "string" || (typeof each === "number" && Number.isFinite(each))) yield each;
     else if (typeof each === "object" && each !== null) for (const inner of Object.values(each)) pending.push(inner);
   }
 }
 
-function asJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 function check(value: unknown, kinds: Set<string>, scene: Scene): Objection {
-  const source = sourceOf(scene);
+  let source: Source | undefined;
   const objections = new Map<string, Words>();
   for (const leaf of new Set(leavesOf(value))) {
     const text = String(leaf);
@@ -79,8 +75,11 @@ function check(value: unknown, kinds: Set<string>, scene: Scene): Objection {
       typeof leaf === "number"
         ? [{ ...numberMention(0, text.length, [decimal(leaf)]), text }]
         : mentionsIn(text, scene.notation, scene.now);
-    for (const [at, mention] of mentions.entries()) {
+    for (let at = 0; at < mentions.length; at++) {
+      const mention = mentions[at] as Mention;
       if (!kinds.has(mention.kind) || (mention.incidental && mention.text !== text)) continue;
+      // A long source is not read for an output that states no value.
+      source ??= sourceOf(scene);
       if (objections.has(mention.text) || isBorneOut(mentions, at, text, source, scene)) continue;
       objections.set(mention.text, objectionTo(mention, source));
       if (objections.size === MOST_NAMED) return joined(objections);
@@ -121,6 +120,12 @@ function isBorneOut(mentions: Mention[], at: number, text: string, source: Sourc
 
 function objectionTo(mention: Mention, source: Source): Words {
   if (mention.kind !== "number" && mention.fault) return about(mention.text, mention.fault);
+  const wrong =
+    source.values.supportFor(mention) === "some"
+      ? ambiguity(readingTexts(mention))
+      : { en: "is not in the source", zh: "在原文中找不到" };
+  if (source.readForHints >= MOST_READ_FOR_HINTS) return about(mention.text, wrong);
+  source.readForHints += source.mentions.length;
   const nearest = nearestTo(mention, source.mentions).map(quoted);
   const hint: Words =
     nearest.length > 0
@@ -129,10 +134,6 @@ function objectionTo(mention: Mention, source: Source): Words {
           en: `it has no ${mention.kind}`,
           zh: `原文没有${{ number: "数字", date: "日期", time: "时间" }[mention.kind]}`,
         };
-  const wrong =
-    source.values.supportFor(mention) === "some"
-      ? ambiguity(readingTexts(mention))
-      : { en: "is not in the source", zh: "在原文中找不到" };
   return about(mention.text, { en: `${wrong.en} (${hint.en})`, zh: `${wrong.zh}（${hint.zh}）` });
 }
 
@@ -143,9 +144,10 @@ function readingTexts(mention: Mention): string[] {
 
 function nearestTo(mention: Mention, stated: Mention[]): string[] {
   const nearest: { text: string; away: number }[] = [];
+  const distanceTo = distanceFrom(mention);
   for (const other of stated) {
     if (other.kind !== mention.kind || other.incidental) continue;
-    const away = distance(mention, other);
+    const away = distanceTo(other);
     if (away >= (nearest[MOST_NEAREST - 1]?.away ?? Number.NaN) || nearest.some(({ text }) => text === other.text))
       continue;
     nearest.push({ text: other.text, away });
@@ -156,14 +158,25 @@ function nearestTo(mention: Mention, stated: Mention[]): string[] {
 
 const FAR = 1e9;
 
+function distanceFrom(mention: Mention): (other: Mention) => number {
+  if (mention.kind !== "number") return (other) => distance(mention, other);
+  const [value = "0"] = mention.readings;
+  const x = Number(value);
+  // The same digits with a slipped point are the likeliest to be meant.
+  const digits = value
+    .replace(/^[-0.]+/, "")
+    .replace(".", "")
+    .replace(/0+$/, "");
+  const isSlipped = new RegExp(`^[-0.]*${[...digits].join("\\.?")}0*$`);
+  return (other) => {
+    const written = String(other.readings[0] ?? "0");
+    if (isSlipped.test(written)) return 0;
+    const y = Number(written);
+    return Math.abs(x - y) / (Math.abs(x) + Math.abs(y));
+  };
+}
+
 function distance(a: Mention, b: Mention): number {
-  if (a.kind === "number" && b.kind === "number") {
-    const [x = "0", y = "0"] = [a.readings[0], b.readings[0]];
-    // The same digits with a slipped point are the likeliest to be meant.
-    const digits = (value: string): string => value.replace(/[-.]/g, "").replace(/^0+|0+$/g, "");
-    if (digits(x) === digits(y)) return 0;
-    return Math.abs(Number(x) - Number(y)) / (Math.abs(Number(x)) + Math.abs(Number(y)));
-  }
   if (a.kind === "time" && b.kind === "time") return Math.abs((a.readings[0] ?? FAR) - (b.readings[0] ?? FAR));
   const [x, y] = [a, b].map((each) => (each.kind === "date" ? each.readings[0] : undefined));
   if (!x || !y) return FAR;

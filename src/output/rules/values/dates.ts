@@ -1,17 +1,28 @@
 import { z } from "zod";
 import type { Words } from "../../../journal/causes.ts";
 import { DAY_MS, DAY_SECONDS, dateOf, dateText, weekdayName, weekdayOf } from "../../values/calendar.ts";
-import { type Moment, momentText, readMoment } from "../../values/moment.ts";
+import { type Moment, type MomentReading, momentText, readMoment } from "../../values/moment.ts";
 import { weekdayNamed } from "../../values/scan-date.ts";
 import { about, ambiguity, quoted } from "../../values/wording.ts";
 import { dayIn, offsetMs } from "../../values/zones.ts";
-import type { Objection, PlainRule, Scene } from "../rule.ts";
+import type { Notation, Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
 import { oncePerList } from "./once-per-list.ts";
 
-/** `objectTo` gives a clause to follow the value. The rule must hold under every reading. */
-function checkMoments(value: unknown, { notation, now }: Scene, objectTo: (moment: Moment) => Objection): Objection {
+/** A field's rules, and a rule's bounds, ask about one value in turn. */
+let lastRead: { value: unknown; notation: Notation; now: number; read: MomentReading } | undefined;
+const LONGEST_KEPT = 200;
+
+function momentIn(value: unknown, { notation, now }: Scene): MomentReading {
+  if (lastRead?.notation === notation && lastRead.value === value && lastRead.now === now) return lastRead.read;
   const read = readMoment(value, notation, now);
+  if (typeof value === "string" && value.length <= LONGEST_KEPT) lastRead = { value, notation, now, read };
+  return read;
+}
+
+/** `objectTo` gives a clause to follow the value. The rule must hold under every reading. */
+function checkMoments(value: unknown, scene: Scene, objectTo: (moment: Moment) => Objection): Objection {
+  const read = momentIn(value, scene);
   if ("problem" in read) return read.problem;
   const objections = read.readings.map(objectTo);
   const objection = objections.find((each) => each !== undefined);
@@ -66,12 +77,14 @@ function furthestOf(values: readonly unknown[], sign: number, { notation, now }:
   for (const written of values.flat()) {
     const read = readMoment(written, notation, now);
     if ("problem" in read) return read;
-    const bound = { written, ...read };
+    const bound = { written, readings: read.readings, ambiguous: read.ambiguous };
     for (const moment of read.readings) {
       const kind = moment.time ? (moment.dated ? 2 : 1) : 0;
-      for (const [at, measure] of MEASURES.entries()) {
-        const [slot, reach] = [kind * MEASURES.length + at, sign * measure(moment)];
+      let slot = kind * MEASURES.length;
+      for (const measure of MEASURES) {
+        const reach = sign * measure(moment);
         if (reach > (furthest[slot]?.reach ?? -Infinity)) furthest[slot] = { bound, reach };
+        slot++;
       }
     }
   }
@@ -89,8 +102,16 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
     if ((fixed === undefined) === (field === undefined)) context.addIssue("expected either value or field");
     const { sign, [inclusive ? "inclusive" : "strict"]: wrong } = SIDES[type];
     const boundsOf = oncePerList((values, scene: Scene) => furthestOf(values, sign, scene));
+    let given: { notation: Notation; now: number; bounds: ReturnType<typeof furthestOf> } | undefined;
+    /** The limit may be "tomorrow", so it is read again for each output, but not for each row. */
+    const fixedBounds = (scene: Scene): ReturnType<typeof furthestOf> => {
+      const { notation, now } = scene;
+      if (given?.now !== now || given.notation !== notation)
+        given = { notation, now, bounds: furthestOf([fixed], sign, scene) };
+      return given.bounds;
+    };
     return onEachValue(type, (value, scene) => {
-      const bounds = boundsOf(field === undefined ? [fixed] : scene.valuesOf(field), scene);
+      const bounds = field === undefined ? fixedBounds(scene) : boundsOf(scene.valuesOf(field), scene);
       if ("problem" in bounds) {
         return { en: `cannot be compared: ${bounds.problem.en}`, zh: `无法比较：${bounds.problem.zh}` };
       }

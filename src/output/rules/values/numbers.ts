@@ -63,8 +63,9 @@ type Subtotal = { least: Decimal; most: Decimal; doubt: Words | undefined } | { 
 const subtotalOf = oncePerList((values, notation: Notation): Subtotal => {
   let [least, most] = ["0", "0"];
   let doubt: Words | undefined;
-  for (const each of values.flat()) {
-    const readings = readNumber(each, notation).sort(order);
+  for (const each of values.some(Array.isArray) ? values.flat() : values) {
+    const readings = readNumber(each, notation);
+    if (readings.length > 1) readings.sort(order);
     const [low, high] = [readings[0], readings.at(-1)];
     if (low === undefined || high === undefined) return { problem: about(each, NOT_A_NUMBER) };
     if (low !== high) doubt ??= about(each, ambiguity(readings));

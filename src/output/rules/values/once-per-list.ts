@@ -4,7 +4,7 @@ export function oncePerList<Context, Result>(
 ): (values: readonly unknown[], context: Context) => Result {
   const known = new WeakMap<readonly unknown[], Result>();
   return (values, context) => {
-    if (values.length < 3 && values.every(isShort)) return read(values, context);
+    if (values.length < 4 && values.every(isShort)) return read(values, context);
     const result = known.get(values) ?? read(values, context);
     known.set(values, result);
     return result;

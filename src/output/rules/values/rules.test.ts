@@ -138,3 +138,30 @@ describe("agrees_with_source", () => {
     expect(check("14:00", "5 people at 2 PM", { kinds: "number" })).toContain('"5"');
   });
 });
+
+test("a limit such as tomorrow moves with the clock, for a rule that is used again", () => {
+  const rule = VALUE_RULES.date_after.parse({ type: "date_after", value: "tomorrow" });
+  const notation = { timeZone: "UTC" };
+  const holds = (now) => rule.check("2027-01-06", { notation, now }) === undefined;
+  expect([holds(NOW), holds(NOW + 86_400_000)]).toEqual([true, false]);
+});
+
+test.each([
+  [["0.1", "0.2"], "0.3"],
+  [["-1.005", "1.005"], "0"],
+  [["999999999999999", "999999999999999"], "1999999999999998"],
+  [["9007199254740993", "0.01"], "9007199254740993.01"],
+])("%j add up to exactly %s", (parts, expected) => {
+  expect(objection({ type: "sum_of", parts: "a[]" }, expected, { fields: { "a[]": parts } })).toBe("passes");
+});
+
+test("figures alone in their cells are told apart beyond a double's digits", () => {
+  const source = "| 12345678901234567 |\n| 20270104 |\n7.50";
+  const agrees = (value) => objection({ type: "agrees_with_source" }, value, { source }) === "passes";
+  expect(["12345678901234567", "12345678901234568", "2027-01-04", "7.5"].map(agrees)).toEqual([
+    true,
+    false,
+    true,
+    true,
+  ]);
+});
