@@ -1,7 +1,9 @@
 import { setTimeout } from "node:timers/promises";
+import { sql } from "kysely";
 import { expect, test, vi } from "vitest";
 import { journalRig } from "../../test/support/journal.ts";
 import { write } from "../../test/support/ledger.ts";
+import { ON_POSTGRES } from "../../test/support/postgres.ts";
 import { resolve } from "../effects/resolve.ts";
 import { openItem } from "../review/queue.ts";
 import { hostOf } from "../store/vantage.ts";
@@ -10,6 +12,7 @@ import { pruneJournal } from "./retention.ts";
 import { readStatistics } from "./statistics/read.ts";
 import { countNewEvents } from "./statistics/totals.ts";
 import { notePart } from "./timeline/parts.ts";
+import { analyzeAfterBulkLoad } from "./upkeep.ts";
 
 vi.mock("node:timers/promises", async (original) => {
   const timers = await original();
@@ -99,5 +102,15 @@ test("counting and pruning rest between their batches", async () => {
     setTimeout.mockClear();
     await work();
     expect(setTimeout.mock.calls.filter(([ms]) => ms > 0).length).toBeGreaterThanOrEqual(2);
+  }
+});
+
+test.runIf(ON_POSTGRES)("PostgreSQL's planner is told of a bulk load", async () => {
+  await using rig = await journalRig();
+  const known = sql`select 1 from pg_stats where schemaname = current_schema() and tablename = 'journal'`;
+  for (const id of [5, 60_000]) {
+    await rig.store.insertInto("journal").values({ id, at: 1, part: "relay", action: "cancel" }).execute();
+    await analyzeAfterBulkLoad(rig.store);
+    expect((await known.execute(rig.store)).rows.length > 0).toBe(id > 5);
   }
 });

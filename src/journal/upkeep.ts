@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
 import type { Config } from "../config/schema.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
+import type { Store } from "../store/store.ts";
+import { isShared } from "../store/vantage.ts";
 import { isBusy } from "../system/sqlite-busy.ts";
+import { newestEventId } from "./read.ts";
 import { pruneJournal } from "./retention.ts";
-import { countNewEvents } from "./statistics/totals.ts";
+import { countedTo, countNewEvents } from "./statistics/totals.ts";
 
 const COUNT_EVERY_MS = 15_000;
 const PRUNE_EVERY_MS = 600_000;
+const BULK_EVENTS = 50_000;
 
 export interface JournalUpkeep {
   store: LazyStore;
@@ -22,6 +27,7 @@ export async function keepJournal({ store: lazy, config, warn, signal }: Journal
   while (!signal.aborted) {
     try {
       const store = await lazy.get();
+      await analyzeAfterBulkLoad(store);
       await countNewEvents(store, () => signal.aborted);
       if (performance.now() - prunedAt > PRUNE_EVERY_MS) {
         await pruneJournal(store, config(), signal);
@@ -35,4 +41,10 @@ export async function keepJournal({ store: lazy, config, warn, signal }: Journal
     }
     await sleep(COUNT_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
   }
+}
+
+/** Until autovacuum comes by, PostgreSQL would read the whole journal for each list of runs. */
+export async function analyzeAfterBulkLoad(store: Store): Promise<void> {
+  if (!isShared(store) || (await newestEventId(store)) - (await countedTo(store)) < BULK_EVENTS) return;
+  await sql`analyze (skip_locked) journal`.execute(store).catch(() => {});
 }
