@@ -30,3 +30,9 @@ test("agrees with JSON.parse on a request that differs from the last by a few ch
   });
   fc.assert(property, { seed: 7, numRuns: 1000 });
 });
+
+test("takes the shortcut up again after many unrelated requests", () => {
+  for (let id = 0; id < 50; id++) parse({ messages: [{ ...long, id }] });
+  const [first, second] = Array.from({ length: 36 }, () => parse({ messages: [long] })).slice(-2);
+  expect(second.messages[0]).toBe(first.messages[0]);
+});
