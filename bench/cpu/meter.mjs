@@ -1,6 +1,6 @@
-// Loaded into each measured process: reports the CPU time of all its threads, in milliseconds.
+// Loaded into each measured process: reports the CPU time of all its threads, and the most memory that it has held.
 process.on("message", () => {
-  const { user, system } = process.cpuUsage();
-  process.send((user + system) / 1000);
+  const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+  process.send({ cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: maxRSS / 1024 });
 });
 process.on("disconnect", () => process.exit());

@@ -1,23 +1,25 @@
-// Streams a prepared reply. The request's `x-shape` header names the protocol, the number of events and their pace.
+// Sends a prepared reply, which the request's `x-shape` header describes.
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WIRES } from "../../src/drill/wire/wires.ts";
-import { replyFrames } from "./workload.ts";
+import { replyWrites } from "./workload.ts";
 
-const prepared = new Map();
+let prepared = {};
 
 const server = createServer((request, response) => {
-  const shape = request.headers["x-shape"];
-  const [protocol, events, pace] = shape.split(" ");
-  if (!prepared.has(shape)) prepared.set(shape, replyFrames(protocol, Number(events)));
-  const frames = prepared.get(shape);
+  const described = request.headers["x-shape"];
+  const shape = JSON.parse(described);
+  if (prepared.described !== described) prepared = { described, writes: replyWrites(shape) };
+  const { writes } = prepared;
   request.resume().on("end", async () => {
-    response.writeHead(200, { "content-type": WIRES[protocol].contentType });
-    for (const frame of pace === "one-chunk" ? [Buffer.concat(frames)] : frames) {
-      response.write(frame);
-      if (pace === "paced") await sleep(1);
+    const contentType = shape.pace === "document" ? "application/json" : WIRES[shape.protocol].contentType;
+    response.writeHead(200, { "content-type": contentType });
+    for (const bytes of writes) {
+      response.write(bytes);
+      if (shape.pace === "paced") await sleep(1);
     }
     response.end();
   });
 });
+server.keepAliveTimeout = 120_000;
 server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
