@@ -32,12 +32,16 @@ export async function assertFitsRelease({ home, install, env }: Target, plan: Se
   }
   const after = await refusedIn(configs.next);
   const before = after.length > 0 ? await refusedIn(configs.current) : [];
-  const ours = new Set(after.filter((path) => !before.includes(path)));
+  const ours = new Set(after.filter((path) => !before.includes(path)).map(upToProvider));
   if (ours.size === 0) return;
   const advice = isBefore(release, TESTED_RELEASE) ? UPGRADE : "Upgrade clawmend, and run setup again.";
   throw new Error(
     `OpenClaw ${release} would refuse what setup writes at ${[...ours].join(", ")}. Nothing was changed. ${advice}`,
   );
+}
+
+function upToProvider(path: string): string {
+  return path.split(".").slice(0, 3).join(".");
 }
 
 export function releaseWarning(release: string | undefined): string | undefined {
