@@ -29,7 +29,8 @@ const LIMITS = options.racing
   : { retry: { schedule: ["5ms", "10ms", "20ms", "40ms"] }, stall: { timeout: "1s" } };
 /** A silence that is not raced lasts for minutes by default. */
 const PATIENCE_MS = options.racing ? 10_000 : 60_000;
-const DIRECT = { turns: Math.min(turns, 2000), patienceMs: 2000 };
+const PROBLEMS = [...BAD_VERDICTS, "dropped", ...(options.racing ? [] : ["waited"])];
+const DIRECT = { turns: Math.min(turns, 2000), patienceMs: 8000 };
 const LIES_OF_A_KIND = 50;
 /** Until idle connections to the provider have closed. */
 const REST_MS = 6000;
@@ -96,8 +97,7 @@ async function runTurns(count, serverNow, tally, { patienceMs = PATIENCE_MS, lie
       tally.turns++;
       tally.attempts += turn.suffered.length;
       tally.faults += turn.suffered.filter((one) => one !== "sound").length;
-      if ([...BAD_VERDICTS, "dropped"].includes(verdict) && tally.bad.length < 5)
-        tally.bad.push({ verdict, turn, heard });
+      if (PROBLEMS.includes(verdict) && tally.bad.length < 5) tally.bad.push({ verdict, turn, heard });
     }
   }
   await Promise.all(Array.from({ length: clients }, client));

@@ -33,7 +33,8 @@ export function askTurn(origin, agent, turn, patienceMs) {
         if (hangUp?.at === "reply" && heard.body.length > hangUp.share * LONGEST_READ_BYTES) leave("left");
       });
       response.on("close", () => {
-        heard.broken = !response.complete;
+        // Hanging up discards what has come but is not read yet.
+        heard.broken = !response.complete || heard.left !== undefined;
         end();
       });
     });
