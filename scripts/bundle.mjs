@@ -1,40 +1,68 @@
-// Packs the commands that someone waits for into a few files, since Node spends longer on finding and linking their
-// 700 modules than they spend on their work. It packs the plugin into one, since OpenClaw copies every file of it at
-// each start. It runs on tsc's output, which works without it, only more slowly.
+// Packs the commands into a few files, since Node spends longer on finding and linking their 700 modules than they
+// spend on their work. `serve`, `watch` and the plugin get one file each, so that one that is running never loads a part
+// of itself from a later version. It runs on tsc's output, which works without it, only more slowly.
 // Usage: node scripts/bundle.mjs [dist]
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { build } from "rolldown";
-import { transformSync } from "rolldown/utils";
+import { transformSync, Visitor } from "rolldown/utils";
 
-/** The others, the relay and the watchdog among them, run from their own files. */
-const COMMANDS = ["before-start", "cases-match", "check", "heal", "run", "warm-up"].map((name) => `./${name}.js`);
-/** Those of many files, with no dependencies of their own. */
-const PACKAGES = ["@croct/json5-parser", "commander", "diff", "json5", "kysely", "yaml", "zod"];
-/** OpenClaw copies the whole of any other package that the plugin imports. */
-const PLUGIN_PACKAGES = ["ignore", "kysely", "lru-cache", "ms", "pg", "re2js", "unbash", "yaml", "zod"];
-const DECLARES_COMMANDS = /^cli\/(program|[\w-]+-commands?)\.js$/;
+const RESIDENTS = ["cli/serve.js", "cli/watch.js"];
+/** Few runs need these, and a resident would hold their text all the same. */
+const SELDOM = ["execa", "pg", "prom-client"];
+const UNUSED_OF_UNDICI = /^\.\/lib\/(web|mock|cache|interceptor)\/|^\.\.\/web\/(fetch\/(body|formdata)|webidl)/;
 /** The program knows this error by its class, whichever command throws it. */
 const SHARED = "config/usage-error.js";
 const BUILT_IN = "\0built-in:";
 const NOTHING = "\0nothing";
-const MODULES = join(import.meta.dirname, "../node_modules");
+const UNUSED_PART = "\0unused-part";
+const ROOT = join(import.meta.dirname, "..");
 
 const dist = resolve(process.argv[2] ?? "dist");
 const folder = join(dist, "bundle");
 const nameOf = (file) => relative(dist, file).replaceAll(sep, "/");
 const isOurs = (file) => file.startsWith(dist + sep);
-const isPluginPackage = (source) => PLUGIN_PACKAGES.includes(source.split("/")[0]);
+const packed = new Set();
 
 const leaveOut = {
   name: "leave-out",
-  resolveId(source, importer, { kind }) {
+  resolveId(source, importer) {
     if (!importer || !isOurs(importer)) return null;
-    if (!source.startsWith(".")) return PACKAGES.includes(source) ? null : { id: source, external: true };
+    if (!source.startsWith(".")) return SELDOM.includes(source) ? { id: source, external: true } : null;
     const name = nameOf(resolve(importer, "..", source));
-    const isOtherCommand =
-      kind === "dynamic-import" && DECLARES_COMMANDS.test(nameOf(importer)) && !COMMANDS.includes(source);
-    return isOtherCommand || name === SHARED ? { id: `../${name}`, external: true } : null;
+    if (RESIDENTS.includes(name)) return { id: `./${name.replace("cli/", "")}`, external: true };
+    return name === SHARED ? { id: `../${name}`, external: true } : null;
+  },
+};
+
+/** undici's index loads all that it has. We use its agents and `request`, with bodies of text or bytes. */
+const leanUndici = {
+  name: "lean-undici",
+  resolveId: (source, importer) =>
+    importer?.includes(join("node_modules", "undici")) && UNUSED_OF_UNDICI.test(source) ? UNUSED_PART : null,
+  // The index makes one of these.
+  load: (id) => (id === UNUSED_PART ? "exports.CacheStorage = class {};" : null),
+};
+
+/** V8 keeps a file's text, at two bytes a character if one needs them. The bundler escapes all but these. */
+const untagWideText = {
+  name: "untag-wide-text",
+  transform(code, file) {
+    if (!isOurs(file) || !/\P{ASCII}/u.test(code)) return null;
+    const edits = [];
+    new Visitor({
+      TaggedTemplateExpression({ quasi: { quasis } }) {
+        const [cooked, raw] = ["cooked", "raw"].map((form) => JSON.stringify(quasis.map(({ value }) => value[form])));
+        if (!/\P{ASCII}/u.test(raw)) return;
+        for (const [at, { start, end, tail }] of quasis.entries()) {
+          const before = at === 0 ? `(Object.assign(${cooked}, { raw: ${raw} })` : ")";
+          edits.push({ start, end, text: before + (tail ? ")" : ", (") });
+        }
+      },
+    }).visit(this.parse(code, { lang: "ts" }));
+    return edits
+      .sort((a, b) => b.start - a.start)
+      .reduce((edited, { start, end, text }) => edited.slice(0, start) + text + edited.slice(end), code);
   },
 };
 
@@ -71,41 +99,51 @@ const withoutPgExtras = {
   load: (id) => (id === NOTHING ? "module.exports = {};" : null),
 };
 
-function withDependencies(name) {
-  const { dependencies = {} } = JSON.parse(readFileSync(join(MODULES, name, "package.json"), "utf8"));
-  return [name, ...Object.keys(dependencies).flatMap(withDependencies)];
+async function pack(entry, options, output) {
+  const { output: chunks } = await build({
+    input: join(dist, entry),
+    cwd: ROOT,
+    platform: "node",
+    checks: { ineffectiveDynamicImport: false },
+    makeAbsoluteExternalsRelative: false,
+    ...options,
+    output: { comments: false, keepNames: true, ...output },
+  });
+  for (const { modules = {} } of chunks) {
+    for (const file of Object.keys(modules)) packed.add(/^.*node_modules[\\/](?:@.+?[\\/])?[^\\/]+/.exec(file)?.[0]);
+  }
 }
 
-function noticeOf(name) {
-  const cwd = join(MODULES, name);
+function noticeOf(cwd) {
   const read = (file) => readFileSync(join(cwd, file), "utf8");
-  const { version, license, author = "" } = JSON.parse(read("package.json"));
+  const { name, version, license, author = "" } = JSON.parse(read("package.json"));
   return [
     `${name} ${version} (${license}) ${author.name ?? author}`,
     ...globSync("{LICENSE,license}*", { cwd }).map(read),
   ];
 }
 
-await build({
-  input: join(dist, "cli/program.js"),
-  platform: "node",
-  checks: { ineffectiveDynamicImport: false },
-  makeAbsoluteExternalsRelative: false,
-  plugins: [lazyBuiltIns, leaveOut, keepPlace],
-  output: { dir: folder, cleanDir: true, comments: false, keepNames: true },
-});
-// In one file, so that a running gateway never loads a part of the plugin from a later version.
-await build({
-  input: join(dist, "plugin/index.js"),
-  platform: "node",
-  external: (source, importer, isResolved) =>
-    !isResolved && !!importer && isOurs(importer) && !source.startsWith(".") && !isPluginPackage(source),
-  plugins: [withoutPgExtras],
-  // A package that only unused code imports would be copied all the same.
-  treeshake: { moduleSideEffects: "no-external" },
-  output: { file: join(folder, "plugin/index.js"), codeSplitting: false, comments: false, keepNames: true },
-});
-const packed = [...new Set([...PACKAGES, ...PLUGIN_PACKAGES].flatMap(withDependencies))];
-writeFileSync(join(folder, "LICENSES.txt"), packed.flatMap(noticeOf).join("\n\n"));
+const forCommands = {
+  plugins: [lazyBuiltIns, leanUndici, leaveOut, untagWideText, keepPlace],
+  // As when Node packs undici, this leaves out its experimental parser.
+  transform: { define: { esbuildDetection: '"bundled"' } },
+};
+// Lines and the names of functions stay, for stack traces.
+const compact = { charset: "ascii", minify: { compress: false, mangle: true, codegen: { removeWhitespace: false } } };
+await pack("cli/program.js", forCommands, { ...compact, dir: folder, cleanDir: true });
+for (const entry of RESIDENTS) {
+  await pack(entry, forCommands, { ...compact, file: join(folder, entry.replace("cli/", "")), codeSplitting: false });
+}
+// OpenClaw copies every file of a plugin at each start, and the whole of each package that it imports.
+await pack(
+  "plugin/index.js",
+  {
+    external: /^openclaw\//,
+    plugins: [withoutPgExtras],
+    treeshake: { moduleSideEffects: (id) => !/write-file-atomic|signal-exit/.test(id) && undefined },
+  },
+  { file: join(folder, "plugin/index.js"), codeSplitting: false },
+);
+writeFileSync(join(folder, "LICENSES.txt"), [...packed].filter(Boolean).sort().flatMap(noticeOf).join("\n\n"));
 writeFileSync(join(dist, "cli/program.js"), 'export * from "../bundle/program.js";\n');
 writeFileSync(join(dist, "plugin/index.js"), 'export { default } from "../bundle/plugin/index.js";\n');
