@@ -13,6 +13,7 @@ import { readContracts } from "../output/contracts/book.ts";
 import { startRelay } from "../relay/server.ts";
 import { keepNotifying } from "../review/notify/keep-notifying.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
+import { keepMemoryLow } from "../system/memory.ts";
 import { listenBeside, planAccess } from "./serve-access.ts";
 import { banner, describeServed } from "./serve-banner.ts";
 import { onSignal, whenGone } from "./serve-ending.ts";
@@ -107,6 +108,7 @@ async function start(options: ServeOptions, log: ServeLog): Promise<void> {
   if (options.json) console.log(JSON.stringify(served));
   else if (!log.isJson) console.log(banner(home, served, options));
   log.started(served);
+  keepMemoryLow();
 }
 
 /** The settings as they are in force, with the address that is really listened on, which links are made from. */

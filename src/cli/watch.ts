@@ -15,6 +15,7 @@ import { attempt } from "../openclaw/attempt.ts";
 import { findInstall } from "../openclaw/install.ts";
 import { keepNotifying } from "../review/notify/keep-notifying.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
+import { keepMemoryLow } from "../system/memory.ts";
 
 /** Time to hand back the lease of a message that is being sent. */
 const LET_GO_MS = 1000;
@@ -41,6 +42,7 @@ export async function watchCommand({ profile, managed = false, json = false }: W
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
   const notifying = keepNotifying({ home, store: createLazyStore(home), config, warn, signal: stopping.signal });
   const ward = () => ({ home, install, settings: config().healer, env: process.env });
+  keepMemoryLow();
   await keepWatch({ ward, folder, isManaged: managed, log, stopping });
   await Promise.race([notifying, sleep(LET_GO_MS)]);
   // A chore may still be waiting for a lock or an answer.
