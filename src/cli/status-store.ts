@@ -1,10 +1,12 @@
+import { sql } from "kysely";
 import { atomically } from "../effects/ledger.ts";
 import { DAY_MS } from "../effects/prune.ts";
 import { countOperations } from "../effects/rows.ts";
-import { type JournalEvent, type RelayAction, tokensOf } from "../journal/event.ts";
-import { readJournal } from "../journal/read.ts";
+import { type EventDetail, type RelayAction, tokensOf } from "../journal/event.ts";
+import { asObject, parseJson } from "../protocols/json.ts";
 import { countOpenItems } from "../review/queue.ts";
 import { saveRunNote } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
 import { openSwept, type SweptLedger } from "./open-ledger.ts";
 
 /** The last 24 hours, for every install that shares the relay. Drills are left out. */
@@ -37,21 +39,21 @@ export interface StoreStatus {
   writeError?: string;
 }
 
-const MOST_EVENTS = 200_000;
+const NO_TRAFFIC: Traffic = { answered: 0, saved: 0, givenUp: 0, repaired: 0, rejected: 0, held: 0, extraTokens: 0 };
 const LATEST_REQUESTS = 10;
 
 export async function storeStatus(home: string): Promise<StoreStatus> {
   try {
     await using ledger = await openSwept(home);
-    if (!ledger) return { traffic: summarize([]), counts: { unknown: 0, inFlight: 0, inReview: 0 } };
+    if (!ledger) return { traffic: NO_TRAFFIC, counts: { unknown: 0, inFlight: 0, inReview: 0 } };
     const { store } = ledger;
-    const events = await readJournal(store, { part: "relay", since: ledger.now() - DAY_MS, limit: MOST_EVENTS });
+    const traffic = await trafficSince(store, ledger.now() - DAY_MS);
     const counts = {
       unknown: await countOperations(store, ["unknown", "reconciling"]),
       inFlight: await countOperations(store, ["attempted"]),
       inReview: await countOpenItems(store),
     };
-    return { traffic: summarize(events), counts, writeError: ledger.writeError ?? (await tryWriting(ledger)) };
+    return { traffic, counts, writeError: ledger.writeError ?? (await tryWriting(ledger)) };
   } catch (error) {
     return { writeError: (error as Error).message };
   }
@@ -65,22 +67,37 @@ function tryWriting(ledger: SweptLedger): Promise<string | undefined> {
   );
 }
 
-function summarize(events: JournalEvent[]): Traffic {
-  const answers = events.filter(({ action }) => action === "answer");
-  const count = (wanted: RelayAction): number => events.filter(({ action }) => action === wanted).length;
-  const latest = events.flatMap(({ detail }) => detail?.runKnown ?? []).slice(-LATEST_REQUESTS);
+/** The database does the counting, so that a busy day's events are not all read. */
+async function trafficSince(store: Store, since: number): Promise<Traffic> {
+  const recent = store.selectFrom("journal").where("part", "=", "relay").where("at", ">=", since);
+  const groups = await recent
+    .select(({ fn }) => [
+      "action",
+      fn.countAll<number>().as("count"),
+      sql<number>`count(*) filter (where attempt > 1)`.as("retried"),
+      fn.min("id").as("first"),
+      fn.max("at").as("lastAt"),
+    ])
+    .groupBy("action")
+    .execute();
+  if (groups.length === 0) return NO_TRAFFIC;
+  const of = (wanted: RelayAction) => groups.find(({ action }) => action === wanted) ?? { count: 0, retried: 0 };
+  const details = recent.select("detail").where("id", ">=", Math.min(...groups.map(({ first }) => Number(first))));
+  const read = async (query: typeof details): Promise<EventDetail[]> =>
+    (await query.execute()).map(({ detail }) => asObject(parseJson(detail ?? "")) as EventDetail);
+  const undelivered = await read(details.where("action", "not in", ["answer", "pass"]));
+  const latest = await read(
+    details.where("detail", "like", '%"runKnown":%').orderBy("id", "desc").limit(LATEST_REQUESTS),
+  );
   return {
-    answered: answers.length,
-    saved: answers.filter(({ attempt }) => attempt > 1).length,
-    givenUp: count("give_up"),
-    repaired: count("repair"),
-    rejected: count("reject"),
-    held: count("review"),
-    extraTokens: events.reduce(
-      (sum, event) => sum + (["answer", "pass"].includes(event.action) ? 0 : tokensOf(event.detail)),
-      0,
-    ),
-    lastAt: events.at(-1)?.at,
-    pluginSeen: latest.length > 0 ? latest.includes(true) : undefined,
+    answered: of("answer").count,
+    saved: of("answer").retried,
+    givenUp: of("give_up").count,
+    repaired: of("repair").count,
+    rejected: of("reject").count,
+    held: of("review").count,
+    extraTokens: undelivered.reduce((sum, detail) => sum + tokensOf(detail), 0),
+    lastAt: Math.max(...groups.map(({ lastAt }) => lastAt)),
+    pluginSeen: latest.length > 0 ? latest.some(({ runKnown }) => runKnown) : undefined,
   };
 }
