@@ -44,12 +44,13 @@ export function refuseTextEnding(file: string): void {
   if (/\.txt$/i.test(file)) throw new UsageError(`${file}: is not read under this name; take away its ending .txt`);
 }
 
-function isThere(file: string): boolean {
+/** Unlike `existsSync`, true for a link that leads nowhere. */
+export function isThere(file: string): boolean {
   try {
     return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
   } catch {
-    // Reading it will say why it cannot be looked at.
-    return true;
+    // As with `existsSync`, nothing is known of a folder that cannot be searched.
+    return false;
   }
 }
 

@@ -1,16 +1,21 @@
-// What a Chinese keyboard or a web page puts in place of YAML's punctuation.
+// What a Chinese keyboard, a web page or a chat puts in place of YAML's punctuation.
 import { type Document, isSeq, visit } from "yaml";
 
 const UNSEEN: [RegExp, string][] = [
   [/^[ \t-]*[^\s:#]+：/, "a full-width colon (：); write an ASCII colon and a space"],
   [/^[ \t-]*(?:[^\s:#]+:?)?\u3000/, "a full-width space; write ordinary spaces"],
   [/^[ \t-]*(?:[^\s:#]+:?)?\u00a0/, "a no-break space; write ordinary spaces"],
+  [/^\s*\/[/*]/, "a comment with a slash; YAML's begin with #, and JSON has none"],
+  [/^```/, "a Markdown fence; take it out"],
 ];
 
-/** Follows an error about this line, whose cause the eye would miss. */
-export function remarkOn(line: string): string {
-  const [, what] = UNSEEN.find(([pattern]) => pattern.test(line)) ?? [];
-  return what ? ` (the line has ${what})` : "";
+/** Follows an error at this line. The parser often stumbles a line before or after the cause. */
+export function remarkOn(lines: string[], at: number): string {
+  for (const line of [at, at - 1, at + 1]) {
+    const [, what] = UNSEEN.find(([pattern]) => pattern.test(lines[line - 1] ?? "")) ?? [];
+    if (what) return ` (line ${line} has ${what})`;
+  }
+  return "";
 }
 
 /** The first value that is sound YAML, but likely not what was meant. Left alone, it would never match anything. */

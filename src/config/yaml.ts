@@ -31,18 +31,14 @@ export function parseSyntax(original: string, file: string): Yaml {
   // YAML allows a lone CR as a line break, which the parser would read as part of a comment.
   const text = original.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
   const document = parseDocument(text, { prettyErrors: false, logLevel: "error" });
-  const lineAt = (offset: number): string =>
-    text
-      .slice(text.slice(0, offset).lastIndexOf("\n") + 1)
-      .split("\n", 1)
-      .join();
+  const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
   const describe = (offset: number, message: string): string =>
-    `${file}:${text.slice(0, offset).split("\n").length}: ${message}${remarkOn(lineAt(offset))}`;
+    `${file}:${lineAt(offset)}: ${message}${remarkOn(text.split("\n"), lineAt(offset))}`;
 
   const [syntaxError] = document.errors;
   if (syntaxError) {
     const [offset] = syntaxError.pos;
-    const key = /^[\s-]*([^\s:]+):/.exec(lineAt(offset))?.[1];
+    const key = /^[\s-]*([^\s:]+):/.exec(text.split("\n")[lineAt(offset) - 1] ?? "")?.[1];
     throw new UsageError(describe(offset, `${key ? `${key}: ` : ""}${syntaxError.message}`));
   }
   return { text, document, data: toData(document, file), describe };

@@ -67,7 +67,8 @@ async function faultsOf(patient: Patient, read: ConfigFile): Promise<Finding[]> 
   const { file, state, bytes } = read;
   if (state === "unreadable") {
     // A lack of permission is another probe's to report.
-    if (!existsSync(file) || !statSync(file).isDirectory()) return [];
+    if (!existsSync(file) || statSync(file).isFile()) return [];
+    if (!statSync(file).isDirectory()) return [await ruined(patient, read, "other")];
     const advice = {
       en: "Move it away. Docker makes one for a mounted file that does not exist.",
       zh: "请移走该目录。挂载不存在的文件时，Docker 会创建同名目录。",

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
 import { type Place, walk } from "../../openclaw/config/path.ts";
@@ -38,6 +38,8 @@ export function stampOf(...contents: (Buffer | string)[]): string {
 function readFile(file: string): Pick<ConfigFile, "state" | "bytes"> & { data?: unknown } {
   let bytes = Buffer.alloc(0);
   try {
+    // A pipe may never answer.
+    if (!statSync(file).isFile()) return { state: "unreadable", bytes };
     bytes = readFileSync(file);
     // UTF-16 without a mark, of ASCII alone, is valid UTF-8 too.
     if (!isUtf8(bytes) || /^((?!00)..00){2}|^(00(?!00)..){2}/.test(bytes.toString("hex", 0, 4)))

@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
+import { readOptionalFile } from "../../config/text-file.ts";
+import { attempt } from "../../openclaw/attempt.ts";
 import { formatPath, leavesOf, type Place, valueAt } from "../../openclaw/config/path.ts";
 import { hasVariable, variablesIn, withVariables } from "../../openclaw/config/variables.ts";
 import { expandHome } from "../../openclaw/install.ts";
@@ -71,6 +73,7 @@ export async function variableFindings(chart: Chart): Promise<Finding[]> {
     valueAt(config.data, ["env", "shellEnv", "enabled"]) === true || patient.gatewayEnv.OPENCLAW_LOAD_SHELL_ENV === "1";
   const mayHaveMore = service !== undefined || fromShell || (await findGateway(patient)).state !== "not_running";
   const file = join(patient.install.stateDir, ".env");
+  const isUnread = attempt(() => readOptionalFile(file)) === undefined;
 
   return [...Map.groupBy(unset, ({ name }) => name)]
     .filter(([name]) => !service?.environment[name])
@@ -86,10 +89,15 @@ export async function variableFindings(chart: Chart): Promise<Finding[]> {
           en: `${where}: the variable ${name} is not set here.`,
           zh: `${where}：环境变量 ${name} 在此处未设置。`,
         },
-        advice: {
-          en: `Add the line ${name}=... to ${file}, and restart the gateway.`,
-          zh: `请在 ${file} 中添加一行 ${name}=...，然后重启网关。`,
-        },
+        advice: isUnread
+          ? {
+              en: `${file} cannot be read as UTF-8 text. Save it as UTF-8, with a line ${name}=..., and restart the gateway.`,
+              zh: `${file} 无法按 UTF-8 文本读取。请将其另存为 UTF-8，确保其中有一行 ${name}=...，然后重启网关。`,
+            }
+          : {
+              en: `Add the line ${name}=... to ${file}, and restart the gateway.`,
+              zh: `请在 ${file} 中添加一行 ${name}=...，然后重启网关。`,
+            },
         isWarning,
         fixes: isWarning ? [] : movedKeyFixes(patient, name),
       };
