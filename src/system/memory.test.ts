@@ -1,14 +1,12 @@
 import { expect, test } from "vitest";
 import { isTimeToCollect } from "./memory.ts";
 
-const usage = (seconds, cpuMs, megabytes) => ({ at: seconds * 1000, cpuMs, residentBytes: megabytes * 2 ** 20 });
-
 test.each([
-  ["once the start is over", usage(4, 505, 100), undefined, true],
-  ["while it is busy", usage(60, 600, 200), usage(4, 0, 80), false],
-  ["after a busy spell", usage(60, 505, 200), usage(4, 0, 80), true],
-  ["if it has hardly grown", usage(60, 505, 82), usage(4, 0, 80), false],
-  ["after each of several turns", usage(10, 505, 90), usage(4, 0, 80), false],
-])("whether to collect %s", (_, now, collected, expected) => {
-  expect(isTimeToCollect(now, usage(0, 500, 100), collected)).toBe(expected);
+  ["during the start", 2000, 0, Infinity, false],
+  ["once the start is over", 4000, 2000, Infinity, true],
+  ["in a pause between turns", 60_000, 10_000, Infinity, false],
+  ["well after a busy spell", 60_000, 20_000, 100, true],
+  ["if it has hardly grown", 60_000, 40_000, 2, false],
+])("whether to collect %s", (_, runningMs, quietMs, megabytes, expected) => {
+  expect(isTimeToCollect({ runningMs, quietMs, grownBytes: megabytes * 2 ** 20 })).toBe(expected);
 });

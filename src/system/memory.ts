@@ -2,22 +2,23 @@ import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
 const LOOK_EVERY_MS = 2000;
-/** A collection stops the thread for some 30 ms. */
-const COLLECT_AT_MOST_EVERY_MS = 20_000;
-const QUIET_CPU_MS = 20;
+/** A collection stops the thread for some 30 ms and drops optimized code, so a pause between turns is not enough. */
+const QUIET_FOR_MS = 20_000;
+/** Nothing is optimized yet. */
+const EARLY_MS = 6000;
+const QUIET_CPU_MS = 50;
 const WORTH_BYTES = 3 * 1024 * 1024;
 const YOUNG_HEAP_BYTES = 16 * 1024 * 1024;
 
-export interface Usage {
-  at: number;
-  cpuMs: number;
-  residentBytes: number;
+export interface Standing {
+  runningMs: number;
+  quietMs: number;
+  /** Since the last collection. Infinite before the first. */
+  grownBytes: number;
 }
 
-export function isTimeToCollect(now: Usage, before: Usage, collected: Usage | undefined): boolean {
-  if (now.cpuMs - before.cpuMs > QUIET_CPU_MS) return false;
-  if (!collected) return true;
-  return now.at - collected.at >= COLLECT_AT_MOST_EVERY_MS && now.residentBytes - collected.residentBytes > WORTH_BYTES;
+export function isTimeToCollect({ runningMs, quietMs, grownBytes }: Standing): boolean {
+  return grownBytes > WORTH_BYTES && quietMs >= (runningMs <= EARLY_MS ? LOOK_EVERY_MS : QUIET_FOR_MS);
 }
 
 /** For a process that stays. Whoever starts it gives Node no flags, so it sets its own. */
@@ -41,23 +42,24 @@ function limitYoungHeap(): void {
 
 /** V8 keeps what a start or a busy minute took, since at rest its heap never fills. */
 function collectWhenQuiet(): void {
-  let before = usage();
-  let collected: Usage | undefined;
+  let [cpuBeforeMs, runningMs, quietMs, leastBytes] = [cpuMs(), 0, 0, -Infinity];
   setInterval(() => {
-    const now = usage();
+    const bytes = process.memoryUsage.rss();
+    runningMs += LOOK_EVERY_MS;
+    quietMs = cpuMs() - cpuBeforeMs > QUIET_CPU_MS ? 0 : quietMs + LOOK_EVERY_MS;
     // The pages of a collection are freed after it, on another thread.
-    if (collected) collected.residentBytes = Math.min(collected.residentBytes, now.residentBytes);
-    if (isTimeToCollect(now, before, collected)) {
+    leastBytes = Math.min(leastBytes, bytes);
+    if (isTimeToCollect({ runningMs, quietMs, grownBytes: bytes - leastBytes })) {
       collect();
-      collected = now;
+      [quietMs, leastBytes] = [0, bytes];
     }
-    before = now;
+    cpuBeforeMs = cpuMs();
   }, LOOK_EVERY_MS).unref();
 }
 
-function usage(): Usage {
+function cpuMs(): number {
   const { user, system } = process.cpuUsage();
-  return { at: performance.now(), cpuMs: (user + system) / 1000, residentBytes: process.memoryUsage.rss() };
+  return (user + system) / 1000;
 }
 
 function collect(): void {
