@@ -8,7 +8,7 @@ import { inOrder, startProvider } from "../src/drill/provider.ts";
 import { admit } from "../src/effects/admit.ts";
 import { answerItem } from "../src/effects/answer.ts";
 import { openLedger } from "../src/effects/ledger.ts";
-import { DAY_MS, prune } from "../src/effects/prune.ts";
+import { prune } from "../src/effects/prune.ts";
 import { reconcile } from "../src/effects/reconcile.ts";
 import { resolve } from "../src/effects/resolve.ts";
 import { readNewest, readOperation } from "../src/effects/rows.ts";
@@ -21,6 +21,7 @@ import { AlreadyDecided, decideItem, findItem, itemsToTell, listItems, markTold 
 import { readHosts } from "../src/store/hosts.ts";
 import { readRunNote, saveRunNote } from "../src/store/runs.ts";
 import { linuxProcess } from "../src/system/processes.ts";
+import { DAY_MS } from "../src/system/time.ts";
 import { plant } from "./support/deletes.ts";
 import { CAN_CONTAIN, CONTAINED, fleetIn } from "./support/hosts.ts";
 import { LOOKUP, write } from "./support/ledger.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import axe from "axe-core";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { addToken, removeTokens } from "../src/access/tokens.ts";
-import { answer } from "../src/answers.ts";
+import { answer } from "../src/decisions/answer.ts";
 import { startProvider } from "../src/drill/provider.ts";
 import { change } from "../src/effects/change.ts";
 import { openLedger } from "../src/effects/ledger.ts";

@@ -7,9 +7,12 @@ import { writeSetting } from "../src/config/edit.ts";
 import { loadConfig } from "../src/config/load.ts";
 import { readInput } from "../src/config/text-file.ts";
 import { loadCases } from "../src/healer/cases/library.ts";
+import { gatewayEnvironment } from "../src/openclaw/environment.ts";
 import { contractsFor } from "../src/output/contracts/binding.ts";
 import { readContracts } from "../src/output/contracts/book.ts";
 import { loadContract, parseContract } from "../src/output/contracts/load.ts";
+import { resolveChannel } from "../src/review/notify/channel.ts";
+import { rememberedDatabase } from "../src/store/location.ts";
 import { verifyOutput } from "../src/verify.ts";
 import { temporaryHome } from "./support/cli.ts";
 
@@ -149,6 +152,20 @@ test.for([
   const { file } = place("a.yaml");
   writeFileSync(file, line && `validations:\n  - rules:\n${line}\n`);
   expect(() => loadContract(file)).toThrow(new RegExp(`a.yaml:\\d: .*${cause}`));
+});
+
+test.for(REFUSED.slice(0, 5))("the home's .env and database.url name the cause if they are %s", ([, cause, save]) => {
+  const { home, file } = place(".env");
+  save(file, "HOOK=https://example.com/a\n");
+  expect(resolveChannel(home, { type: "slack", url_env: "HOOK" }, {}).problem.en).toMatch(cause);
+  save(join(home, "database.url"), "postgres://db/clawmend\n");
+  expect(() => rememberedDatabase(home)).toThrow(cause);
+});
+
+test("a comment in GBK hides no variable of OpenClaw's .env, as it hides none from OpenClaw", () => {
+  const { home, file } = place(".env");
+  writeFileSync(file, "# \xc9\xe8\xd6\xc3\r\nKEY=1\r\n", "latin1");
+  expect(gatewayEnvironment({ userHome: home, stateDir: home }, {}, {})).toEqual({ KEY: "1" });
 });
 
 describe("config set", () => {

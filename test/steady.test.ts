@@ -1,4 +1,4 @@
-// A store that fails under running processes, and the end of `serve`.
+// A store that fails under running processes, a clock that jumps, and the end of `serve`.
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -6,11 +6,16 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { configSchema } from "../src/config/schema.ts";
 import { ask } from "../src/drill/ask.ts";
 import { startProvider } from "../src/drill/provider.ts";
+import { createLazyLedger } from "../src/effects/ledger.ts";
+import { keepPruning } from "../src/effects/prune.ts";
 import { runAction } from "../src/effects/run/run.ts";
+import { sweep } from "../src/effects/upkeep.ts";
 import { createJournal } from "../src/journal/journal.ts";
 import { startRelay } from "../src/relay/server.ts";
+import { doubtedMs } from "../src/store/doubted-time.ts";
 import { createLazyStore } from "../src/store/lazy-store.ts";
 import { openStore, storePath } from "../src/store/store.ts";
+import { DAY_MS, HOUR_MS } from "../src/system/time.ts";
 import { serve, temporaryHome } from "./support/cli.ts";
 import { startHost } from "./support/plugin-host.ts";
 import { garble } from "./support/sqlite-damage.ts";
@@ -95,6 +100,62 @@ test("under a lock, failed turns wait for one try at the journal and not for one
   journal.record(EVENT);
   await Promise.all(Array.from({ length: 20 }, journal.flush));
   expect(get).toHaveBeenCalledOnce();
+});
+
+describe("a clock that jumps", () => {
+  const YEAR_MS = 365 * DAY_MS;
+  const UNKNOWN = { is: "unknown", reason: "no answer" };
+  function jump(ms) {
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + ms, shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+  }
+  function lazyLedgerOf(home) {
+    const ledger = createLazyLedger(home);
+    onTestFinished(ledger.close);
+    return ledger;
+  }
+
+  test.for([3 * HOUR_MS, 5 * YEAR_MS])("ahead by %i ms does not end the settling time", async (ms) => {
+    const [home, options] = [temporaryHome(), { check: () => "absent", settleMs: HOUR_MS }];
+    await sendOnce(home, UNKNOWN, options);
+    jump(ms);
+    expect(await sendOnce(home, UNKNOWN, options)).toBe(false);
+  });
+
+  test.for([3 * HOUR_MS, 5 * YEAR_MS])("back by %i ms does not put off a look-up or its verdict", async (ms) => {
+    const home = temporaryHome();
+    await sendOnce(home, UNKNOWN, { check: "exit 1" });
+    jump(-ms);
+    const ledger = await lazyLedgerOf(home).get();
+    await sweep(ledger);
+    const { due_at } = await ledger.store.selectFrom("operations").select("due_at").executeTakeFirst();
+    expect(due_at).toBeLessThan(Date.now() + HOUR_MS);
+    expect(await sendOnce(home, UNKNOWN, { check: () => "absent", settleMs: 0 })).toBe(true);
+  });
+
+  test("ahead by years leaves the ledger's history", async () => {
+    const home = temporaryHome();
+    const ledger = lazyLedgerOf(home);
+    async function eventsAfterPruning() {
+      const stop = new AbortController();
+      const pruning = keepPruning({ ledger, keepDays: () => 30, warn: expect.unreachable, signal: stop.signal });
+      stop.abort();
+      await pruning;
+      return (await (await ledger.get()).store.selectFrom("journal").select("id").execute()).length;
+    }
+    await sendOnce(home);
+    const before = await eventsAfterPruning();
+    jump(5 * YEAR_MS);
+    expect(await eventsAfterPruning()).toBe(before);
+    jump(8 * DAY_MS);
+    expect(await eventsAfterPruning()).toBe(0);
+  });
+
+  test("is doubted until it has lasted a week, also on its way back from 1970", () => {
+    const home = temporaryHome();
+    const days = [100, 102, 900, 906, 103, 110, 117, 0, 118];
+    expect(days.map((day) => doubtedMs(home, day * DAY_MS) / DAY_MS)).toEqual([0, 0, 798, 804, 0, 7, 0, 0, 118]);
+  });
 });
 
 describe("when the relay is stopped", () => {

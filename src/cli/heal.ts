@@ -20,13 +20,28 @@ export async function healCommand(symptom: string, options: HealCommandOptions):
   const { profile, dryRun, restart, network, attach } = options;
   const ward = findWard(profile);
   if (options.testTrigger) return proveChain(ward, options);
-  const missing = attach.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
-  if (missing !== undefined) throw new UsageError(`--attach ${missing}: no such file. Nothing was changed.`);
+  for (const file of attach) {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const problem = stats ? "is a folder or a pipe, not a file" : "no such file";
+    if (!stats?.isFile()) throw new UsageError(`--attach ${file}: ${problem}. Nothing was changed.`);
+  }
+  if (attach.length > 0) await warnOfLosses(attach);
   const attachments = attach.map((file) => resolve(file));
   const result = await heal(ward, { trigger: "owner", symptom, attachments, dryRun, restart, network });
   const style = styleOf(ward, symptom);
   print(options, healView(result, style), () => healLines(result, style, dryRun));
   if (result.status === "unrepaired") process.exitCode = 1;
+}
+
+async function warnOfLosses(files: string[]): Promise<void> {
+  const { readAttachments } = await import("../healer/escalation/attachments.ts");
+  const { texts, leftOut } = readAttachments(files, (text) => text);
+  for (const name of leftOut) {
+    console.error(`--attach ${name}: left out. Up to four are sent, each a text or an image of at most 3.75 MB.`);
+  }
+  for (const { name } of texts.filter(({ lines }) => lines.some((line) => line.includes("\ufffd")))) {
+    console.error(`--attach ${name}: is not UTF-8 text, so some characters are lost. Save it as UTF-8.`);
+  }
 }
 
 async function proveChain(ward: Ward, options: JsonOption): Promise<void> {

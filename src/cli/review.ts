@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
-import { answer } from "../answers.ts";
 import { findHome } from "../config/home.ts";
+import { MB, readInput } from "../config/text-file.ts";
 import { UsageError } from "../config/usage-error.ts";
+import { answer } from "../decisions/answer.ts";
+import { sequelOf } from "../decisions/sequel.ts";
 import { type Operation, shortId } from "../effects/operation.ts";
 import { viewOf } from "../effects/view.ts";
 import type { Words } from "../journal/causes.ts";
@@ -13,7 +14,6 @@ import { requireOwner } from "../review/decider.ts";
 import { gistOf, itemLines } from "../review/format.ts";
 import { kindOf, type ReviewItem, type Verdict } from "../review/item.ts";
 import { findItem, listItems } from "../review/queue.ts";
-import { sequelOf } from "../sequel.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
 import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
 
@@ -83,7 +83,7 @@ export async function showItem(id: number, options: JsonOption): Promise<void> {
 export async function decide(id: number, verdict: Verdict, options: DecideOptions): Promise<void> {
   const by = requireOwner();
   const language = localeLanguage();
-  const text = options.file === undefined ? options.text : readEdit(options.file);
+  const text = options.file === undefined ? options.text : await readEdit(options.file);
   const decision = { id, verdict, by, pick: options.pick, text, despiteProblems: options.force };
   await using ledger = await ledgerToChange();
   const { item, operation, accepted, next } = await answer(ledger, decision, findHome()).catch((error) => {
@@ -99,12 +99,10 @@ export async function decide(id: number, verdict: Verdict, options: DecideOption
   ]);
 }
 
-function readEdit(file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
-  } catch (error) {
-    throw new UsageError(oneLine(`Cannot read ${file} as UTF-8, so nothing was changed: ${(error as Error).message}`));
-  }
+function readEdit(file: string): Promise<string> {
+  return readInput(file, 64 * MB).catch(({ message }: Error) => {
+    throw new UsageError(oneLine(`${message}. Nothing was changed.`));
+  });
 }
 
 function nameOf(item: ReviewItem, operation: Operation | undefined): string {

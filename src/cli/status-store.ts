@@ -1,12 +1,12 @@
 import { sql } from "kysely";
 import { atomically } from "../effects/ledger.ts";
-import { DAY_MS } from "../effects/prune.ts";
 import { countOperations } from "../effects/rows.ts";
 import { type EventDetail, type RelayAction, tokensOf } from "../journal/event.ts";
 import { asObject, parseJson } from "../protocols/json.ts";
 import { countOpenItems } from "../review/queue.ts";
 import { saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { DAY_MS } from "../system/time.ts";
 import { openSwept, type SweptLedger } from "./open-ledger.ts";
 
 /** The last 24 hours, for every install that shares the relay. Drills are left out. */

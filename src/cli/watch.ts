@@ -52,8 +52,10 @@ export async function watchCommand({ profile, managed = false, json = false }: W
 /** A typo elsewhere in the file must not switch repairs back on, or notifications off. */
 function fallbackConfig(home: string): Config {
   const config = configSchema.parse({});
-  const text = attempt(() => readYamlText(configPath(home))) ?? "";
-  const channels = attempt(() => notifications.parse(parseDocument(text).toJS().notifications)) ?? [];
-  const healer = { ...config.healer, auto_heal: !/^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(text) };
+  const text = attempt(() => readYamlText(configPath(home)));
+  const channels = attempt(() => notifications.parse(parseDocument(text ?? "").toJS().notifications)) ?? [];
+  // A file that cannot be read, such as one in GBK, may say so too.
+  const isOff = text === undefined || /^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(text);
+  const healer = { ...config.healer, auto_heal: !isOff };
   return { ...config, healer, notifications: channels };
 }

@@ -5,7 +5,7 @@ import type { Operation } from "./operation.ts";
 // What an operation needs next, from people and from upkeep. Both follow from the operation alone.
 
 const LOOK_AFTER_MS = [0, 5000, 15_000, 45_000, 120_000, 300_000, 900_000, 1_800_000];
-const LOOK_EVERY_MS = HOUR_MS;
+export const LOOK_EVERY_MS = HOUR_MS;
 /** About a day. The item stays in review, and `effects check` still looks. */
 const MOST_LOOKS = 32;
 /** A late result, or the job's own retry, often settles it first. */

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { EffectsConfig } from "../config/schema.ts";
+import { pause } from "../system/repeat.ts";
 import type { LazyLedger, Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
 import { ownLookup } from "./presence.ts";
@@ -52,7 +52,7 @@ export async function keepReconciling({ ledger: lazy, config, warn, signal }: Re
   const pruning = keepPruning({ ledger: lazy, keepDays: () => config().keep_days, warn: report, signal });
   while (!signal.aborted) {
     await lazy.get().then(round).catch(report);
-    await sleep(SWEEP_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+    await pause(SWEEP_EVERY_MS, signal);
   }
   await Promise.all([pruning, ...looking.values()]);
 }

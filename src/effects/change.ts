@@ -40,6 +40,7 @@ async function save(ledger: Locked, before: Operation, step: Change, isNew: bool
 
   const after: Operation = { ...before, ...set, state };
   if (transition) after.updatedAt = now;
+  if (after.endedAt !== before.endedAt) after.endedAtUptime = after.endedAt && ledger.uptimeMs?.();
   if (state !== "attempted" && state !== "reconciling") after.holder = undefined;
   if (transition || step.reschedule) after.dueAt = dueAt(after, now);
   after.review = await matchReview(ledger, after);

@@ -1,10 +1,11 @@
+import { uptime } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadHostKey } from "../config/host-key.ts";
 import { hasMoved } from "../store/errors.ts";
-import { createLazyStore } from "../store/lazy-store.ts";
+import { createLazyStore, type LazyStore } from "../store/lazy-store.ts";
 import { openStore, type Store, type StoreOptions } from "../store/store.ts";
 import { inTransaction, LOCK_PATIENCE_MS, whenUnlocked } from "../store/transaction.ts";
-import { nowOf } from "../store/vantage.ts";
+import { isShared, nowOf } from "../store/vantage.ts";
 import { isAlive, livingSenders, type ProcessId, type Senders } from "../system/processes.ts";
 
 /** A move closes the old file just before it names the new database. */
@@ -16,6 +17,8 @@ export interface Ledger {
   store: Store;
   host: string;
   now(): number;
+  /** A clock that nobody can set, where `now` is this machine's own. */
+  uptimeMs?(): number | undefined;
   isAlive(process: ProcessId): boolean;
   livingSenders(senders: Senders | undefined): number[];
   /** Opens the store that the home has now. */
@@ -27,7 +30,8 @@ declare const locked: unique symbol;
 export type Locked = Ledger & { [locked]: true };
 
 export function createLedger(store: Store, host: string, reopen?: Ledger["reopen"]): Ledger {
-  const ledger: Ledger = { store, host, now: () => nowOf(ledger.store), isAlive, livingSenders, reopen };
+  const uptimeMs = () => (isShared(ledger.store) ? undefined : Math.round(uptime() * 1000));
+  const ledger: Ledger = { store, host, now: () => nowOf(ledger.store), uptimeMs, isAlive, livingSenders, reopen };
   return ledger;
 }
 
@@ -59,9 +63,8 @@ export async function openLedger(
   });
 }
 
-export interface LazyLedger {
+export interface LazyLedger extends Omit<LazyStore, "get"> {
   get(): Promise<Ledger>;
-  close(): Promise<void>;
 }
 
 export function createLazyLedger(home: string): LazyLedger {
@@ -74,5 +77,6 @@ export function createLazyLedger(home: string): LazyLedger {
       return createLedger(opened, hostId, store.get);
     },
     close: store.close,
+    doubtedMs: store.doubtedMs,
   };
 }

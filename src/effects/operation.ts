@@ -66,6 +66,8 @@ export interface Operation {
   attemptedAt?: number;
   /** When the last process that could send it was known to be gone. */
   endedAt?: number;
+  /** The machine's uptime at that moment. */
+  endedAtUptime?: number;
   holder?: Holder;
   /** The attempt's holder, if another host gave up waiting for it. It may still be at work. */
   unheard?: Holder;

@@ -9,7 +9,6 @@ import { type Operation, scopePrefix } from "./operation.ts";
 import { readByPrefix, readDue } from "./rows.ts";
 import { STATES, UNSETTLED } from "./states.ts";
 
-export { DAY_MS };
 export const PRUNE_EVERY_MS = HOUR_MS;
 const SETTLED = STATES.filter((state) => !UNSETTLED.includes(state));
 /** Few enough that the write lock is held for milliseconds. */
@@ -26,7 +25,11 @@ export interface Pruning {
 
 /** Prunes now and then every hour, until the signal. Never rejects. */
 export function keepPruning({ ledger, keepDays, warn, signal }: Pruning): Promise<void> {
-  return repeat(async () => prune(await ledger.get(), keepDays() * DAY_MS), { everyMs: PRUNE_EVERY_MS, signal, warn });
+  return repeat(async () => prune(await ledger.get(), keepDays() * DAY_MS + ledger.doubtedMs()), {
+    everyMs: PRUNE_EVERY_MS,
+    signal,
+    warn,
+  });
 }
 
 /** Forgets what of this host's was settled more than `keepMs` ago. */

@@ -20,6 +20,8 @@ const LEASE_MS = LOOK_TIMEOUT_MS + 30_000;
 const LOOKS_BEFORE_REVIEW = 6;
 const OTHER_HOST_PATIENCE_MS = 5000;
 const POLL_MS = 100;
+/** Some systems count their uptime in whole seconds. */
+const UPTIME_STEP_MS = 2000;
 
 /** Never rejects, and ends at the signal. */
 export type Look = (lookup: Lookup, sought: Sought, signal: AbortSignal) => Promise<Finding>;
@@ -38,9 +40,9 @@ export async function reconcile(ledger: Ledger, id: string, looking: Looking): P
   const claim = await withOperation(ledger, id, (locked, stored) => claimLook(locked, stored, looking));
   if (!claim?.lookup) return claim && askItsHost(ledger, claim.operation);
   const { operation: claimed, lookup, output } = claim;
-  const { endedAt, settleMs, sentKey, callerKey, target, attemptedAt = 0 } = claimed;
+  const { settleMs, sentKey, callerKey, target, attemptedAt = 0 } = claimed;
   // The request may still be on its way when an earlier look begins, however long that look takes.
-  const isLateEnough = endedAt !== undefined && ledger.now() >= endedAt + settleMs;
+  const isLateEnough = sinceEndMs(ledger, claimed) >= settleMs;
   // A look-up compares it with this machine's clock.
   const localAttemptedAt = attemptedAt + Date.now() - nowOf(ledger.store);
   const sought = { key: callerKey ?? sentKey ?? id, target, attemptedAt: localAttemptedAt, output };
@@ -57,6 +59,16 @@ export async function reconcile(ledger: Ledger, id: string, looking: Looking): P
     const lookedInVain = operation.lookedInVain || unsure || operation.looks >= LOOKS_BEFORE_REVIEW;
     return refresh(locked, await loseTrack(locked, operation, { lastLook, lookedInVain }));
   });
+}
+
+/** By the clock, unless the machine's uptime shows that the clock has been set since. */
+function sinceEndMs(ledger: Ledger, { endedAt, endedAtUptime }: Operation): number {
+  if (endedAt === undefined) return -Infinity;
+  const [byClockMs, uptimeMs] = [ledger.now() - endedAt, ledger.uptimeMs?.()];
+  if (uptimeMs === undefined || endedAtUptime === undefined) return byClockMs;
+  // Either is a lower bound, also if the machine has restarted.
+  const byUptimeMs = uptimeMs >= endedAtUptime ? uptimeMs - endedAtUptime : uptimeMs;
+  return Math.abs(byClockMs - byUptimeMs) > UPTIME_STEP_MS ? byUptimeMs : byClockMs;
 }
 
 export async function markPresent(ledger: Locked, operation: Operation, receipt: string): Promise<Operation> {

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { itemsToActOn } from "../review/queue.ts";
 import { isShared } from "../store/vantage.ts";
+import { LOOK_EVERY_MS } from "./attention.ts";
 import { change } from "./change.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
@@ -11,6 +12,7 @@ import { withOperation } from "./settle.ts";
 
 const MOST_AT_ONCE = 1000;
 const OVERDUE_MS = 120_000;
+const OPEN = ["attempted", "reconciling", "unknown"] as const;
 
 type Warn = (message: string) => void;
 
@@ -25,16 +27,16 @@ export async function sweep(ledger: Ledger, warn?: Warn): Promise<Operation[]> {
   if (isBeatDue(ledger)) {
     await beat(ledger);
     await watchOtherHosts(ledger, warn);
+    await followClockBack(ledger);
   }
   for (const { question, subject } of await itemsToActOn(ledger.store)) {
     const operation = question.startsWith("effect_") && (await readOperation(ledger.store, subject));
     if (operation && !isSending(ledger, operation)) await withOperation(ledger, subject, refresh);
   }
-  const states = ["attempted", "reconciling", "unknown"] as const;
   const whose = sql<boolean>`host = ${ledger.host}`;
   const due = await refreshed(
     ledger,
-    await readDue(ledger.store, { states, by: ledger.now(), whose, limit: MOST_AT_ONCE }),
+    await readDue(ledger.store, { states: OPEN, by: ledger.now(), whose, limit: MOST_AT_ONCE }),
   );
   await reviewOverdue(
     ledger,
@@ -70,6 +72,15 @@ export async function requestLook(ledger: Ledger, id: string): Promise<void> {
     if (operation.state === "unknown")
       await change(locked, operation, { set: { dueAt: Math.min(operation.dueAt ?? Infinity, ledger.now()) } });
   });
+}
+
+/** Nothing is ever put off for longer than between two look-ups, so what is due later was timed by another clock. */
+async function followClockBack(ledger: Ledger): Promise<void> {
+  const whose = sql<boolean>`host = ${ledger.host} and due_at > ${Math.round(ledger.now()) + 2 * LOOK_EVERY_MS}`;
+  const early = await readDue(ledger.store, { states: OPEN, by: Number.MAX_SAFE_INTEGER, whose, limit: MOST_AT_ONCE });
+  for (const { id } of early) {
+    await withOperation(ledger, id, (locked, operation) => change(locked, operation, { reschedule: true }));
+  }
 }
 
 /** What a silent host has left goes to review. Its backlog is read apart, and so crowds nothing out. */

@@ -1,5 +1,5 @@
 import { formatDuration } from "../config/duration.ts";
-import { shortId } from "../effects/operation.ts";
+import { shortId } from "../store/operations.ts";
 import type { AnyEvent, EventDetail, JournalEvent } from "./event.ts";
 
 const RUN_ID_SHOWN = 8;

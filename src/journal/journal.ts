@@ -1,3 +1,4 @@
+import { CommitInDoubt } from "../store/errors.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
 import { precompiled } from "../store/precompiled.ts";
 import type { Store } from "../store/store.ts";
@@ -32,7 +33,7 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
     waiting = [];
     try {
       while (batch.length > 0) {
-        await writeBatch(await store.get(), batch.slice(0, ROWS_PER_INSERT));
+        await writeBatch(await store.get(), batch.slice(0, ROWS_PER_INSERT)).catch(unlessInDoubt);
         batch.splice(0, ROWS_PER_INSERT);
         lastError = undefined;
       }
@@ -65,6 +66,11 @@ export function createJournal(store: LazyStore, warn: (message: string) => void)
     flush,
     error: () => lastError,
   };
+}
+
+/** A batch that may have been saved is not written again, since it would be counted twice. */
+function unlessInDoubt(error: unknown): void {
+  if (!(error instanceof CommitInDoubt)) throw error;
 }
 
 /** Their times were read from this host's clock, and are stored by the database's. */

@@ -16,6 +16,7 @@ export function languageOf(prompt: string): Language | undefined {
   return words >= 3 ? "en" : undefined;
 }
 
+/** Not from `Intl`, whose first use loads megabytes of a locale's data. */
 export function localeLanguage(): Language {
-  return new Intl.DateTimeFormat().resolvedOptions().locale.startsWith("zh") ? "zh" : "en";
+  return navigator.language.startsWith("zh") ? "zh" : "en";
 }

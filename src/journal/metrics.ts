@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { VERSION } from "../config/version.ts";
-import { UNSETTLED } from "../effects/states.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
+import { UNSETTLED } from "../store/operations.ts";
 import type { Store } from "../store/store.ts";
 import type { Counts } from "../store/tables/journal.ts";
 import { hostOf, nowOf } from "../store/vantage.ts";

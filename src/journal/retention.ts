@@ -1,14 +1,14 @@
 import type { ExpressionBuilder } from "kysely";
 import type { Config } from "../config/schema.ts";
-import { UNSETTLED } from "../effects/states.ts";
+import { UNSETTLED } from "../store/operations.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import { inTransaction } from "../store/transaction.ts";
 import { hostOf, nowOf } from "../store/vantage.ts";
+import { DAY_MS } from "../system/time.ts";
 import { createPace } from "./pace.ts";
-import { countedTo, HOUR_MS, mergeOldTotals } from "./statistics/totals.ts";
+import { countedTo, mergeOldTotals } from "./statistics/totals.ts";
 
-const DAY_MS = 24 * HOUR_MS;
 /** Longer than any chart. */
 const HOURLY_TOTALS_MS = 32 * DAY_MS;
 /** Few enough that the write lock and the relay's thread are held for milliseconds. */

@@ -1,10 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Config } from "../config/schema.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
 import type { Store } from "../store/store.ts";
 import { isShared } from "../store/vantage.ts";
+import { pause } from "../system/repeat.ts";
 import { isBusy } from "../system/sqlite-busy.ts";
+import { DAY_MS } from "../system/time.ts";
 import { newestEventId } from "./read.ts";
 import { pruneJournal } from "./retention.ts";
 import { countedTo, countNewEvents } from "./statistics/totals.ts";
@@ -30,7 +31,8 @@ export async function keepJournal({ store: lazy, config, warn, signal }: Journal
       await analyzeAfterBulkLoad(store);
       await countNewEvents(store, () => signal.aborted);
       if (performance.now() - prunedAt > PRUNE_EVERY_MS) {
-        await pruneJournal(store, config(), signal);
+        const keep_days = config().keep_days + lazy.doubtedMs() / DAY_MS;
+        await pruneJournal(store, { ...config(), keep_days }, signal);
         prunedAt = performance.now();
       }
     } catch (error) {
@@ -39,7 +41,7 @@ export async function keepJournal({ store: lazy, config, warn, signal }: Journal
         warn(`The journal cannot be tidied for now: ${message}`);
       lastProblem = message;
     }
-    await sleep(COUNT_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+    await pause(COUNT_EVERY_MS, signal);
   }
 }
 

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { isObject } from "../protocols/json.ts";
-import { readText } from "./config/document.ts";
+import { attempt } from "./attempt.ts";
 import type { Install } from "./install.ts";
 
 /** The variables that the gateway would see if it were started from this shell. */
@@ -10,8 +10,9 @@ export function gatewayEnvironment(install: Install, configEnv: unknown, env: No
   const block = isObject(configEnv) ? { ...configEnv, ...(isObject(configEnv.vars) ? configEnv.vars : {}) } : {};
   const inline = Object.fromEntries(Object.entries(block).filter(([, value]) => typeof value === "string"));
   const fromFiles = environmentFiles(install)
-    .filter(existsSync)
-    .map((file) => parseEnv(readText(file).trimStart()));
+    .filter((file) => attempt(() => statSync(file).isFile()))
+    // As OpenClaw reads it: a comment in GBK hides no variable.
+    .map((file) => parseEnv(readFileSync(file, "utf8").trimStart()));
   return Object.assign(inline, ...fromFiles, env);
 }
 

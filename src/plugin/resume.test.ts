@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkedRelay } from "../../test/support/checked-relay.ts";
 import { ABORTED, startHost } from "../../test/support/plugin-host.ts";
-import { answer } from "../answers.ts";
+import { answer } from "../decisions/answer.ts";
+import { sequelOf } from "../decisions/sequel.ts";
 import { createLedger } from "../effects/ledger.ts";
 import { withoutDirectives } from "../output/held/chat.ts";
 import { readWhence } from "../output/held/way-back.ts";
 import { findItem } from "../review/queue.ts";
-import { sequelOf } from "../sequel.ts";
 import { resumeInChats } from "./resume-chat.ts";
 
 const send = vi.hoisted(() => vi.fn());

@@ -99,6 +99,8 @@ export class ReplyReader {
     const end = frameEnd.test(text) ? frameEnd.lastIndex : text.length;
     this.#frame = text.slice(start, end);
     this.#feed(this.#frame);
+    // A slice keeps all the text that it was cut from.
+    this.#frame = "";
     return end;
   }
 

@@ -2,6 +2,7 @@ import type { ReplyCheck } from "../output/reply-check.ts";
 import type { Change } from "../protocols/editing/editing.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 import { editDocument, StreamRewriter } from "../protocols/writing.ts";
+import { KeptBytes } from "./kept-bytes.ts";
 
 /** A reply's bytes on their way to the client. They pass as they are until the reply has to change. */
 export class HeldReply {
@@ -9,7 +10,7 @@ export class HeldReply {
   readonly #check: ReplyCheck;
   #held: Buffer[] = [];
   /** Rewriting goes on from these, if it comes to that. */
-  readonly #passed: Buffer[] = [];
+  readonly #passed = new KeptBytes();
   #rewriter: StreamRewriter | undefined;
 
   constructor(protocol: Protocol, check: ReplyCheck) {
@@ -39,7 +40,7 @@ export class HeldReply {
     const change: Change = check.takeChange();
     if (change.reasoning && !takesReasoning()) change.reasoning = "";
     if (isDocument) return editDocument(this.#protocol, bytes, change);
-    this.#rewriter ??= new StreamRewriter(this.#protocol, Buffer.concat(this.#passed.splice(0)));
+    this.#rewriter ??= new StreamRewriter(this.#protocol, this.#passed.takeAll());
     return this.#rewriter.rewrite(bytes, change);
   }
 }

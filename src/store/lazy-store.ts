@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { doubtedMs } from "./doubted-time.ts";
 import { Outage } from "./errors.ts";
 import { findDatabase } from "./location.ts";
 import { promptly } from "./promptly.ts";
@@ -20,12 +21,17 @@ const LINGER_MS = 10_000;
 export interface LazyStore {
   get(): Promise<Store>;
   close(): Promise<void>;
+  /** To be added to the time for which anything is kept. */
+  doubtedMs(): number;
 }
+
+type Opener = Omit<LazyStore, "doubtedMs">;
 
 export function createLazyStore(home: string, options: Pick<StoreOptions, "durable" | "binds"> = {}): LazyStore {
   let url: string | undefined;
-  let current: LazyStore | undefined;
+  let current: Opener | undefined;
   return {
+    doubtedMs: () => doubtedMs(home),
     async get() {
       const wanted = findDatabase(home)?.url;
       if (current && wanted !== url) {
@@ -44,7 +50,7 @@ export function createLazyStore(home: string, options: Pick<StoreOptions, "durab
   };
 }
 
-function openWhenNeeded(home: string, options: StoreOptions): LazyStore {
+function openWhenNeeded(home: string, options: StoreOptions): Opener {
   let opening: Promise<Store> | undefined;
   let opened: Store | undefined;
   let outage: Outage | undefined;

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ensureHome } from "../config/home.ts";
+import { isThere, readTextFile } from "../config/text-file.ts";
 import { UsageError } from "../config/usage-error.ts";
 
 export const URL_VARIABLE = "CLAWMEND_DATABASE_URL";
@@ -35,7 +36,8 @@ export function databaseInVariable(): Database | undefined {
 
 export function rememberedDatabase(home: string): Database | undefined {
   const file = urlPath(home);
-  return existsSync(file) ? databaseAt(readFileSync(file, "utf8").trim(), file) : undefined;
+  // A link that leads nowhere must not put the ledger back on SQLite.
+  return isThere(file) ? databaseAt(readTextFile(file).trim(), file) : undefined;
 }
 
 /** For the services, which do not see the shell's variables. */

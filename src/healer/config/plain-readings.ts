@@ -1,8 +1,8 @@
+import { isLoopback } from "../../config/addresses.ts";
 import { nearest } from "./spelling.ts";
 import { booleanOf } from "./values.ts";
 
 const ALL_INTERFACES = ["0.0.0.0", "::", "[::]", "*"];
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i;
 /** As a token, such a word would be easy to guess. */
 const AUTH_WORDS = ["password", "trusted-proxy", "required", "tailscale", "anonymous"];
 const SHORTEST_TOKEN = 8;
@@ -28,7 +28,7 @@ export function plainReadingsOf(name: string, value: unknown): unknown[] {
 
 function bindModes(value: unknown): string[] {
   const host = typeof value === "string" ? value.trim() : "";
-  return LOOPBACK.test(host) ? ["loopback"] : ALL_INTERFACES.includes(host) ? ["lan", "loopback"] : [];
+  return isLoopback(host) || host === "::1" ? ["loopback"] : ALL_INTERFACES.includes(host) ? ["lan", "loopback"] : [];
 }
 
 function tokenLogins(token: unknown): object[] {
@@ -55,6 +55,6 @@ function addresses(value: unknown): string[] {
   if (isUrl(text)) return text === value ? [] : [text];
   const host = BARE_HOST.exec(text)?.[1];
   if (!host) return [];
-  const schemes = LOOPBACK.test(host) ? ["http"] : PUBLIC_NAME.test(host) ? ["https"] : ["https", "http"];
+  const schemes = isLoopback(host) ? ["http"] : PUBLIC_NAME.test(host) ? ["https"] : ["https", "http"];
   return schemes.map((scheme) => `${scheme}://${text}`).filter(isUrl);
 }

@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readTextFile } from "../../config/text-file.ts";
 import { attempt } from "../../openclaw/attempt.ts";
-import { loadDocument, readText } from "../../openclaw/config/document.ts";
+import { loadDocument } from "../../openclaw/config/document.ts";
 import type { Patient } from "../patient.ts";
 import { edited } from "./edits.ts";
 import { hasMode, type Snapshot } from "./snapshots.ts";
@@ -29,11 +30,11 @@ export function setAsideConfig({ install: { configFile }, config }: Patient): Se
       .at(-1);
     if (!id || !config) return undefined;
     const file = join(dirname(configFile), id);
-    const [at, backup] = [statSync(file).mtimeMs, readText(`${configFile}.bak`)];
+    const [at, backup] = [statSync(file).mtimeMs, readTextFile(`${configFile}.bak`)];
     const isLate = Date.now() - at < LATELY_MS && Math.abs(statSync(configFile).mtimeMs - at) < SAME_MOMENT_MS;
     if (!isLate || config.texts.get(config.root) !== backup) return undefined;
 
-    const text = readText(file);
+    const text = readTextFile(file);
     const own = loadDocument(configFile, new Map([[configFile, text]]));
     const isWhole = Buffer.byteLength(text) * 2 >= Buffer.byteLength(backup) && (own.data.meta || !config.data.meta);
     if (!isWhole || hasMode(own)) return { file };

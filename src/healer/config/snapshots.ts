@@ -2,8 +2,9 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { readTextFile } from "../../config/text-file.ts";
 import { attempt } from "../../openclaw/attempt.ts";
-import { type ConfigDocument, loadDocument, readText } from "../../openclaw/config/document.ts";
+import { type ConfigDocument, loadDocument } from "../../openclaw/config/document.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
 import type { Patient } from "../patient.ts";
 import { issuesOf } from "./oracle.ts";
@@ -42,7 +43,7 @@ export function* snapshotsOf(patient: Patient): Generator<Snapshot> {
   const all = [...ours, ...filesIn(dirname(root), isBackup)].sort((a, b) => b.at - a.at);
   for (const one of all) {
     try {
-      const texts = ours.includes(one) ? JSON.parse(readFileSync(one.file, "utf8")) : [[root, readText(one.file)]];
+      const texts = ours.includes(one) ? JSON.parse(readFileSync(one.file, "utf8")) : [[root, readTextFile(one.file)]];
       yield { id: basename(one.file), at: one.at, config: loadDocument(root, new Map(texts)) };
     } catch {
       // What ruined the config may have reached its copies.

@@ -1,10 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { attempt } from "../../openclaw/attempt.ts";
 import { loadDocument } from "../../openclaw/config/document.ts";
 import { gatewayEnvironment } from "../../openclaw/environment.ts";
 import { optionOf } from "../../openclaw/service/find.ts";
 import type { GatewayService } from "../../openclaw/service/service.ts";
 import { asObject } from "../../protocols/json.ts";
+import { readTail } from "../../system/tail.ts";
 import type { Ward } from "../patient.ts";
 import type { Lock } from "./lock.ts";
 
@@ -41,7 +42,7 @@ export function addressOf({ install, env }: Ward, service?: GatewayService, lock
 
 /** From a config that does not parse. */
 function guessFrom(file: string): Record<string, unknown> {
-  const text = (attempt(() => readFileSync(file, "utf8")) ?? "").replace(/^\s*\/\/.*/gm, "");
+  const text = readTail(file, Infinity).replace(/^\s*\/\/.*/gm, "");
   const section = /\bgateway\W{0,4}\{(.{0,2000})/s.exec(text)?.[1] ?? "";
   return { port: /\bport\W{1,5}(\d+)/.exec(section)?.[1], mode: /\bmode\W{1,5}(local|remote)\b/.exec(section)?.[1] };
 }

@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
 import { asArray, asObject, asString } from "../../protocols/json.ts";
 import { Refusal } from "../../system/refusal.ts";
+import { readTail } from "../../system/tail.ts";
 import type { Patient } from "../patient.ts";
 
 export interface Agent {
@@ -78,7 +79,7 @@ export function configFilesOf({ config, install }: Patient): string[] {
   if (config) return [...config.texts.keys()];
   const files = new Set([install.configFile]);
   for (const file of files) {
-    const text = (attempt(() => readFileSync(file, "utf8")) ?? "").replace(/^\s*\/\/.*/gm, "");
+    const text = readTail(file, Infinity).replace(/^\s*\/\/.*/gm, "");
     for (const [, names = ""] of text.matchAll(/\$include["']?\s*:\s*(\[[^\]]*\]|"[^"]*"|'[^']*')/g)) {
       for (const [, name = ""] of names.matchAll(/["']([^"']+)["']/g)) files.add(resolve(dirname(file), name));
     }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { createLogger } from "../../journal/log.ts";
 import { oneLine, printableJson } from "../../journal/one-line.ts";
 import { redact } from "../../journal/redact.ts";
+import { messageOf } from "../../system/message-of.ts";
 
 const MOST_BYTES = 1024 * 1024;
 const REPEAT_AFTER_MS = 3_600_000;
@@ -39,7 +40,7 @@ export function createLog(folder: string, json: boolean): Log {
   function problem(what: string, error: unknown): void {
     if (performance.now() - (saidAt.get(what) ?? -Infinity) < REPEAT_AFTER_MS) return;
     saidAt.set(what, performance.now());
-    log("problem", `Could not ${what}: ${error instanceof Error ? error.message : error}`);
+    log("problem", `Could not ${what}: ${messageOf(error)}`);
   }
 
   return Object.assign(log, { problem });

@@ -1,5 +1,6 @@
 // The process of one job. It ends when the watchdog hangs up, which that does once it has the reply.
 
+import { messageOf } from "../../system/message-of.ts";
 import { examine } from "../patient.ts";
 import { tend } from "../repairs/tend.ts";
 import { snapshotDatabases } from "../storage/snapshots.ts";
@@ -27,7 +28,7 @@ function send(message: Message): Promise<void> {
 process.once("message", async ({ name, ward, input }: Request) => {
   work = JOBS[name](ward, input as never, hungUp.signal, (underWay) => send({ underWay: underWay ?? null })).then(
     (result): Reply => ({ result: result ?? null }),
-    (error): Reply => ({ error: error instanceof Error ? error.message : String(error) }),
+    (error): Reply => ({ error: messageOf(error) }),
   );
   await send((await work) as Reply);
 });

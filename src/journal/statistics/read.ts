@@ -2,10 +2,11 @@ import { sql } from "kysely";
 import type { Store } from "../../store/store.ts";
 import type { Counts } from "../../store/tables/journal.ts";
 import { nowOf } from "../../store/vantage.ts";
+import { HOUR_MS } from "../../system/time.ts";
 import type { FailureClass } from "../event.ts";
 import { addCounts, noCounts } from "./counts.ts";
 import type { Figures, ProviderHealth, Range, Statistics } from "./figures.ts";
-import { countNewEvents, HOUR_MS, SUMS, sumOf } from "./totals.ts";
+import { countNewEvents, SUMS, sumOf } from "./totals.ts";
 
 const SHAPES: Record<Range, { count: number; hours: number }> = {
   "24h": { count: 24, hours: 1 },

@@ -4,10 +4,11 @@ import { expect, test } from "vitest";
 import { journalRig } from "../../../test/support/journal.ts";
 import { createLazyStore } from "../../store/lazy-store.ts";
 import { openStore } from "../../store/store.ts";
+import { HOUR_MS } from "../../system/time.ts";
 import { createMetrics } from "../metrics.ts";
 import { listRuns } from "../timeline/list.ts";
 import { readStatistics } from "./read.ts";
-import { countNewEvents, HOUR_MS, mergeOldTotals } from "./totals.ts";
+import { countNewEvents, mergeOldTotals } from "./totals.ts";
 
 const tokens = (input, output) => ({ tokens: { input, output } });
 

@@ -3,6 +3,7 @@ import type { Tables } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import type { Counts } from "../../store/tables/journal.ts";
 import { inTransaction } from "../../store/transaction.ts";
+import { HOUR_MS } from "../../system/time.ts";
 import type { AnyEvent } from "../event.ts";
 import { createPace } from "../pace.ts";
 import { newestEventId, readEventsAfter, type StoredEvent } from "../read.ts";
@@ -10,7 +11,6 @@ import { COUNTS, countEvent, isFault, noCounts } from "./counts.ts";
 
 type Total = Tables["journal_totals"];
 
-export const HOUR_MS = 3_600_000;
 /** Few enough that the relay's thread is held for milliseconds. */
 const EVENTS_AT_ONCE = 1000;
 const ROWS_PER_INSERT = 200;

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
+import { readTextFile } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { isObject } from "../../protocols/json.ts";
 import { depthReached, formatPath, isWithin, type Path } from "./path.ts";
@@ -26,7 +26,7 @@ export function loadDocument(root: string, known: Texts = new Map()): ConfigDocu
 
   function loadFile(file: string, mount: Path, chain: string[]): unknown {
     if (chain.includes(file)) throw new UsageError(`${chain.at(-1)}: $include: ${file} includes itself`);
-    const text = texts.get(file) ?? readText(file);
+    const text = texts.get(file) ?? readTextFile(file);
     texts.set(file, text);
     const own = parseText(text, file);
     const data = expand(own, mount, [...chain, file]);
@@ -75,15 +75,6 @@ export function whereIs(document: ConfigDocument, path: Path): string {
 
 export function configError(document: ConfigDocument, path: Path, problem: string): UsageError {
   return new UsageError(`${whereIs(document, path)}: ${formatPath(path)}: ${problem}`);
-}
-
-/** The BOM stays in the text, where JSON5 counts it as white space, and so is written back. */
-export function readText(file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw new UsageError(`${file}: cannot be read as UTF-8 text (${(error as Error).message})`);
-  }
 }
 
 function parseText(text: string, file: string): unknown {

@@ -1,8 +1,9 @@
 import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { readTextFile } from "../../config/text-file.ts";
 import { Refusal } from "../../system/refusal.ts";
-import { readText, type Texts } from "./document.ts";
+import type { Texts } from "./document.ts";
 
 export interface FileChange {
   file: string;
@@ -19,7 +20,7 @@ export function changedFiles(before: Texts, after: Texts): FileChange[] {
 /** A rename would replace even a read-only file, and a file may have been edited while the user read the diff. */
 export function assertWritable(changes: FileChange[]): void {
   for (const { file, before } of changes) {
-    if (readText(file) !== before)
+    if (readTextFile(file) !== before)
       throw new Refusal(
         `${file} was edited meanwhile. Nothing was changed. Run this again.`,
         `${file} 在此期间被修改过。未做任何更改。请重新运行。`,

@@ -1,3 +1,4 @@
+import { isLoopback } from "../../config/addresses.ts";
 import type { Provider } from "./provider.ts";
 import { environmentProxy, managedProxy } from "./proxy.ts";
 import { countsAsLocal } from "./vendors.ts";
@@ -24,8 +25,7 @@ export function whyNetworkWouldChange(
   // OpenClaw's Ollama client ignores the proxy variables, and the relay does not.
   if (api === "ollama") {
     const { hostname } = new URL(upstream);
-    const isLoopback = /^(localhost|127\..*|\[::1\])$/.test(hostname);
-    if (!isLoopback && environmentProxy(upstream, env))
+    if (!isLoopback(hostname) && environmentProxy(upstream, env))
       return `the relay would reach it by proxy. Add ${hostname} to NO_PROXY`;
   }
   const alreadyLoopsByProxy = api !== "ollama" && countsAsLocal(upstream) && environmentProxy(upstream, env);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { HEALTH_PATH } from "../../config/routes.ts";
-import { readText } from "../config/document.ts";
+import { readTextFile } from "../../config/text-file.ts";
 import type { FileChange } from "../config/write.ts";
 
 /**
@@ -13,6 +13,6 @@ export function ownBackupChanges(config: FileChange | undefined): FileChange[] {
   return [".bak", ".last-good"]
     .map((suffix) => config.file + suffix)
     .filter((file) => existsSync(file))
-    .map((file) => ({ file, before: readText(file), after: config.after }))
+    .map((file) => ({ file, before: readTextFile(file), after: config.after }))
     .filter(({ before, after }) => before !== after && (halved || before.includes(HEALTH_PATH)));
 }

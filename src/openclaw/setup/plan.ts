@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { configPath, loadConfig } from "../../config/load.ts";
 import { type Route, readRoutes } from "../../config/routes.ts";
+import { readTextFile } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { maskedDiff } from "../config/diff.ts";
-import { type ConfigDocument, loadDocument, readText } from "../config/document.ts";
+import { type ConfigDocument, loadDocument } from "../config/document.ts";
 import { applySettings, type Edit } from "../config/edit.ts";
 import { changedFiles, type FileChange } from "../config/write.ts";
 import { gatewayEnvironment } from "../environment.ts";
@@ -103,7 +104,7 @@ export function planSetup({ home, install, env, packageRoot = PACKAGE_ROOT }: Ta
   ]);
   const needed = [...(manifest?.files ?? []), ...(routed.length > 0 ? startScriptFiles(home, packageRoot) : [])];
   const newFiles = [
-    ...needed.filter(([file, text]) => !existsSync(file) || readText(file) !== text),
+    ...needed.filter(([file, text]) => !existsSync(file) || readTextFile(file) !== text),
     ...hardLinkedPluginFiles(packageRoot),
   ];
   const wayBack = wayBackFiles(home, packageRoot);

@@ -1,8 +1,8 @@
 import stringWidth from "string-width";
 import { expect, onTestFinished, test } from "vitest";
 import { clawmend, temporaryHome } from "../../../test/support/cli.ts";
-import { answer } from "../../answers.ts";
 import { candidateLines } from "../../cli/review-output.ts";
+import { answer } from "../../decisions/answer.ts";
 import { openLedger } from "../../effects/ledger.ts";
 import { prune } from "../../effects/prune.ts";
 import { sweep } from "../../effects/upkeep.ts";

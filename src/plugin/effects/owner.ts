@@ -1,3 +1,5 @@
+import { sequelOf } from "../../decisions/sequel.ts";
+import { giveVerdict } from "../../decisions/verdicts.ts";
 import type { LazyLedger, Ledger } from "../../effects/ledger.ts";
 import { sweepWithoutLooking } from "../../effects/upkeep.ts";
 import { oneLine } from "../../journal/one-line.ts";
@@ -7,8 +9,6 @@ import { readHeld } from "../../output/held/held.ts";
 import { chatText, digestOf } from "../../review/digest.ts";
 import { kindOf } from "../../review/item.ts";
 import { findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
-import { sequelOf } from "../../sequel.ts";
-import { giveVerdict } from "../../verdicts.ts";
 import type { CommandContext, HostConfig, PluginApi } from "../host.ts";
 
 const COMMAND = "/clawmend";

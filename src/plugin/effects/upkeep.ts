@@ -59,7 +59,7 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
 
   function emptyOldTrash(): Promise<void> {
     const { keep_days, max_size_mb } = guard.fileOperations().trash;
-    return pruneTrash(home, keep_days * DAY_MS, max_size_mb * MB);
+    return pruneTrash(home, keep_days * DAY_MS + guard.ledger.doubtedMs(), max_size_mb * MB);
   }
 
   /** Each has a loop of its own, so that a channel that hangs holds up nothing else. */

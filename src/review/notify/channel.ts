@@ -1,11 +1,10 @@
 import { hash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { type ChannelConfig, SECRET_FORMS, SECRET_KEYS, type SecretKey } from "../../config/notifications.ts";
+import { readOptionalFile } from "../../config/text-file.ts";
 import type { Words } from "../../journal/causes.ts";
 import { redact } from "../../journal/redact.ts";
-import { attempt } from "../../openclaw/attempt.ts";
 import { notifyPath } from "./files.ts";
 import { malformedVariable, unsetVariable } from "./words.ts";
 
@@ -27,13 +26,23 @@ export function resolveChannel(home: string, written: ChannelConfig, env = proce
   for (const key of SECRET_KEYS) {
     const name = channel[`${key}_env`];
     if (typeof name !== "string") continue;
-    // Notepad begins a file with a byte order mark, which `trim` removes.
-    const value = (attempt(() => parseEnv(readFileSync(file, "utf8").trim())[name]) || env[name])?.trim();
-    if (!value) return { problem: unsetVariable(name, file) };
+    const { variables, problem } = readVariables(file);
+    const value = (variables?.[name] || env[name])?.trim();
+    if (!value) return { problem: problem ?? unsetVariable(name, file) };
     if (!SECRET_FORMS[key].safeParse(value).success) return { problem: malformedVariable(name, key) };
     channel[key] = value;
   }
   return channel as Channel;
+}
+
+function readVariables(file: string): { variables?: NodeJS.Dict<string>; problem?: Words } {
+  try {
+    // Notepad begins a file with a byte order mark, which `trim` removes.
+    return { variables: parseEnv(readOptionalFile(file).trim()) };
+  } catch (error) {
+    const { message } = error as Error;
+    return { problem: { en: `${message}.`, zh: `无法读取变量文件，它应是 UTF-8 文本（${message}）。` } };
+  }
 }
 
 export function secretsOf(channel: Channel): string[] {

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../config/schema.ts";
 import { redact } from "../../journal/redact.ts";
 import type { LazyStore } from "../../store/lazy-store.ts";
+import { pause } from "../../system/repeat.ts";
 import type { OutageWatch } from "./outage.ts";
 
 const ROUND_EVERY_MS = 2000;
@@ -52,7 +52,7 @@ export async function keepNotifying(notifying: Notifying): Promise<void> {
 
   while (!signal.aborted) {
     start("Notifications", startRounds);
-    await sleep(ROUND_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+    await pause(ROUND_EVERY_MS, signal);
   }
   await Promise.allSettled(running.values());
   outage?.[Symbol.dispose]();

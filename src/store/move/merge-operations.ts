@@ -1,6 +1,6 @@
 import type { Selectable } from "kysely";
-import type { State } from "../../effects/states.ts";
 import { withdrawItem } from "../../review/queue.ts";
+import type { State } from "../operations.ts";
 import type { Tables } from "../schema.ts";
 import type { Store } from "../store.ts";
 import { nowOf } from "../vantage.ts";

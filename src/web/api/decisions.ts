@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { answer } from "../../answers.ts";
 import { UsageError } from "../../config/usage-error.ts";
+import { answer } from "../../decisions/answer.ts";
 import type { Ledger } from "../../effects/ledger.ts";
 import { readOperation } from "../../effects/rows.ts";
 import { readOffer } from "../../healer/repairs/offers.ts";

@@ -1,3 +1,4 @@
+import { sequelOf } from "../../decisions/sequel.ts";
 import type { Ledger } from "../../effects/ledger.ts";
 import { readOperation } from "../../effects/rows.ts";
 import { oneLine } from "../../journal/one-line.ts";
@@ -6,7 +7,6 @@ import { excerpt, withoutControls } from "../../output/held/describe.ts";
 import { gistOf } from "../../review/format.ts";
 import { type EvidenceName, kindOf, type ReviewItem } from "../../review/item.ts";
 import { EVIDENCE_LABELS, QUESTIONS } from "../../review/words.ts";
-import { sequelOf } from "../../sequel.ts";
 import type { ItemDetail, ItemSummary, Sequel } from "../contract.ts";
 import { readCandidates } from "./candidates.ts";
 import { diffLines } from "./diff-lines.ts";

@@ -28,18 +28,21 @@ export function curlWrites(command: SimpleCommand, context: CallContext): Comman
   const isSingle = groups.flatMap(({ urls }) => urls).length === 1;
 
   const { round } = command;
+  const flags = all.filter(isFlag);
 
-  const writes = groups.flatMap(({ options, urls }, groupIndex) => {
+  const writes = groups.flatMap(({ options: withUrls, urls }, groupIndex) => {
+    const options = withUrls.filter(isFlag);
     const uploads = named(options, "upload-file");
     const requests = urls.map((url, at) => curlRequest(command, options, url, uploads[at]));
     const globs = !last(options, "globoff") && [...urls, ...uploads].some(isGlob);
     // What is appended applies to the last group alone.
-    const isOpen = () => groupIndex === groups.length - 1 && !isOpaque && takesMoreOptions(command.args, CURL);
+    const isOpen = groupIndex === groups.length - 1 && !isOpaque && takesMoreOptions(command.args, CURL);
+    let report: ReturnType<typeof reportOf>;
     let isReported = false;
     return requests.flatMap((request, at) => {
       const scheme = /^([a-z\d]+):\/\//i.exec(request.url.text)?.[1]?.toLowerCase() ?? "http";
       const signs: HttpSigns = {
-        ...signsOf(command, all, options),
+        ...signsOf(command, flags, options),
         ...(isOpaque && { retries: true, follows: true }),
         ...(!isSingle && { exitCodeShows: false, successShows: false, amongOthers: true }),
         ...(globs && { repeats: true }),
@@ -50,10 +53,10 @@ export function curlWrites(command: SimpleCommand, context: CallContext): Comman
       if (!/^https?$/.test(scheme)) return [];
 
       const [found] = commandWrites(command, context, request, { signs });
-      if (!found || !context.mayRewrite || !(command.extensible || (round && isSingle)) || !isOpen())
+      if (!found || !context.mayRewrite || !(command.extensible || (round && isSingle)) || !isOpen)
         return found ? [found] : [];
-      const report = reportOf(command, context, all, options);
-      const inOrder = !last(all, "parallel") && !signs.repeats && !command.repeats && urls.length > 1;
+      report ??= reportOf(command, context, flags, options);
+      const inOrder = !last(flags, "parallel") && !signs.repeats && !command.repeats && urls.length > 1;
       const reportArgs = report && !isReported ? ["-w", reportFormat(report.tag, signs.follows)] : [];
       isReported = true;
       return commandWrites(command, context, request, {
@@ -73,6 +76,11 @@ export function curlWrites(command: SimpleCommand, context: CallContext): Comman
     });
   });
   return hasConfig && writes.length === 0 ? [configWrite(command, all)] : writes;
+}
+
+/** Each URL's request reads the options again, so they leave out the URLs. */
+function isFlag({ name }: Option): boolean {
+  return name !== "" && name !== "url" && name !== "next";
 }
 
 function splitAtNext(options: Option[]): Option[][] {

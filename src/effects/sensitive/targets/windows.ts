@@ -91,7 +91,8 @@ function run(session: Session, [name = "", ...words]: string[], piped: Argument[
 
 function commandOf(session: Session, name: string, words: string[]): Command {
   const option = session.dialect === "cmd" ? /^(\/\w(:\S+)?)+$/ : /^-\w|^\/[sqf]$/i;
-  const has = (wanted: RegExp): boolean => words.some((word) => option.test(word) && wanted.test(word));
+  const options = [...new Set(words.filter((word) => option.test(word)))];
+  const has = (wanted: RegExp): boolean => options.some((word) => wanted.test(word));
   const paths = words
     .filter((word, at) => !option.test(word) && !VALUED.test(words[at - 1] ?? "") && !/^\d?>/.test(word))
     .map((word) => expand(session, word));

@@ -33,9 +33,8 @@ export function readString(text: string, start: number, isKey: boolean): Reading
 
   const opener = text[start] as string;
   const quote = SINGLE.includes(opener) ? "'" : '"';
-  const line = /(?:[^\\\n]|\\\r?\n|\\.?)*/y;
-  line.lastIndex = start + 1;
-  const rest = (line.exec(text)?.[0] ?? "").replace(/\r$/, "");
+  const line = text.slice(start + 1, lineEndAfter(text, start));
+  const rest = line.endsWith("\r") ? line.slice(0, -1) : line;
   const through = (length: number, closers = 1): Reading => ({
     end: start + 1 + length + closers,
     source: quoted(rest.slice(0, length), quote),
@@ -46,8 +45,7 @@ export function readString(text: string, start: number, isKey: boolean): Reading
   const halfCurly = isKey ? /^[\w$./-]+(?=[“”]\s*[:：])/.exec(rest) : null;
   if (halfCurly) return through(halfCurly[0].length);
 
-  const own = positionsOf(quote, rest);
-  const [first] = own;
+  const [first] = positionsOf(quote, rest);
   if (opener === quote && first !== undefined && (endsAt(first) || endsAt(first, BEFORE_NEXT))) return through(first);
 
   // In "C:\dir\" the last backslash has taken the closing quote.
@@ -61,16 +59,16 @@ export function readString(text: string, start: number, isKey: boolean): Reading
   if (closer !== undefined) {
     const body = rest.slice(0, closer);
     // With an odd number of quotes inside, this is the end of the next string, and this one was never closed.
-    const inner = own.filter((at) => at < closer);
+    const inner = [...positionsOf(quote, body)];
     if (inner.length % 2 === 0) return through(closer);
     const unclosed = UNCLOSED.exec(body)?.[0].length ?? 0;
     return unclosed < (inner[0] as number) ? through(unclosed, 0) : undefined;
   }
-  const beforeNext = positionsOf(QUOTES, rest).find((at) => endsAt(at, BEFORE_NEXT));
+  const beforeNext = findMark(QUOTES, rest, (at) => endsAt(at, BEFORE_NEXT));
   if (beforeNext !== undefined) return through(beforeNext);
 
   const following = text.slice(start + 1 + rest.length);
-  if (following.trim() === "" || own.length > 0) return undefined;
+  if (following.trim() === "" || first !== undefined) return undefined;
   if (!NEXT_MEMBER.test(following)) return overLines(text, start, quote);
   return through(UNCLOSED.exec(rest)?.[0].length ?? 0, 0);
 }
@@ -90,7 +88,7 @@ export function quoted(body: string, quote: string): string {
 /** Chinese text quotes within a string, so a pair that opens inside is passed over. */
 function closerIn(rest: string, quotes: string, endsAt: (at: number) => boolean): number | undefined {
   const expected: string[] = [];
-  return positionsOf(quotes, rest).find((at) => {
+  return findMark(quotes, rest, (at) => {
     const mark = rest[at] as string;
     if (expected.at(-1) === mark) expected.pop();
     else if (endsAt(at)) return true;
@@ -107,11 +105,25 @@ function overLines(text: string, start: number, quote: string): Reading | undefi
   return { end: start + closer + 2, source: quoted(rest.slice(0, closer), quote) };
 }
 
-/** Of those marks that are not escaped. */
-function positionsOf(marks: string, text: string): number[] {
-  return [...text.matchAll(new RegExp(`\\\\.|[${marks}]`, "gs"))]
-    .filter(([mark]) => mark.length === 1)
-    .map(({ index }) => index);
+/** A backslash carries a string over a line break. */
+function lineEndAfter(text: string, start: number): number {
+  for (let end = text.indexOf("\n", start); end >= 0; end = text.indexOf("\n", end + 1)) {
+    const last = text[end - 1] === "\r" ? end - 1 : end;
+    let first = last;
+    while (text[first - 1] === "\\") first--;
+    if ((last - first) % 2 === 0) return end;
+  }
+  return text.length;
+}
+
+/** Of those marks that are not escaped. They are found one by one, since the first few mostly decide. */
+function* positionsOf(marks: string, text: string): Generator<number> {
+  for (const found of text.matchAll(new RegExp(`\\\\.|[${marks}]`, "gs"))) if (found[0].length === 1) yield found.index;
+}
+
+function findMark(marks: string, text: string, fits: (at: number) => boolean): number | undefined {
+  for (const at of positionsOf(marks, text)) if (fits(at)) return at;
+  return undefined;
 }
 
 function parses(source: string): boolean {

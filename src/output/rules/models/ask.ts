@@ -3,6 +3,7 @@ import type { ModelChoice } from "../../../config/models.ts";
 import type { Words } from "../../../journal/causes.ts";
 import { oneLine } from "../../../journal/one-line.ts";
 import { redact } from "../../../journal/redact.ts";
+import { messageOf } from "../../../system/message-of.ts";
 import type { Models } from "../rule.ts";
 
 const AGAIN = "An earlier answer to this could not be read. Give only what is asked for, with no explanation.";
@@ -24,7 +25,7 @@ export class Inconclusive extends Error {
 /** Why a consultation failed, fit for a report. */
 export function causeOf(error: unknown): Words {
   if (error instanceof Inconclusive) return error.words;
-  const cause = oneLine(redact(error instanceof Error ? error.message : String(error)), 200);
+  const cause = oneLine(redact(messageOf(error)), 200);
   return { en: `the model gave no answer (${cause})`, zh: `模型没有给出回答（${cause}）` };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Words } from "../../../journal/causes.ts";
+import { MINUTE_MS } from "../../../system/time.ts";
 import { DAY_MS, DAY_SECONDS, dateOf, dateText, weekdayName, weekdayOf } from "../../values/calendar.ts";
 import { type Moment, type MomentReading, momentText, readMoment } from "../../values/moment.ts";
 import { weekdayNamed } from "../../values/scan-date.ts";
@@ -163,7 +164,6 @@ export const weekday = z
   );
 
 /** 14:00 lasts until 14:01. */
-const MINUTE_MS = 60_000;
 
 export const notInPast = z.strictObject({ type: z.literal("not_in_past") }).transform(({ type }) =>
   onEachValue(type, (value, scene) => {

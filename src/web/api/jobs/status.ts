@@ -1,11 +1,11 @@
 import { relayOrigin } from "../../../config/routes.ts";
 import { VERSION } from "../../../config/version.ts";
 import { atomically, openLedger } from "../../../effects/ledger.ts";
-import { DAY_MS } from "../../../effects/prune.ts";
 import { readJournal } from "../../../journal/read.ts";
 import type { RelayState } from "../../../openclaw/status/relay.ts";
 import { type StatusReport, statusReport } from "../../../status/report.ts";
 import { saveRunNote } from "../../../store/runs.ts";
+import { DAY_MS } from "../../../system/time.ts";
 import { installServed } from "./install.ts";
 
 const LATEST_EVENTS = 30;

@@ -1,6 +1,6 @@
-import type { Words } from "../journal/causes.ts";
-import type { ReviewItem } from "../review/item.ts";
-import { chatOf, quoted, type Sequel } from "../review/sequel.ts";
+import type { Words } from "../../journal/causes.ts";
+import type { ReviewItem } from "../../review/item.ts";
+import { chatOf, quoted, type Sequel } from "../../review/sequel.ts";
 
 /** A chat turn's task, as the plugin names it. */
 const TURN = /^a turn in (.+)$/s;

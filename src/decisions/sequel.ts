@@ -1,8 +1,8 @@
-import type { Ledger } from "./effects/ledger.ts";
-import { readHeld } from "./output/held/held.ts";
-import { outputSequel } from "./output/held/sequel.ts";
-import { type ItemKind, kindOf, type ReviewItem } from "./review/item.ts";
-import type { Sequel } from "./review/sequel.ts";
+import type { Ledger } from "../effects/ledger.ts";
+import { readHeld } from "../output/held/held.ts";
+import { outputSequel } from "../output/held/sequel.ts";
+import { type ItemKind, kindOf, type ReviewItem } from "../review/item.ts";
+import type { Sequel } from "../review/sequel.ts";
 import { actionSequel } from "./sequels/action.ts";
 import { effectSequel } from "./sequels/effect.ts";
 import { repairSequel } from "./sequels/repair.ts";

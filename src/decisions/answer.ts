@@ -1,8 +1,8 @@
-import { UsageError } from "./config/usage-error.ts";
-import type { Ledger } from "./effects/ledger.ts";
-import type { Ruling } from "./output/held/answer.ts";
-import { BreaksContract, checkEdit } from "./output/held/edit.ts";
-import { findItem } from "./review/queue.ts";
+import { UsageError } from "../config/usage-error.ts";
+import type { Ledger } from "../effects/ledger.ts";
+import type { Ruling } from "../output/held/answer.ts";
+import { BreaksContract, checkEdit } from "../output/held/edit.ts";
+import { findItem } from "../review/queue.ts";
 import { type Answer, giveVerdict } from "./verdicts.ts";
 
 export type { Answer };

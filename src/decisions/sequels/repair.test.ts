@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { temporaryHome } from "../../test/support/cli.ts";
-import { answer } from "../answers.ts";
-import { openLedger } from "../effects/ledger.ts";
-import { openDesk } from "../healer/repairs/desk.ts";
-import { newRecord, saveRecord } from "../healer/repairs/records.ts";
-import { findItem } from "../review/queue.ts";
+import { temporaryHome } from "../../../test/support/cli.ts";
+import { openLedger } from "../../effects/ledger.ts";
+import { openDesk } from "../../healer/repairs/desk.ts";
+import { newRecord, saveRecord } from "../../healer/repairs/records.ts";
+import { findItem } from "../../review/queue.ts";
+import { answer } from "../answer.ts";
 import { sequelOf } from "../sequel.ts";
 
 const words = (text) => ({ en: text, zh: text });

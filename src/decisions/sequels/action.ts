@@ -1,9 +1,9 @@
-import type { Ledger } from "../effects/ledger.ts";
-import { APPROVAL_LASTS_MS } from "../effects/sensitive/admit.ts";
-import { heldBy } from "../effects/sensitive/held.ts";
-import { readEvents } from "../journal/read.ts";
-import type { ReviewItem } from "../review/item.ts";
-import { type Sequel, timeOf } from "../review/sequel.ts";
+import type { Ledger } from "../../effects/ledger.ts";
+import { APPROVAL_LASTS_MS } from "../../effects/sensitive/admit.ts";
+import { heldBy } from "../../effects/sensitive/held.ts";
+import { readEvents } from "../../journal/read.ts";
+import type { ReviewItem } from "../../review/item.ts";
+import { type Sequel, timeOf } from "../../review/sequel.ts";
 import { askedAgain, askTheAgent, JOB_IS_DUE, sequel } from "./common.ts";
 
 const MOST_EVENTS = 1000;

@@ -1,9 +1,9 @@
-import { waitingForHost } from "../effects/answer.ts";
-import type { Ledger } from "../effects/ledger.ts";
-import type { Operation } from "../effects/operation.ts";
-import { readOperation } from "../effects/rows.ts";
-import type { ReviewItem } from "../review/item.ts";
-import { quoted, type Sequel, timeOf } from "../review/sequel.ts";
+import { waitingForHost } from "../../effects/answer.ts";
+import type { Ledger } from "../../effects/ledger.ts";
+import type { Operation } from "../../effects/operation.ts";
+import { readOperation } from "../../effects/rows.ts";
+import type { ReviewItem } from "../../review/item.ts";
+import { quoted, type Sequel, timeOf } from "../../review/sequel.ts";
 import { askedAgain, askTheAgent, JOB_IS_DUE, sequel } from "./common.ts";
 
 const DROPPED = sequel("done", "It will not be tried again.", "不会再执行此操作。");

@@ -1,12 +1,12 @@
-import type { Ledger } from "../effects/ledger.ts";
-import { readOffer, subjectOf } from "../healer/repairs/offers.ts";
-import { type RepairRecord, readRecords } from "../healer/repairs/records.ts";
-import type { Install } from "../openclaw/install.ts";
-import type { ReviewItem } from "../review/item.ts";
-import { quoted, type Sequel, timeOf } from "../review/sequel.ts";
-import { REPAIR_NEXT } from "../review/words.ts";
-import { nameOfHost } from "../store/hosts.ts";
-import { hostOf } from "../store/vantage.ts";
+import type { Ledger } from "../../effects/ledger.ts";
+import { readOffer, subjectOf } from "../../healer/repairs/offers.ts";
+import { type RepairRecord, readRecords } from "../../healer/repairs/records.ts";
+import type { Install } from "../../openclaw/install.ts";
+import type { ReviewItem } from "../../review/item.ts";
+import { quoted, type Sequel, timeOf } from "../../review/sequel.ts";
+import { REPAIR_NEXT } from "../../review/words.ts";
+import { nameOfHost } from "../../store/hosts.ts";
+import { hostOf } from "../../store/vantage.ts";
 import { sequel } from "./common.ts";
 
 /** The healer takes an approval a moment before it begins the record. */

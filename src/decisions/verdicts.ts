@@ -1,13 +1,13 @@
-import { UsageError } from "./config/usage-error.ts";
-import { answerItem } from "./effects/answer.ts";
-import type { Ledger } from "./effects/ledger.ts";
-import type { Operation } from "./effects/operation.ts";
-import { answerAction } from "./effects/sensitive/answer.ts";
-import type { Words } from "./journal/causes.ts";
-import { answerOutput, type OutputAnswer, type Ruling } from "./output/held/answer.ts";
-import { type ItemKind, kindOf, type ReviewItem } from "./review/item.ts";
-import { decideItem, findItem } from "./review/queue.ts";
-import { REPAIR_NEXT } from "./review/words.ts";
+import { UsageError } from "../config/usage-error.ts";
+import { answerItem } from "../effects/answer.ts";
+import type { Ledger } from "../effects/ledger.ts";
+import type { Operation } from "../effects/operation.ts";
+import { answerAction } from "../effects/sensitive/answer.ts";
+import type { Words } from "../journal/causes.ts";
+import { answerOutput, type OutputAnswer, type Ruling } from "../output/held/answer.ts";
+import { type ItemKind, kindOf, type ReviewItem } from "../review/item.ts";
+import { decideItem, findItem } from "../review/queue.ts";
+import { REPAIR_NEXT } from "../review/words.ts";
 import { sequelOf } from "./sequel.ts";
 
 // Every entry point decides through this table. It stands above the parts, since `review` imports none of them.
