@@ -1,5 +1,5 @@
 // What the ledger costs with a million operations stored: the plugin's hooks on a read, and each transition beside
-// one bare durable SQLite commit. Usage: npm run bench:effects [-- operations]
+// one bare durable SQLite commit. Usage: npm run bench -- effects [operations]
 import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";

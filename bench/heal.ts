@@ -1,5 +1,5 @@
 // Breaks a real OpenClaw in each way, and times `clawmend heal` beside `openclaw doctor --fix` on the same fault.
-// Usage: npm run bench:heal -- [--turns] [--no-doctor] [--only PATTERN | --tightest] [--runs N]
+// Usage: npm run bench -- heal [--turns] [--no-doctor] [--only PATTERN | --tightest] [--runs N]
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";

@@ -1,5 +1,5 @@
 // How long each route of the page's API takes over HTTP, from a real `serve` with a full store, on SQLite and on a
-// PostgreSQL of its own. Usage: npm run bench:page [-- sqlite|postgres] [journal rows]
+// PostgreSQL of its own. Usage: npm run bench -- page [sqlite|postgres] [journal rows]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

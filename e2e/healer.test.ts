@@ -1,5 +1,5 @@
 // One real OpenClaw is broken in each way and healed. A boot takes too long to make one for each fault, so the faults
-// of a stopped install share a boot and a turn at the end; `npm run bench:heal -- --turns` makes one for each.
+// of a stopped install share a boot and a turn at the end; `npm run bench -- heal --turns` makes one for each.
 // It also runs the `slow` faults, of which watch.test.ts has the kill and the freeze.
 import { spawn } from "node:child_process";
 import { once } from "node:events";

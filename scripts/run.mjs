@@ -159,6 +159,23 @@ function after(step, ...command) {
   run([node, ...command, ...args]);
 }
 
+/** With no name it runs those that take a few minutes at most. */
+function bench() {
+  const quick = ["cpu", "latency", "scale", "rest", "commands", "effects", "contracts", "page"];
+  const onOpenClaw = ["faults", "heal"];
+  const all = [...quick, "portkey", "correction", "kills", "soak", ...onOpenClaw];
+  const name = args.shift();
+  if (name && !all.includes(name)) fail(`Unknown benchmark "${name}". Benchmarks: ${all.join(", ")}.`);
+  if (!name || ["rest", "page"].includes(name)) installPostgres();
+  if (onOpenClaw.includes(name)) return withOpenClaw(`bench/${name}.ts`);
+  if (name) return after(build, name === "portkey" ? "bench/portkey/cpu.ts" : `bench/${name}.ts`);
+  build();
+  for (const each of quick) {
+    console.log(`\n## ${each}\n`);
+    if (spawnSync(node, [`bench/${each}.ts`], { cwd: root, env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  }
+}
+
 const tasks = {
   build,
   prepare() {
@@ -185,13 +202,6 @@ const tasks = {
     prepare(node, ["e2e/release/fetch.ts"]);
     withOpenClaw("node_modules/vitest/vitest.mjs", "run", "--config", "e2e/release/vitest.config.ts");
   },
-  bench: () => after(build, "bench/cpu.ts"),
-  "bench:effects": () => after(build, "bench/effects.ts"),
-  "bench:contracts": () => after(build, "bench/contracts.ts"),
-  "bench:correction": () => after(build, "bench/correction.ts"),
-  "bench:page": () => after(build, "bench/page.ts"),
-  "bench:kills": () => after(build, "bench/kills.ts"),
-  "bench:faults": () => withOpenClaw("bench/faults.ts"),
-  "bench:heal": () => withOpenClaw("bench/heal.ts"),
+  bench,
 };
 (tasks[task] ?? (() => fail(`Unknown task "${task}". Tasks: ${Object.keys(tasks).join(", ")}.`)))();

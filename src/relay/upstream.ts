@@ -1,7 +1,7 @@
 import type { Transform } from "node:stream";
-import { createBrotliDecompress, createUnzip, createZstdDecompress } from "node:zlib";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { isLoopback } from "../config/addresses.ts";
+import { DECODERS } from "./decoders.ts";
 import { defuse, endToEnd, type Headers, type IncomingHeaders } from "./headers.ts";
 
 export interface UpstreamRequest {
@@ -31,12 +31,6 @@ export interface UpstreamCall {
 
 export type Send = (request: UpstreamRequest, listener: UpstreamListener) => UpstreamCall;
 
-const DECODERS = new Map<unknown, () => Transform>([
-  ["gzip", createUnzip],
-  ["deflate", createUnzip],
-  ["br", createBrotliDecompress],
-  ["zstd", createZstdDecompress],
-]);
 const ABORTED = new Error("The relay no longer needs this reply");
 
 export function createUpstream(): { send: Send; close(): Promise<unknown> } {
@@ -91,7 +85,8 @@ class Call implements Dispatcher.DispatchHandler, UpstreamCall {
     if (status < 200) return;
     const headers = endToEnd(received);
     defuse(headers);
-    this.#decoder = DECODERS.get(headers["content-encoding"])?.()
+    this.#decoder = DECODERS.get(headers["content-encoding"])
+      ?.stream()
       .on("data", (chunk: Buffer) => this.#collect(chunk))
       .on("end", () => this.#finish())
       .on("error", (error) => this.#finish(error));

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { isOnThisMachine } from "../system/boot.ts";
 import { bootOf, isOwn, mayPrune } from "./hosts.ts";
+import { precompiled } from "./precompiled.ts";
 import type { Store } from "./store.ts";
 import { hostOf, nowOf } from "./vantage.ts";
 
@@ -29,9 +30,11 @@ export function saveRunFacts(store: Store, traceId: string, facts: RunFacts): Pr
   return saveRunNote(store, `trace:${traceId}`, facts);
 }
 
+const notesAt = precompiled((store, { key }: { key: string }) => notesIn(store).where("key", "=", key));
+
 /** From any host, since a trace id is random and a relay may serve another host's gateway. */
 export async function readRunFacts(store: Store, traceId: string): Promise<RunFacts | undefined> {
-  return nearest(store, await notesIn(store).where("key", "=", `trace:${traceId}`).execute());
+  return nearest(store, await notesAt(store, { key: `trace:${traceId}` }));
 }
 
 export async function saveRunNote(store: Store, key: string, note: unknown): Promise<void> {
