@@ -18,22 +18,24 @@ const ON_BOTH_DATABASES = [
   "test/{run,api,notifications}.test.ts",
 ];
 
+// Tests spend much of their time waiting, so even two cores have room for two gateways, and then for three other files.
+const FIRST = { sequence: { groupOrder: 0 }, maxWorkers: Math.max(2, availableParallelism() - 1) };
+const THEN = { sequence: { groupOrder: 1 }, maxWorkers: Math.max(3, availableParallelism() - 1), globalSetup };
+
 export default defineConfig({
   test: {
-    // Most of a gateway's test is spent waiting for OpenClaw's own delays, so even two cores have room for two files.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
-      { test: { name: "unit", include: ["src/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 30_000, globalSetup } },
+      { test: { name: "unit", include: ["src/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 30_000, ...THEN } },
       {
         test: {
           name: "postgres",
           include: ON_BOTH_DATABASES,
           env: { CLAWMEND_TEST_STORE: "postgres" },
           testTimeout: 60_000,
-          globalSetup,
+          ...THEN,
         },
       },
-      { test: { name: "e2e", include: ["e2e/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 } },
+      { test: { name: "e2e", include: ["e2e/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000, ...FIRST } },
     ],
   },
 });
