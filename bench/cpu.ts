@@ -18,8 +18,8 @@ const { values: options } = parseArgs({
   options: {
     protocol: PROTOCOL_OPTION,
     case: { type: "string", multiple: true, default: Object.keys(CASES) },
-    turns: { type: "string", default: "800" },
-    "warm-up": { type: "string", default: "4000" },
+    turns: { type: "string", default: "2400" },
+    "warm-up": { type: "string", default: "14000" },
     routed: { type: "boolean", default: false },
   },
 });
