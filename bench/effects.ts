@@ -102,7 +102,11 @@ async function reads() {
     registerCli: nothing,
     registerService: nothing,
     lifecycle: { registerRuntimeLifecycle: nothing },
-    runtime: { config: { current: () => ({}) }, state: { resolveStateDir: () => home } },
+    runtime: {
+      config: { current: () => ({}) },
+      state: { resolveStateDir: () => home },
+      agent: { session: { getSessionEntry: () => ({ spawnedCwd: join(`${home}-workspace`, "project") }) } },
+    },
   });
   const context = { runId: "r", agentId: "main", sessionKey: "agent:main:main" };
   const call = (name, toolName, params) =>

@@ -6,7 +6,7 @@ import { tasksOfOperations, type Work, worksOf } from "./parts.ts";
 import type { RunSummary } from "./steps.ts";
 
 /** Word for word as in the index `journal_of_note`, or it would not be used. */
-const EVENTFUL = sql<boolean>`part <> 'drill' and action not in ('answer', 'prepare', 'attempt', 'confirm')`;
+const EVENTFUL = sql<boolean>`part <> 'drill' and action <> 'answer' and action <> 'prepare' and action <> 'attempt' and action <> 'confirm'`;
 const REAL = sql<boolean>`part <> 'drill'`;
 /** A page ends early where its runs have more events than this. */
 const MOST_EVENTS = 1000;

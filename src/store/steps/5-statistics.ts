@@ -16,12 +16,14 @@ const COUNTS = [
 
 export async function addStatistics(db: Store): Promise<void> {
   await db.schema.alterTable("journal").addColumn("host", "text").execute();
-  // Partial, so that a sound turn and a sound write do not pay for it.
+  // Partial, so that a sound turn and a sound write do not pay for it. For `not in`, SQLite builds a table at each insert.
   await db.schema
     .createIndex("journal_of_note")
     .on("journal")
     .column("id")
-    .where(sql<boolean>`part <> 'drill' and action not in ('answer', 'prepare', 'attempt', 'confirm')`)
+    .where(
+      sql<boolean>`part <> 'drill' and action <> 'answer' and action <> 'prepare' and action <> 'attempt' and action <> 'confirm'`,
+    )
     .execute();
   await db.schema
     .createIndex("journal_of_healer")
