@@ -1,10 +1,9 @@
 import { sql } from "kysely";
-import { atomically } from "../effects/ledger.ts";
 import { countOperations } from "../effects/rows.ts";
 import { type EventDetail, type RelayAction, tokensOf } from "../journal/event.ts";
 import { asObject, parseJson } from "../protocols/json.ts";
 import { countOpenItems } from "../review/queue.ts";
-import { saveRunNote } from "../store/runs.ts";
+import { tryCommit } from "../status/try-commit.ts";
 import type { Store } from "../store/store.ts";
 import { DAY_MS } from "../system/time.ts";
 import { openSwept, type SweptLedger } from "./open-ledger.ts";
@@ -59,9 +58,8 @@ export async function storeStatus(home: string): Promise<StoreStatus> {
   }
 }
 
-/** Only a real commit shows a full disk, or a lock that is never let go. */
 function tryWriting(ledger: SweptLedger): Promise<string | undefined> {
-  return atomically(ledger, ({ store }) => saveRunNote(store, "status:written", true)).then(
+  return tryCommit(ledger).then(
     () => undefined,
     (error: Error) => error.message,
   );

@@ -3,7 +3,7 @@ import type { Config } from "../config/schema.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
 import type { Store } from "../store/store.ts";
 import { isShared } from "../store/vantage.ts";
-import { pause } from "../system/repeat.ts";
+import { repeat } from "../system/repeat.ts";
 import { isBusy } from "../system/sqlite-busy.ts";
 import { DAY_MS } from "../system/time.ts";
 import { newestEventId } from "./read.ts";
@@ -22,27 +22,26 @@ export interface JournalUpkeep {
 }
 
 /** Adds the journal up and keeps it within its limits, until the signal. Never rejects. */
-export async function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep): Promise<void> {
+export function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep): Promise<void> {
   let prunedAt = -Infinity;
   let lastProblem: string | undefined;
-  while (!signal.aborted) {
-    try {
-      const store = await lazy.get();
-      await analyzeAfterBulkLoad(store);
-      await countNewEvents(store, () => signal.aborted);
-      if (performance.now() - prunedAt > PRUNE_EVERY_MS) {
-        const keep_days = config().keep_days + lazy.doubtedMs() / DAY_MS;
-        await pruneJournal(store, { ...config(), keep_days }, signal);
-        prunedAt = performance.now();
-      }
-    } catch (error) {
-      const { message } = error as Error;
-      if (!signal.aborted && !isBusy(error) && message !== lastProblem)
-        warn(`The journal cannot be tidied for now: ${message}`);
-      lastProblem = message;
-    }
-    await pause(COUNT_EVERY_MS, signal);
+
+  async function tidy(): Promise<void> {
+    const store = await lazy.get();
+    await analyzeAfterBulkLoad(store);
+    await countNewEvents(store, () => signal.aborted);
+    if (performance.now() - prunedAt <= PRUNE_EVERY_MS) return;
+    const keep_days = config().keep_days + lazy.doubtedMs() / DAY_MS;
+    await pruneJournal(store, { ...config(), keep_days }, signal);
+    prunedAt = performance.now();
   }
+
+  function report(error: Error): void {
+    if (!isBusy(error) && error.message !== lastProblem) warn(`The journal cannot be tidied for now: ${error.message}`);
+    lastProblem = error.message;
+  }
+
+  return repeat(tidy, { everyMs: COUNT_EVERY_MS, signal, warn: report });
 }
 
 /** Until autovacuum comes by, PostgreSQL would read the whole journal for each list of runs. */

@@ -1,10 +1,10 @@
 import { relayOrigin } from "../../../config/routes.ts";
 import { VERSION } from "../../../config/version.ts";
-import { atomically, openLedger } from "../../../effects/ledger.ts";
+import { openLedger } from "../../../effects/ledger.ts";
 import { readJournal } from "../../../journal/read.ts";
 import type { RelayState } from "../../../openclaw/status/relay.ts";
 import { type StatusReport, statusReport } from "../../../status/report.ts";
-import { saveRunNote } from "../../../store/runs.ts";
+import { tryCommit } from "../../../status/try-commit.ts";
 import { DAY_MS } from "../../../system/time.ts";
 import { installServed } from "./install.ts";
 
@@ -23,10 +23,9 @@ export async function pageStatus(home: string, port: number): Promise<PageStatus
   return { ...report, ...stored };
 }
 
-/** Only a real commit shows a full disk. */
 async function tryStore(home: string): Promise<{ pluginSeen?: boolean }> {
   await using ledger = await openLedger(home);
-  await atomically(ledger, ({ store }) => saveRunNote(store, "status:written", true));
+  await tryCommit(ledger);
   const events = await readJournal(ledger.store, { part: "relay", limit: LATEST_EVENTS });
   const latest = events.flatMap(({ at, detail }) => (at > ledger.now() - DAY_MS ? (detail?.runKnown ?? []) : []));
   return { pluginSeen: latest.length > 0 ? latest.includes(true) : undefined };
