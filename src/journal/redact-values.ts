@@ -1,3 +1,4 @@
+import { isAt, matchAt, skip } from "../system/match-at.ts";
 import { ARGUMENTS, INTO_SECRET, PRINTS, SECRET_COMMANDS, type SecretCommand } from "./redact-commands.ts";
 import { secrecyOf } from "./redact-names.ts";
 
@@ -75,7 +76,7 @@ export function namedValues(text: string): Span[] {
   scan(CHINESE, ([words], at) => valueIf(at, /[:：=]/.test(words) ? undefined : UNLIKE_PROSE));
   scan(PRINTS, (_, at) => {
     const span = valueAt(text, at);
-    return [span, matchAt(INTO_SECRET, text, span.end) !== undefined];
+    return [span, isAt(INTO_SECRET, text, span.end)];
   });
   if (ANY_PROGRAM.test(text)) {
     for (const { program, flag, value } of PROGRAM_FLAGS) {
@@ -89,12 +90,12 @@ function secretArguments(text: string, { command, flag, isPair }: SecretCommand)
   const spans: Span[] = [];
   for (let match = command.exec(text); match; match = command.exec(text)) {
     const { index } = match;
-    const line = matchAt(ARGUMENTS, text, index) ?? "";
+    const line = matchAt(ARGUMENTS, text, index)?.[0] ?? "";
     while (flag.test(line)) {
-      const name = (isPair && matchAt(PAIR_NAME, line, flag.lastIndex)) || "";
+      const name = (isPair && matchAt(PAIR_NAME, line, flag.lastIndex)?.[0]) || "";
       let { start, end } = valueAt(line, flag.lastIndex + name.length);
       // The name may be inside the quotes.
-      if (isPair && !name) start += matchAt(PAIR_NAME, line, start)?.length ?? 0;
+      if (isPair && !name) start = skip(PAIR_NAME, line, start);
       spans.push({ start: index + start, end: index + end });
       flag.lastIndex = end;
     }
@@ -111,22 +112,22 @@ function fieldValue(text: string, match: RegExpExecArray, at: number): [Span, bo
   // `TOKEN= command` sets nothing, and `/token:refresh` or `auth-token:8080` is part of a URL.
   if (/^=\s/.test(separator) || (separator === ":" && text[match.index - 1] === "/")) return undefined;
 
-  const opening = matchAt(OPENING, text, at);
+  const opening = matchAt(OPENING, text, at)?.[0];
   if (isQuotedKey && !opening) {
-    const number = matchAt(NUMBER, text, at);
+    const number = matchAt(NUMBER, text, at)?.[0];
     return number ? [{ start: at, end: at + number.length, quote: closing }, true] : undefined;
   }
   const isHeader = /(?:authorization|cookie)$/i.test(name);
   if (opening) {
     const span = valueAt(text, at, isQuotedKey);
-    if (isHeader) span.start += matchAt(SCHEME, text, span.start)?.length ?? 0;
+    if (isHeader) span.start = skip(SCHEME, text, span.start);
     return [span, true];
   }
-  const scheme = (isHeader && matchAt(SCHEME, text, at)) || "";
+  const scheme = (isHeader && matchAt(SCHEME, text, at)?.[0]) || "";
   const start = at + scheme.length;
-  const hasParameters = /cookie$/i.test(name) ? matchAt(PAIR_NAME, text, start) : /^(?:Digest|OAuth|AWS4)/.test(scheme);
+  const hasParameters = /cookie$/i.test(name) ? isAt(PAIR_NAME, text, start) : /^(?:Digest|OAuth|AWS4)/.test(scheme);
   if (hasParameters && !separator.includes("=")) {
-    const parameters = matchAt(PARAMETERS, text, start) ?? "";
+    const parameters = matchAt(PARAMETERS, text, start)?.[0] ?? "";
     return [{ start, end: start + parameters.length }, !/^[^=]+=\$\{?\w+\}?$/.test(parameters)];
   }
   const word = valueAt(text, start);
@@ -138,10 +139,9 @@ function fieldValue(text: string, match: RegExpExecArray, at: number): [Span, bo
 
 /** The word or quoted string that begins at `at`, without its quotes. */
 function valueAt(text: string, at: number, isSurelyValue = false): Span {
-  const opening = matchAt(OPENING, text, at);
+  const opening = matchAt(OPENING, text, at)?.[0];
   if (!opening) {
-    WORD_END.lastIndex = at;
-    let end = WORD_END.exec(text)?.index ?? text.length;
+    let end = matchAt(WORD_END, text, at)?.index ?? text.length;
     while (end > at && ",.)}]".includes(text.charAt(end - 1))) end--;
     return { start: at, end };
   }
@@ -165,9 +165,4 @@ function closingQuote(text: string, start: number, quote: string, escapes: numbe
     backslashes = character === "\\" ? backslashes + 1 : 0;
   }
   return text.length;
-}
-
-function matchAt(sticky: RegExp, text: string, at: number): string | undefined {
-  sticky.lastIndex = at;
-  return sticky.exec(text)?.[0];
 }

@@ -1,4 +1,4 @@
-import { matchAt, skip } from "./repairs/patterns.ts";
+import { matchAt, skip } from "../system/match-at.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string.
 const IN_STRING = /[^"\\\x00-\x1f]+|\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;

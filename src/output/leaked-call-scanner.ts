@@ -1,6 +1,7 @@
+import { matchAt } from "../system/match-at.ts";
 import { BRACKETED_LEADS, MARKED_LEADS, PLAIN_LEADS, WRAPPER_LEADS } from "./markup-dialects.ts";
 import { FENCED_START, MARKED_START, OPENER, PLAIN_START } from "./repairs/call-starts.ts";
-import { matchAt, type StreamPattern } from "./repairs/patterns.ts";
+import type { StreamPattern } from "./repairs/patterns.ts";
 import { endOfQuotation, LINE_END, LINE_QUOTATION, QUOTATION, QUOTATION_LEADS } from "./repairs/quotations.ts";
 
 type Mode = keyof StreamPattern;

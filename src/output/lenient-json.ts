@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Words } from "../journal/causes.ts";
 import { parseJson } from "../protocols/json.ts";
+import { matchAt, skip } from "../system/match-at.ts";
 import { JsonReader } from "./repairs/json-reader.ts";
-import { matchAt, skip } from "./repairs/patterns.ts";
 
 export type FoundJson = { value: unknown; start: number; end: number } | { problem: Words };
 

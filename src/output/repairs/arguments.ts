@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { type JsonObject, parseJson } from "../../protocols/json.ts";
 import type { OfferedTool } from "../../protocols/request.ts";
+import { skip } from "../../system/match-at.ts";
 import { CALL_END, ENVELOPE, FILLER, JSON_FENCE } from "../markup-dialects.ts";
 import { isRecord, JsonReader } from "./json-reader.ts";
 import { TOOLS_WITH_OTHER_SHAPES } from "./openclaw-leniency.ts";
-import { pattern, skip } from "./patterns.ts";
+import { pattern } from "./patterns.ts";
 import { SchemaFit } from "./schema-fit.ts";
 
 export type CheckedArguments =

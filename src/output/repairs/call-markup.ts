@@ -1,4 +1,5 @@
 import type { OfferedTool } from "../../protocols/request.ts";
+import { matchAt, skip } from "../../system/match-at.ts";
 import {
   CALL_END,
   EMPTY_FRAME,
@@ -13,7 +14,7 @@ import {
 import { MARKED_START, OPENER, PLAIN_START } from "./call-starts.ts";
 import { callsIn, type WrittenCall } from "./envelope.ts";
 import { isRecord, JsonReader } from "./json-reader.ts";
-import { anyOf, matchAt, pattern, skip } from "./patterns.ts";
+import { anyOf, pattern } from "./patterns.ts";
 import { SchemaFit } from "./schema-fit.ts";
 import { readParameters } from "./tagged-parameters.ts";
 import { toolNamed } from "./tool-name.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "../../protocols/json.ts";
-import { matchAt, skip } from "./patterns.ts";
+import { matchAt, skip } from "../../system/match-at.ts";
 
 /** A number that a double would not write back as it stood. `JSON.stringify` writes its digits. */
 export interface RawNumber {

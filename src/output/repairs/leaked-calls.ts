@@ -1,10 +1,11 @@
 import type { OfferedTool } from "../../protocols/request.ts";
+import { matchAt, skip } from "../../system/match-at.ts";
 import { LeakedCallScanner } from "../leaked-call-scanner.ts";
 import { CALL_END, INVENTED_RESULT, PARAMETERS, WRAPPER_LEADS, WRAPPER_TAG } from "../markup-dialects.ts";
 import { type Markup, readMarkup } from "./call-markup.ts";
 import { FENCED_START } from "./call-starts.ts";
 import type { WrittenCall } from "./envelope.ts";
-import { anyOf, matchAt, pattern, skip } from "./patterns.ts";
+import { anyOf, pattern } from "./patterns.ts";
 import { PROSE_CHARS, stanceOf } from "./surrounding-prose.ts";
 import { toolNamed } from "./tool-name.ts";
 

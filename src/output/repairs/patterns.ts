@@ -7,18 +7,6 @@ export function anyOf(patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"), "y");
 }
 
-/** With a global pattern, the next match from `at` on. */
-export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
-}
-
-/** The place after the match at `at`, or `at` if there is none. */
-export function skip(sticky: RegExp, text: string, at: number): number {
-  sticky.lastIndex = at;
-  return sticky.test(text) ? sticky.lastIndex : at;
-}
-
 const SYNTAX_OR_ATOM = /(\(\?(?::|<\w+>)|[()|?*+]|\{\d+(?:,\d*)?\})|\[(?:\\.|[^\\\]])*\]|\\?./g;
 
 /** A pattern for text that is still arriving. */

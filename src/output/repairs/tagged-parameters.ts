@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../protocols/json.ts";
+import { matchAt, skip } from "../../system/match-at.ts";
 import { CALL_END, FILLER, MINIMAX_MARK, PARAMETERS } from "../markup-dialects.ts";
 import { readWholeJson } from "./json-reader.ts";
-import { anyOf, matchAt, pattern, skip } from "./patterns.ts";
+import { anyOf, pattern } from "./patterns.ts";
 import type { SchemaFit } from "./schema-fit.ts";
 
 const BETWEEN = pattern`(?:\s{1,64}|${FILLER}){0,8}`;

@@ -1,8 +1,9 @@
+import { isAt, matchAt } from "../../system/match-at.ts";
 import { CHINESE_DIGITS, smallNumber } from "./chinese-numerals.ts";
 import { type Decimal, decimal, negated, shifted, sum } from "./decimal.ts";
 import { englishNumeralAt, SCALE_WORDS } from "./english-numerals.ts";
 import type { NumberMention, Scan } from "./mention.ts";
-import { anyOf, byWord, isAt, matchAt } from "./patterns.ts";
+import { anyOf, byWord } from "./patterns.ts";
 import { CURRENCIES, PERCENT, UNIT_AFTER, UNITS, YUAN } from "./units.ts";
 
 // What stands around a numeral. Each `take` widens the mention over what it finds.

@@ -1,5 +1,6 @@
+import { matchAt } from "../../system/match-at.ts";
 import { type Decimal, decimal, shifted, sum } from "./decimal.ts";
-import { byWord, matchAt } from "./patterns.ts";
+import { byWord } from "./patterns.ts";
 
 const DIGITS = new Map(
   ["零〇", "一壹", "二两贰", "三叁", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖"].flatMap((characters, value) =>

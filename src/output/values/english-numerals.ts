@@ -1,6 +1,7 @@
+import { isAt, matchAt } from "../../system/match-at.ts";
 import type { Numeral } from "./chinese-numerals.ts";
 import { decimal, shifted } from "./decimal.ts";
-import { anyOf, byWord, isAt, matchAt } from "./patterns.ts";
+import { anyOf, byWord } from "./patterns.ts";
 
 const ONES =
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(

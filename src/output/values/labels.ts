@@ -1,6 +1,6 @@
+import { isAt } from "../../system/match-at.ts";
 import { CLASSIFIERS } from "./chinese-numerals.ts";
 import type { NumberMention } from "./mention.ts";
-import { isAt } from "./patterns.ts";
 
 const LINE_START = "(?<=(?:^|\\n)[ >|#+•-]{0,16}\\(?)";
 const OUTLINE = "\\d{1,2}(?:\\.\\d{1,2}){0,5}";

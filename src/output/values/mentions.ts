@@ -1,3 +1,4 @@
+import { isAt } from "../../system/match-at.ts";
 import type { Notation } from "../rules/rule.ts";
 import { CHINESE_DIGITS, CHINESE_POWERS } from "./chinese-numerals.ts";
 import { decimal } from "./decimal.ts";
@@ -5,7 +6,7 @@ import { NUMBER_WORDS, RANK_WORDS } from "./english-numerals.ts";
 import { numberingEnd, referenceFinder } from "./labels.ts";
 import type { Mention, NumberMention, Scan } from "./mention.ts";
 import { bracketed, joinNeighbours } from "./neighbours.ts";
-import { anyOf, isAt } from "./patterns.ts";
+import { anyOf } from "./patterns.ts";
 import { plainText } from "./plain-text.ts";
 import { DATE_WORDS, dateInNumber, datesAt, scriptAt } from "./scan-date.ts";
 import { chineseNumberAt, digitsAt, englishNumberAt, numberMention, tenthsAt } from "./scan-number.ts";

@@ -1,8 +1,8 @@
+import { isAt } from "../../system/match-at.ts";
 import type { Notation } from "../rules/rule.ts";
 import { type Decimal, decimal, negated, quotient, sum } from "./decimal.ts";
 import type { Mention, NumberMention } from "./mention.ts";
 import { mentionsIn } from "./mentions.ts";
-import { isAt } from "./patterns.ts";
 import { plainText } from "./plain-text.ts";
 import { numberMention } from "./scan-number.ts";
 

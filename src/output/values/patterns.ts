@@ -1,14 +1,3 @@
-/** `pattern` is sticky. */
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
-export function isAt(pattern: RegExp, text: string, at: number): boolean {
-  pattern.lastIndex = at;
-  return pattern.test(text);
-}
-
 /** A pattern's source for any of these words, the longest first. */
 export function anyOf(words: Iterable<string>): string {
   const escaped = [...words].sort((a, b) => b.length - a.length).map((word) => word.replace(/[$.]/g, "\\$&"));

@@ -1,3 +1,4 @@
+import { isAt, matchAt } from "../../system/match-at.ts";
 import {
   comingDay,
   dateOf,
@@ -12,7 +13,7 @@ import {
 import { smallNumber } from "./chinese-numerals.ts";
 import { DAY_WORD, smallWords } from "./english-numerals.ts";
 import type { DateMention, NumberMention, PartialDate, Scan } from "./mention.ts";
-import { anyOf, byWord, isAt, matchAt, THROUGH } from "./patterns.ts";
+import { anyOf, byWord, THROUGH } from "./patterns.ts";
 import { piecesOf } from "./scan-number.ts";
 import type { Script } from "./scan-time.ts";
 import { dayIn } from "./zones.ts";

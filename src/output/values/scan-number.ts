@@ -1,10 +1,10 @@
+import { isAt, matchAt } from "../../system/match-at.ts";
 import { finish, PARTS_OF, takePrefix, takeScale, takeUnit } from "./affixes.ts";
 import { CHINESE_POWERS, CLASSIFIERS, chineseNumeralAt, type Numeral, smallNumber } from "./chinese-numerals.ts";
 import { type Decimal, decimal, quotient, shifted, sum } from "./decimal.ts";
 import { readDigits } from "./digits.ts";
 import { englishNumeralAt } from "./english-numerals.ts";
 import type { NumberMention, Scan } from "./mention.ts";
-import { isAt, matchAt } from "./patterns.ts";
 import { PERCENT, type Unit, YUAN } from "./units.ts";
 
 /** Every repeat is bounded, so that no text takes more than linear time. */

@@ -1,8 +1,9 @@
+import { isAt, matchAt } from "../../system/match-at.ts";
 import { CLASSIFIERS, smallNumber } from "./chinese-numerals.ts";
 import { decimal } from "./decimal.ts";
 import { HOUR_WORD, MINUTE_WORD, smallWords } from "./english-numerals.ts";
 import type { Scan, TimeMention } from "./mention.ts";
-import { anyOf, byWord, isAt, matchAt, THROUGH } from "./patterns.ts";
+import { anyOf, byWord, THROUGH } from "./patterns.ts";
 import { numberMention, piecesOf } from "./scan-number.ts";
 import { zoneAfter, zoneBefore } from "./scan-zone.ts";
 

@@ -1,5 +1,6 @@
+import { matchAt } from "../../system/match-at.ts";
 import type { Scan } from "./mention.ts";
-import { anyOf, byWord, matchAt } from "./patterns.ts";
+import { anyOf, byWord } from "./patterns.ts";
 import { offsetMs, type Zone, zoneNamed } from "./zones.ts";
 
 const [NEW_YORK, CHICAGO, DENVER, LOS_ANGELES] = ["New_York", "Chicago", "Denver", "Los_Angeles"].map(
