@@ -4,7 +4,8 @@ import { precompiled } from "../store/precompiled.ts";
 import type { Store } from "../store/store.ts";
 import { inTransaction } from "../store/transaction.ts";
 import { hostOf, nowOf } from "../store/vantage.ts";
-import type { AnyEvent, JournalEvent } from "./event.ts";
+import type { AnyEvent, EventDetail, JournalEvent } from "./event.ts";
+import { maskName } from "./mask-name.ts";
 
 const FLUSH_EVERY_MS = 250;
 const ROWS_PER_INSERT = 500;
@@ -105,11 +106,17 @@ function toRow(event: AnyEvent, host: string | null, at: number) {
     host,
     part,
     run,
-    model,
+    model: model && maskName(model),
     class: cause,
     action,
     attempt,
     delay_ms,
-    detail: detail ? JSON.stringify(detail) : null,
+    detail: detail ? JSON.stringify(withNamesMasked(detail as EventDetail)) : null,
   };
+}
+
+/** A rule's field may be one that the model made up. */
+function withNamesMasked(detail: EventDetail): EventDetail {
+  const { to, rules } = detail;
+  return to || rules ? { ...detail, to: to && maskName(to), rules: rules?.map(maskName) } : detail;
 }

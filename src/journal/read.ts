@@ -1,13 +1,9 @@
 import type { Selectable } from "kysely";
-import { LRUCache } from "lru-cache";
 import { parseJson } from "../protocols/json.ts";
 import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import type { AnyEvent, JournalEvent } from "./event.ts";
-import { fingerprintSecrets } from "./redact.ts";
-
-/** A model's name is the client's text, and is a key where two settings were swapped. */
-const maskedNames = new LRUCache<string, string>({ max: 500, memoMethod: (name) => fingerprintSecrets(name) });
+import { maskName } from "./mask-name.ts";
 
 export interface EventQuery {
   /** A run's or an operation's id, or the start of one. */
@@ -63,7 +59,8 @@ export function eventsOf(rows: readonly Selectable<Tables["journal"]>[]): Stored
         ...row,
         host: row.host ?? undefined,
         run: row.run ?? "",
-        model: row.model === null ? undefined : maskedNames.memo(row.model),
+        // Older rows hold the name as it was sent.
+        model: row.model === null ? undefined : maskName(row.model),
         class: row.class ?? undefined,
         attempt: row.attempt ?? undefined,
         delayMs: delay_ms ?? undefined,

@@ -17,6 +17,7 @@ const NO_SECRET =
 const MARK = /\[redacted(?:-[\da-f]{8})?\]/g;
 /** Masking one secret can bring another into a pattern's reach. */
 const MOST_PASSES = 4;
+const FINGERPRINT: Mask = { known: [], of: (secret) => `[redacted-${hash("sha256", secret).slice(0, 8)}]` };
 
 /** For text that is stored or shown. It also hides the values of this process's secret variables. */
 export function redact(text: string): string {
@@ -30,7 +31,12 @@ export function redactWith(env: NodeJS.ProcessEnv, text: string): string {
 
 /** For text that names something. Each secret becomes a short hash, so equal inputs stay equal, and others differ. */
 export function fingerprintSecrets(text: string): string {
-  return maskAll(text, { known: [], of: (secret) => `[redacted-${hash("sha256", secret).slice(0, 8)}]` });
+  return maskAll(text, FINGERPRINT);
+}
+
+/** As `fingerprintSecrets`, for only those that give themselves away. */
+export function fingerprintShapes(text: string): string {
+  return maskSpans(text, shapedValues(text), FINGERPRINT);
 }
 
 function maskAll(text: string, mask: Mask): string {
@@ -45,7 +51,11 @@ function maskAll(text: string, mask: Mask): string {
 }
 
 function maskOnce(text: string, mask: Mask): string {
-  const spans = [...namedValues(text), ...shapedValues(text)]
+  return maskSpans(text, [...namedValues(text), ...shapedValues(text)], mask);
+}
+
+function maskSpans(text: string, found: Span[], mask: Mask): string {
+  const spans = found
     .filter(({ start, end }) => !NO_SECRET.test(text.slice(start, end)))
     .concat(knownValues(text, mask.known))
     .sort((a, b) => a.start - b.start);

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { rawRows } from "../../test/support/journal.ts";
 import { readRunFacts, saveRunFacts } from "../store/runs.ts";
 import { openStore, storePath } from "../store/store.ts";
 import plugin from "./index.ts";
@@ -71,6 +72,14 @@ test("a job that one copy saw start is described by another, and keeps its clock
   expect(await factsOfCall(load(), run)).toMatchObject(facts);
   vi.setSystemTime(NOW + 20_000);
   expect(await factsOfCall(load(), { ...run, modelProviderId: "b" })).toMatchObject(facts);
+});
+
+test("a key that stands in place of a model's name is in no note", async () => {
+  const key = "sk-proj-Zx81kQ4mT7vB2nR9cL5wY3hJ6dF0gA8s";
+  const run = await startJob({ model: key, fallbacks: [`b/${key}`] });
+  expect((await factsOfCall(load(), { ...run, modelId: key })).candidates).toHaveLength(2);
+  await using store = await openStore(home);
+  expect((await rawRows(store)).run_notes).not.toContain(key);
 });
 
 test.for([

@@ -1,6 +1,7 @@
 import { LONGEST_LINE, storedText } from "../effects/stored-text.ts";
 import type { Language } from "../journal/causes.ts";
 import { languageOf } from "../journal/language.ts";
+import { maskName } from "../journal/mask-name.ts";
 import { notePart } from "../journal/timeline/parts.ts";
 import { type RunFacts, readRunNote, saveRunFacts, saveRunNote } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
@@ -28,7 +29,12 @@ export function readRun(store: Store, runId: string): Promise<RunNote | undefine
 /** Takes only these keys, since the payload also holds the job's prompt. */
 export function noteJob(store: Store, jobId: string, job: JobNote): Promise<void> {
   const { name, model, fallbacks, timeoutSeconds } = job;
-  return saveRunNote(store, `job:${jobId}`, { name, model, fallbacks, timeoutSeconds });
+  return saveRunNote(store, `job:${jobId}`, {
+    name,
+    model: model && maskName(model),
+    fallbacks: fallbacks?.map(maskName),
+    timeoutSeconds,
+  });
 }
 
 /** Called before each candidate model. */

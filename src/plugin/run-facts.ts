@@ -1,3 +1,4 @@
+import { maskName } from "../journal/mask-name.ts";
 import type { RunFacts } from "../store/runs.ts";
 import { fallbacksOf } from "./fallbacks.ts";
 import type { CronPayload, HostConfig, RunContext, Runtime } from "./host.ts";
@@ -24,7 +25,7 @@ export function describeRun(runtime: Runtime, run: RunContext, job: JobNote | un
     const { ref } = runtime.modelConfig.resolveAllowedModelRef({ ...query, catalog: [] });
     return ref ? `${ref.provider}/${ref.model}` : raw;
   });
-  const candidates = [...new Set([`${run.modelProviderId}/${run.modelId}`, ...fallbacks])];
+  const candidates = [...new Set([`${run.modelProviderId}/${run.modelId}`, ...fallbacks])].map(maskName);
   const jobUnknown = run.trigger === "cron" && !job;
   // A subagent's and a heartbeat's limits do not show. No deadline is the safer error: the hold only lasts longer.
   const limitHidden = jobUnknown || run.trigger === "heartbeat" || session?.spawnedBy !== undefined;

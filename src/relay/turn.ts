@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { RelayConfig } from "../config/schema.ts";
 import { type EventDetail, type RelayAction, tokensOf } from "../journal/event.ts";
+import { maskName } from "../journal/mask-name.ts";
 import { type FollowUp, withFollowUp } from "../protocols/asking.ts";
 import type { ModelRequest } from "../protocols/request.ts";
 import type { RunFacts } from "../store/runs.ts";
@@ -91,7 +92,7 @@ export class Turn {
     this.#configuredLive = request.streamed && (own?.deliver ?? config.deliver) === "live";
 
     const setting = `${request.protocol.name} ${request.streamed} ${request.reasoning?.slice(0, 20)}`;
-    this.#habitsKey = `${target.origin} ${this.model} ${setting}`;
+    this.#habitsKey = maskName(`${target.origin} ${this.model} ${setting}`);
     this.habits = relay.habits.of(this.#habitsKey);
     earnRace(this.habits);
 

@@ -15,3 +15,10 @@ export async function journalRig() {
     },
   });
 }
+
+/** Every row of every table of a SQLite store, as it is stored. */
+export async function rawRows(store) {
+  const tables = await store.introspection.getTables();
+  const read = async ({ name }) => [name, JSON.stringify(await store.selectFrom(name).selectAll().execute())];
+  return Object.fromEntries(await Promise.all(tables.map(read)));
+}

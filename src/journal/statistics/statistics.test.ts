@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { journalRig } from "../../../test/support/journal.ts";
 import { createLazyStore } from "../../store/lazy-store.ts";
 import { openStore } from "../../store/store.ts";
+import { hostOf } from "../../store/vantage.ts";
 import { HOUR_MS } from "../../system/time.ts";
 import { createMetrics } from "../metrics.ts";
 import { listRuns } from "../timeline/list.ts";
@@ -119,14 +120,16 @@ test("with a broken store the metrics say so, and leave out what they cannot kno
   expect(text).not.toContain("clawmend_repairs_total");
 });
 
-test("a key that was given as the model is in no figure, label or run", async () => {
+test("a key that an older row holds as the model is in no figure, label or run", async () => {
   await using rig = await journalRig();
   const names = [
     "openai/ft:gpt-4o-mini:acme:tokens:9AbCdEfG",
     "127.0.0.1:8080/qwen3:32b",
     "a/sk-proj-Zx81kQ4mT7vB2nR9cL5wY3hJ6dF0gA8s",
   ];
-  await rig.write(...names.map((model, index) => ({ model, run: `run ${index}` })));
+  const answer = { at: Date.now(), host: hostOf(rig.store), part: "relay", action: "answer", attempt: 1 };
+  const rows = names.map((model, index) => ({ ...answer, model, run: `run ${index}` }));
+  await rig.store.insertInto("journal").values(rows).execute();
   const metrics = await createMetrics({ get: async () => rig.store }).text();
   const views = [await readStatistics(rig.store, "24h"), await listRuns(rig.store, { limit: 9 })];
   for (const shown of [metrics, ...views.map((view) => JSON.stringify(view))]) {

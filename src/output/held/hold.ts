@@ -1,4 +1,5 @@
 import type { Language, Words } from "../../journal/causes.ts";
+import { maskName } from "../../journal/mask-name.ts";
 import { oneLine } from "../../journal/one-line.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Evidence } from "../../review/item.ts";
@@ -42,7 +43,7 @@ export async function holdOutput(store: Store, hold: Hold): Promise<number> {
   const row = {
     run,
     contract,
-    candidates: JSON.stringify(candidates.map(({ frame: _, ...candidate }) => candidate)),
+    candidates: JSON.stringify(candidates.map(({ frame: _, ...one }) => ({ ...one, model: maskName(one.model) }))),
     source: source === undefined ? null : JSON.stringify(redact(source)),
     way_back: JSON.stringify(wayBack),
     awaits: awaits ?? null,
