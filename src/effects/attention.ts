@@ -1,10 +1,10 @@
 import type { Question } from "../review/item.ts";
-import { HOUR_MS } from "../system/time.ts";
+import { HOUR_MS, MINUTE_MS } from "../system/time.ts";
 import type { Operation } from "./operation.ts";
 
 // What an operation needs next, from people and from upkeep. Both follow from the operation alone.
 
-const LOOK_AFTER_MS = [0, 5000, 15_000, 45_000, 120_000, 300_000, 900_000, 1_800_000];
+const LOOK_AFTER_MS = [0, 5000, 15_000, 45_000, 2 * MINUTE_MS, 5 * MINUTE_MS, 15 * MINUTE_MS, 30 * MINUTE_MS];
 export const LOOK_EVERY_MS = HOUR_MS;
 /** About a day. The item stays in review, and `effects check` still looks. */
 const MOST_LOOKS = 32;

@@ -1,5 +1,5 @@
 import type { EffectsConfig } from "../config/schema.ts";
-import { pause } from "../system/repeat.ts";
+import { repeat, warnOnce } from "../system/repeat.ts";
 import type { LazyLedger, Ledger } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
 import { ownLookup } from "./presence.ts";
@@ -28,12 +28,7 @@ export function lookWith(config: () => EffectsConfig): Look {
 export async function keepReconciling({ ledger: lazy, config, warn, signal }: Reconciler): Promise<void> {
   const look: Look = (lookup, sought, timeout) => lookWith(config)(lookup, sought, AbortSignal.any([timeout, signal]));
   const looking = new Map<string, Promise<unknown>>();
-  let lastProblem: string | undefined;
-
-  function report({ message }: Error): void {
-    if (message !== lastProblem) warn(`Unknown effects cannot be looked up for now: ${message}`);
-    lastProblem = message;
-  }
+  const report = warnOnce(({ message }) => warn(`Unknown effects cannot be looked up for now: ${message}`));
 
   async function round(ledger: Ledger): Promise<void> {
     const isReady = (operation: Operation): boolean => {
@@ -50,9 +45,6 @@ export async function keepReconciling({ ledger: lazy, config, warn, signal }: Re
   }
 
   const pruning = keepPruning({ ledger: lazy, keepDays: () => config().keep_days, warn: report, signal });
-  while (!signal.aborted) {
-    await lazy.get().then(round).catch(report);
-    await pause(SWEEP_EVERY_MS, signal);
-  }
+  await repeat(() => lazy.get().then(round), { everyMs: SWEEP_EVERY_MS, signal, warn: report });
   await Promise.all([pruning, ...looking.values()]);
 }

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { LOOKUP, SETTLE_MS, simulatedLedger, write } from "../../test/support/ledger.ts";
 import { itemsToTell } from "../review/queue.ts";
+import { DAY_MS, HOUR_MS } from "../system/time.ts";
 import { admit } from "./admit.ts";
 import { answerItem } from "./answer.ts";
 import { prune } from "./prune.ts";
@@ -12,9 +13,8 @@ import { follow, settle } from "./settle.ts";
 import { nextState, STATES } from "./states.ts";
 import { sweep, sweepWithoutLooking } from "./upkeep.ts";
 
-const DAY_MS = 86_400_000;
 const RETRY = { pass: "second" };
-const KEYED = { key: { lifetimeMs: 3_600_000 } };
+const KEYED = { key: { lifetimeMs: HOUR_MS } };
 let ledger = null;
 
 beforeEach(async () => {

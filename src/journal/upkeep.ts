@@ -3,7 +3,7 @@ import type { Config } from "../config/schema.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
 import type { Store } from "../store/store.ts";
 import { isShared } from "../store/vantage.ts";
-import { repeat } from "../system/repeat.ts";
+import { repeat, warnOnce } from "../system/repeat.ts";
 import { isBusy } from "../system/sqlite-busy.ts";
 import { DAY_MS } from "../system/time.ts";
 import { newestEventId } from "./read.ts";
@@ -24,7 +24,6 @@ export interface JournalUpkeep {
 /** Adds the journal up and keeps it within its limits, until the signal. Never rejects. */
 export function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep): Promise<void> {
   let prunedAt = -Infinity;
-  let lastProblem: string | undefined;
 
   async function tidy(): Promise<void> {
     const store = await lazy.get();
@@ -36,11 +35,9 @@ export function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep
     prunedAt = performance.now();
   }
 
-  function report(error: Error): void {
-    if (!isBusy(error) && error.message !== lastProblem) warn(`The journal cannot be tidied for now: ${error.message}`);
-    lastProblem = error.message;
-  }
-
+  const report = warnOnce((error) => {
+    if (!isBusy(error)) warn(`The journal cannot be tidied for now: ${error.message}`);
+  });
   return repeat(tidy, { everyMs: COUNT_EVERY_MS, signal, warn: report });
 }
 

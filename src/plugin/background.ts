@@ -3,9 +3,10 @@ import { createLazyStore } from "../store/lazy-store.ts";
 import { promptly } from "../store/promptly.ts";
 import type { Store } from "../store/store.ts";
 import { messageOf } from "../system/message-of.ts";
+import { MINUTE_MS } from "../system/time.ts";
 
 const RETRY_DELAYS_MS = [100, 500];
-const WARN_EVERY_MS = 10 * 60_000;
+const WARN_EVERY_MS = 10 * MINUTE_MS;
 
 /** Work that no turn waits for, and whose failure only shows in the gateway's log. */
 export interface Background {

@@ -1,10 +1,11 @@
 import { maskName } from "../journal/mask-name.ts";
 import type { RunFacts } from "../store/runs.ts";
+import { DAY_MS, HOUR_MS } from "../system/time.ts";
 import { fallbacksOf } from "./fallbacks.ts";
 import type { CronPayload, HostConfig, RunContext, Runtime } from "./host.ts";
 
-const DEFAULT_RUN_SECONDS = 48 * 3600;
-const DEFAULT_JOB_SECONDS = 3600;
+const DEFAULT_RUN_SECONDS = (2 * DAY_MS) / 1000;
+const DEFAULT_JOB_SECONDS = HOUR_MS / 1000;
 const UNATTENDED_TRIGGERS = ["cron", "heartbeat"];
 const CHORE_TRIGGERS = ["heartbeat", "memory"];
 

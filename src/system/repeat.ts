@@ -23,3 +23,12 @@ export async function repeat(chore: () => Promise<unknown>, { everyMs, signal, w
     }
   }
 }
+
+/** For a chore that keeps failing: tells of a problem once, and again only after another. */
+export function warnOnce(warn: (error: Error) => void): (error: Error) => void {
+  let lastProblem: string | undefined;
+  return (error) => {
+    if (error.message !== lastProblem) warn(error);
+    lastProblem = error.message;
+  };
+}

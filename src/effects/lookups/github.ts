@@ -1,4 +1,5 @@
 import { asObject, asString, type JsonObject } from "../../protocols/json.ts";
+import { DAY_MS } from "../../system/time.ts";
 import { hashOfProse } from "../hash.ts";
 import { gitHubToken } from "./github-token.ts";
 import { type Answer, getJson, withinOrigin } from "./http.ts";
@@ -6,7 +7,7 @@ import type { Finding, GitHubLookup, LookOptions, Sought } from "./lookup.ts";
 
 const MOST_PAGES = 10;
 /** `since` is sent before GitHub's clock is known. */
-const SINCE_MARGIN_MS = 24 * 60 * 60 * 1000;
+const SINCE_MARGIN_MS = DAY_MS;
 
 interface List {
   path: string;

@@ -3,6 +3,7 @@ import { UsageError } from "../../config/usage-error.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../store/store.ts";
 import { nowOf } from "../../store/vantage.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import { type JobRun, readJobRuns } from "../occurrence.ts";
 import { type Operation, scopeOfKey, scopePrefix } from "../operation.ts";
 import { readByPrefix } from "../rows.ts";
@@ -34,7 +35,7 @@ export async function readByKey(store: Store, key: string): Promise<Operation | 
 }
 
 function localPeriod(per: "day" | "hour", now: Date): string {
-  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
+  const local = new Date(now.getTime() - now.getTimezoneOffset() * MINUTE_MS).toISOString();
   return local.slice(0, (per === "day" ? "2027-01-02" : "2027-01-02T18").length);
 }
 

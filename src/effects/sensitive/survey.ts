@@ -1,8 +1,9 @@
 import type { Stats } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { isWithin } from "../../system/is-within.ts";
 import type { Original } from "../trash/keep.ts";
 import { createPacer } from "../trash/pacer.ts";
-import { foldersOf, isWithin } from "../trash/paths.ts";
+import { foldersOf } from "../trash/paths.ts";
 import { Disk, isMisread, type Loss, physical, TooMuch } from "./targets/disk.ts";
 import type { Targets } from "./targets/targets.ts";
 import { createAppraiser, type Surroundings, type Worth } from "./worth.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { isWithin } from "../../system/is-within.ts";
 import { findRepository } from "../recognise/programs/git-repository.ts";
 import { wordSet } from "../recognise/word-list.ts";
-import { isWithin } from "../trash/paths.ts";
 import { type Disk, physical, type Unknown } from "./targets/disk.ts";
 import { ignoredIn, nameIn, readIndex } from "./targets/git-index.ts";
 import { globMatcher } from "./targets/glob.ts";

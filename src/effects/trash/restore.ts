@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { UsageError } from "../../config/usage-error.ts";
+import { isWithin } from "../../system/is-within.ts";
 import { copyIn, type KeptFile, readEntry, type Slot } from "./entry.ts";
-import { isWithin } from "./paths.ts";
 
 export interface Restored {
   restored: string[];

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { isWithin } from "../../system/is-within.ts";
 import type { Patient } from "../patient.ts";
 import { isCorruption } from "../storage/databases/inspect.ts";
 import { bytesOf, copyDatabase } from "../storage/databases/read.ts";
@@ -20,7 +21,6 @@ import {
   configFilesOf,
   credentialsOf,
   databasesOf,
-  isWithin,
   pathsIn,
   realPath,
   SIDE_FILES,

@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
 import { asArray, asObject, asString } from "../../protocols/json.ts";
@@ -106,12 +106,6 @@ export function pathsIn(folder: string): string[] {
 
 export function realPath(path: string): string {
   return attempt(() => realpathSync(path)) ?? path;
-}
-
-/** A folder is within itself. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** The first of each key stays. */

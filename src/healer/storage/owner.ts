@@ -2,7 +2,7 @@ import { chownSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { attempt } from "../../openclaw/attempt.ts";
 import type { Install } from "../../openclaw/install.ts";
-import { isWithin } from "./layout.ts";
+import { isWithin } from "../../system/is-within.ts";
 
 export interface Owner {
   uid: number;

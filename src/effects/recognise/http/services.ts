@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS } from "../../../system/time.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../system/time.ts";
 import type { Address } from "./address.ts";
 
 /** Where a service takes an idempotency key. With neither `header` nor `field`, it is the path's `key` group. */
@@ -31,11 +31,11 @@ const idempotencyKey = (lifetimeMs: number): KeyPlace => ({ header: "Idempotency
 
 /** The first row that matches counts. */
 const SERVICES: readonly Service[] = [
-  { name: "stripe", host: /^api\.stripe\.com$/, key: idempotencyKey(24 * HOUR_MS) },
-  { name: "resend", host: /^api\.resend\.com$/, path: /^\/emails(\/batch)?$/, key: idempotencyKey(24 * HOUR_MS) },
+  { name: "stripe", host: /^api\.stripe\.com$/, key: idempotencyKey(DAY_MS) },
+  { name: "resend", host: /^api\.resend\.com$/, path: /^\/emails(\/batch)?$/, key: idempotencyKey(DAY_MS) },
   { name: "apps-script", host: /^script\.google\.com$/ },
   { name: "mastodon", path: /^\/api\/v1\/statuses$/, key: idempotencyKey(HOUR_MS) },
-  { name: "adyen", host: /\.adyen(payments)?\.com$/, key: idempotencyKey(7 * 24 * HOUR_MS) },
+  { name: "adyen", host: /\.adyen(payments)?\.com$/, key: idempotencyKey(7 * DAY_MS) },
   // Each PayPal API has its own lifetime, and some take no key.
   {
     name: "paypal",

@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, opendirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, normalize, posix, resolve, sep } from "node:path";
+import { isWithin } from "../../../system/is-within.ts";
 import type { Argument } from "../../recognise/simple-command.ts";
-import { isWithin } from "../../trash/paths.ts";
 
 const MOST_STEPS = 400_000;
 const MOST_MOVES = 500;

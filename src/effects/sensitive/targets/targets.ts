@@ -1,10 +1,10 @@
 import { isAbsolute, join } from "node:path";
 import { asString } from "../../../protocols/json.ts";
+import { isWithin } from "../../../system/is-within.ts";
 import type { CallContext, ToolCall } from "../../recognise/call.ts";
 import { commandsOf, scopeOf } from "../../recognise/exec.ts";
 import type { Scope } from "../../recognise/shell/scope.ts";
 import { simpleCommands } from "../../recognise/shell/walk.ts";
-import { isWithin } from "../../trash/paths.ts";
 import { Disk, type Loss, literal, type Unknown } from "./disk.ts";
 import { FileWalk } from "./file-walk.ts";
 import { harmOf } from "./programs.ts";

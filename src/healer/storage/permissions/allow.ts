@@ -1,9 +1,10 @@
 import { chmodSync } from "node:fs";
+import { isWithin } from "../../../system/is-within.ts";
 import { Refusal } from "../../../system/refusal.ts";
 import type { Handler } from "../../actions/handler.ts";
 import { isReadOnly } from "../../config/chart.ts";
 import type { Patient } from "../../patient.ts";
-import { configFilesOf, isWithin, realPath } from "../layout.ts";
+import { configFilesOf, realPath } from "../layout.ts";
 import { ownerOf } from "../owner.ts";
 import { mayBeMeant, type Obstacle, obstacleAt } from "./access.ts";
 import { ownershipTest, placesOf, READ, WRITE } from "./places.ts";

@@ -1,9 +1,10 @@
 import { lstatSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../../../openclaw/attempt.ts";
+import { isWithin } from "../../../system/is-within.ts";
 import type { Patient } from "../../patient.ts";
 import { configuredLog, tempFoldersOf, tempRootOf } from "../disk/logs.ts";
-import { agentsOf, configFilesOf, credentialsOf, isWithin, pathsIn, realPath, workspacesOf } from "../layout.ts";
+import { agentsOf, configFilesOf, credentialsOf, pathsIn, realPath, workspacesOf } from "../layout.ts";
 import { ownerOf } from "../owner.ts";
 
 export const [READ, WRITE, ENTER] = [4, 2, 1];
