@@ -1,12 +1,13 @@
 import { timingSafeEqual } from "node:crypto";
 import { followFile } from "../config/follow-file.ts";
 import { UsageError } from "../config/usage-error.ts";
+import { HOUR_MS } from "../system/time.ts";
 import { RIGHTS, type Role } from "./roles.ts";
 import { hashOf, markUsed, readTokens, type StoredToken, tokensPath } from "./tokens.ts";
 
 export const TOKEN_VARIABLE = "CLAWMEND_TOKEN";
 const LEAST_LENGTH = 24;
-const MARK_EVERY_MS = 3_600_000;
+const MARK_EVERY_MS = HOUR_MS;
 
 export interface Holder {
   name: string;

@@ -20,7 +20,7 @@ export const PROXY_HEADERS = [
   "tailscale-user-login",
 ];
 
-export function isLoopbackAddress(address = ""): boolean {
+function isLoopbackAddress(address = ""): boolean {
   return address.startsWith("127.") || address === "::1" || address.startsWith("::ffff:127.");
 }
 

@@ -6,7 +6,7 @@ import { runAction } from "../effects/run/run.ts";
 import type { CommandOutput, CommonOptions, RunResult } from "../effects/run/types.ts";
 import { printableJson } from "../journal/one-line.ts";
 import { redact } from "../journal/redact.ts";
-import { readProc } from "../system/processes.ts";
+import { readProc } from "../system/proc.ts";
 import { exitCodeOf, explain } from "./run-explain.ts";
 
 export interface RunOptions extends Pick<CommonOptions, "key" | "per" | "job"> {

@@ -1,7 +1,8 @@
 import ms from "ms";
+import { DAY_MS, MINUTE_MS } from "../system/time.ts";
 
 /** Node's timers overflow at 24.8 days. */
-export const LONGEST_MS = 24 * 86_400_000;
+export const LONGEST_MS = 24 * DAY_MS;
 
 /** Kept apart from the schema, so that `run` need not load it. */
 export const DEFAULT_SETTLE = "60s";
@@ -18,6 +19,6 @@ export function parseDurationMs(text: string): number | undefined {
 
 export function formatDuration(durationMs: number): string {
   if (durationMs < 1000) return `${Math.round(durationMs)} ms`;
-  if (durationMs < 120_000) return `${Number((durationMs / 1000).toFixed(1))} s`;
-  return `${Number((durationMs / 60_000).toFixed(1))} min`;
+  if (durationMs < 2 * MINUTE_MS) return `${Number((durationMs / 1000).toFixed(1))} s`;
+  return `${Number((durationMs / MINUTE_MS).toFixed(1))} min`;
 }

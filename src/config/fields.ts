@@ -29,6 +29,11 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.preprocess(withoutBlanks, z.strictObject(shape));
 }
 
+/** A list, whose brackets may be left off around one item. */
+export function oneOrMore<Item extends z.ZodType>(item: Item) {
+  return z.preprocess((value) => [value].flat(), z.array(item));
+}
+
 /** People put numbers in quotes. */
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
   const unquoted = (value: unknown): unknown =>

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { wholeNumber } from "./fields.ts";
+import { oneOrMore, wholeNumber } from "./fields.ts";
 
 // No message here quotes a value, since any of them may be a secret in the wrong place.
 
@@ -79,8 +79,7 @@ const channel = z.preprocess(tidied, typed).superRefine((written, context) => {
   }
 });
 
-export const notifications = z
-  .preprocess((value) => [value].flat(), z.array(channel))
+export const notifications = oneOrMore(channel)
   .transform((channels, context) => {
     const names = channels.map(({ name }) => name);
     return channels.map((written, index) => {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { listenHost, web } from "./access.ts";
 import { DEFAULT_SETTLE } from "./duration.ts";
-import { durationMs, pattern, positiveDurationMs, section, wholeNumber } from "./fields.ts";
+import { durationMs, oneOrMore, pattern, positiveDurationMs, section, wholeNumber } from "./fields.ts";
 import { modelChoice, modelStrategy } from "./models.ts";
 import { notifications } from "./notifications.ts";
 
@@ -9,7 +9,8 @@ export const DEFAULT_PORT = 18740;
 export const CODING_AGENTS = ["iflow", "qwen", "claude", "codex", "gemini"] as const;
 
 const delivery = z.enum(["live", "whole"]);
-const statuses = z.preprocess((value) => [value].flat(), z.array(wholeNumber(100, 599)));
+const statuses = oneOrMore(wholeNumber(100, 599));
+const keepDays = wholeNumber(1, 36_500).prefault(30);
 
 const megabytes = z.preprocess(
   (value) => (typeof value === "string" && /^[\d.]+$/.test(value) ? Number(value) : value),
@@ -39,7 +40,7 @@ const effectRule = z
     command: z.string().min(1).optional(),
     tool: z.string().min(1).optional(),
     write: z.boolean().default(true),
-    identity: z.preprocess((value) => [value].flat(), z.array(z.string())).optional(),
+    identity: oneOrMore(z.string()).optional(),
     key_header: z
       .string()
       .regex(/^[\w-]+$/, "expected the name of a header")
@@ -86,7 +87,7 @@ export const configSchema = section({
   effects: section({
     guard: z.boolean().default(true),
     settle: durationMs.prefault(DEFAULT_SETTLE),
-    keep_days: wholeNumber(1, 36_500).prefault(30),
+    keep_days: keepDays,
     rules: z.array(effectRule).prefault([]),
   }),
   file_operations: section({
@@ -94,13 +95,13 @@ export const configSchema = section({
       delete: section({
         required: z.boolean().default(false),
         max_size_mb: megabytes.prefault(10),
-        ignore: z.preprocess((value) => [value].flat(), z.array(z.string().min(1))).prefault([]),
+        ignore: oneOrMore(z.string().min(1)).prefault([]),
       }),
       send: section({ required: z.boolean().default(false) }),
     }),
     guard: z.boolean().default(true),
     trash: section({
-      keep_days: wholeNumber(1, 36_500).prefault(30),
+      keep_days: keepDays,
       max_size_mb: megabytes.prefault(1000),
       overwrites: z.boolean().default(true),
     }),
@@ -117,7 +118,7 @@ export const configSchema = section({
   web,
   notifications,
   journal: section({
-    keep_days: wholeNumber(1, 36_500).prefault(30),
+    keep_days: keepDays,
     max_events: wholeNumber(1000).prefault(2_000_000),
   }),
 });
@@ -126,7 +127,6 @@ export const configSchema = section({
 export type Config = z.output<typeof configSchema>;
 export type RelayConfig = Config["relay"];
 export type UserErrorRule = RelayConfig["error_rules"][number];
-export type OutputConfig = Config["output"];
 export type EffectsConfig = Config["effects"];
 export type EffectRule = EffectsConfig["rules"][number];
 export type FileOperations = Config["file_operations"];

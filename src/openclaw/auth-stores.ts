@@ -1,7 +1,6 @@
 import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
-import { openReadOnly } from "../store/read-only.ts";
-import { attempt } from "./attempt.ts";
+import { queryFile, queryState } from "./databases.ts";
 import { expandHome, type Install } from "./install.ts";
 import { agentsOf, type Settings } from "./settings.ts";
 
@@ -25,15 +24,10 @@ export function queryAuthStores<Row>(
   const folders = agentFolders(install, settings);
   const answers = [
     queryState<Row>(install, from(shared)),
-    ...folders.map((folder) => query<Row>(join(folder, "openclaw-agent.sqlite"), from(own))),
+    ...folders.map((folder) => queryFile<Row>(join(folder, "openclaw-agent.sqlite"), from(own))),
   ];
   const hasOlderKind = folders.some((folder) => existsSync(join(folder, "auth-profiles.json")));
   return { rows: answers.flatMap((rows) => rows ?? []), isWhole: !hasOlderKind && !answers.includes(undefined) };
-}
-
-/** Asks the database that all agents share. Nothing, if it cannot be read. */
-export function queryState<Row>({ stateDir }: Install, sql: string, ...values: string[]): Row[] | undefined {
-  return query(join(stateDir, "state", "openclaw.sqlite"), sql, values);
 }
 
 function agentFolders({ stateDir, userHome }: Install, settings: Settings): string[] {
@@ -41,12 +35,4 @@ function agentFolders({ stateDir, userHome }: Install, settings: Settings): stri
   return [
     ...new Set([...usual, ...agentsOf(settings).flatMap(({ agentDir }) => expandHome(agentDir, userHome) ?? [])]),
   ];
-}
-
-function query<Row>(file: string, sql: string, values: string[] = []): Row[] | undefined {
-  if (!existsSync(file)) return [];
-  return attempt(() => {
-    using database = openReadOnly(file);
-    return database.prepare(sql).all(...values) as Row[];
-  });
 }

@@ -9,11 +9,12 @@ import type { Install } from "./install.ts";
 export function gatewayEnvironment(install: Install, configEnv: unknown, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const block = isObject(configEnv) ? { ...configEnv, ...(isObject(configEnv.vars) ? configEnv.vars : {}) } : {};
   const inline = Object.fromEntries(Object.entries(block).filter(([, value]) => typeof value === "string"));
-  const fromFiles = environmentFiles(install)
-    .filter((file) => attempt(() => statSync(file).isFile()))
-    // As OpenClaw reads it: a comment in GBK hides no variable.
-    .map((file) => parseEnv(readFileSync(file, "utf8").trimStart()));
-  return Object.assign(inline, ...fromFiles, env);
+  return Object.assign(inline, ...environmentFiles(install).map(variablesOf), env);
+}
+
+/** As OpenClaw reads it: a comment in GBK hides no variable, and a file that is closed to us sets none. */
+function variablesOf(file: string): NodeJS.ProcessEnv | undefined {
+  return attempt(() => (statSync(file).isFile() ? parseEnv(readFileSync(file, "utf8").trimStart()) : undefined));
 }
 
 /** Later ones override earlier ones. They need not exist. */

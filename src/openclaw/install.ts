@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { UsageError } from "../config/usage-error.ts";
+import { systemHome } from "../system/user-home.ts";
 
 /** One OpenClaw, as its own command would find it. The config file may not exist. */
 export interface Install {
@@ -15,7 +15,7 @@ export interface Install {
 const CONFIG_NAMES = ["openclaw.json", "clawdbot.json"];
 
 export function findInstall(profileOption: string | undefined, env: NodeJS.ProcessEnv = process.env): Install {
-  const osHome = env.HOME?.trim() || env.USERPROFILE?.trim() || homedir();
+  const osHome = systemHome(env);
   const userHome = expandHome(env.OPENCLAW_HOME, osHome) ?? resolve(osHome);
   const stateOverride = expandHome(env.OPENCLAW_STATE_DIR, userHome);
   const configOverride = expandHome(env.OPENCLAW_CONFIG_PATH, userHome);

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { asObject, asString, type JsonObject } from "../protocols/json.ts";
+import { systemHome } from "../system/user-home.ts";
 import { attempt } from "./attempt.ts";
 import { type Target, targetOf } from "./shim.ts";
 
@@ -41,7 +41,7 @@ export function findPackage(home: string, env: NodeJS.ProcessEnv): OpenClawPacka
 
 /** The package that the user's command runs comes first even if it is damaged: a sound one elsewhere is no help. */
 export function locatePackage(home: string, env: NodeJS.ProcessEnv): Location | undefined {
-  const userHome = env.HOME || env.USERPROFILE || homedir();
+  const userHome = systemHome(env);
   const follow = (command: string): Location[] => {
     const target = targetOf(command, userHome);
     return target ? [{ ...target, command }] : [];

@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
-import { linuxProcess, readProc } from "../system/processes.ts";
+import { readProc } from "../system/proc.ts";
+import { linuxProcess } from "../system/processes.ts";
 
 /** OpenClaw sets the first for every command of the agent's. We set the second for a check, which the agent may have written. */
 const AGENT_VARIABLES = ["OPENCLAW_SHELL", "CLAWMEND_OUTPUT"];

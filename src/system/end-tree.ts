@@ -1,7 +1,8 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { linuxPids, linuxProcess, markedWith } from "./processes.ts";
+import { linuxPids } from "./proc.ts";
+import { linuxProcess, markedWith } from "./processes.ts";
 import { ps } from "./ps.ts";
 
 /** How long what is stopped has to end by itself. */

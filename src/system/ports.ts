@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { readdirSync, readlinkSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { basename } from "node:path";
+import { linuxPids, procLink, readProc } from "./proc.ts";
 import { factsOf } from "./process-facts.ts";
-import { linuxPids, readProc } from "./processes.ts";
 import { type Runner, runTool } from "./run-program.ts";
 
 const LISTENING = "0A";
@@ -31,7 +31,7 @@ export async function portOwner(
   const facts = await factsOf(Number(pid), run, platform);
   if (!facts) return undefined;
   // Node names its first thread, which hides the program.
-  const program = facts.name.endsWith("MainThread") ? linkAt(`${facts.pid}/exe`) : "";
+  const program = facts.name.endsWith("MainThread") ? procLink(`${facts.pid}/exe`) : "";
   return { pid: facts.pid, name: basename(program) || facts.name };
 }
 
@@ -67,16 +67,8 @@ function linuxListener(port: number): number | undefined {
 
 function holdsAny(pid: number, sockets: string[]): boolean {
   try {
-    return readdirSync(`/proc/${pid}/fd`).some((descriptor) => sockets.includes(linkAt(`${pid}/fd/${descriptor}`)));
+    return readdirSync(`/proc/${pid}/fd`).some((descriptor) => sockets.includes(procLink(`${pid}/fd/${descriptor}`)));
   } catch {
     return false;
-  }
-}
-
-function linkAt(path: string): string {
-  try {
-    return readlinkSync(`/proc/${path}`);
-  } catch {
-    return "";
   }
 }

@@ -1,11 +1,8 @@
 import { statSync } from "node:fs";
-import { uptime } from "node:os";
-import { linuxPids, readProc } from "./processes.ts";
+import { linuxPids, procStat, readProc, TICK_MS } from "./proc.ts";
+import { bootTime } from "./processes.ts";
 import { type PsRow, ps } from "./ps.ts";
 import { type Runner, runTool } from "./run-program.ts";
-
-/** `USER_HZ`, which is fixed in Linux's interface. */
-const TICK_MS = 10;
 
 export interface ProcessFacts {
   pid: number;
@@ -54,12 +51,10 @@ export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
 }
 
 function linuxFacts(pid: number): ProcessFacts | undefined {
-  const [, name = "", rest] = /^\d+ \((.*)\) (.*)$/s.exec(readProc(`${pid}/stat`) ?? "") ?? [];
-  const fields = rest?.split(" ");
-  if (!fields || fields[0] === "Z" || fields[0] === "X") return undefined;
-  const stamp = Number(fields[19]);
-  const startedAt = Math.round(Date.now() - uptime() * 1000 + stamp * TICK_MS);
-  return { pid, name, startedAt, stamp, isSuspended: fields[0] === "T" };
+  const stat = procStat(pid);
+  if (!stat) return undefined;
+  const { name, state, startTicks } = stat;
+  return { pid, name, startedAt: bootTime() + startTicks * TICK_MS, stamp: startTicks, isSuspended: state === "T" };
 }
 
 function psFacts({ pid, state, startedAt, command }: PsRow): ProcessFacts {

@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
+import { linuxPids, procLink, procStat, readProc } from "./proc.ts";
+import { MINUTE_MS } from "./time.ts";
 
 const LINUX = process.platform === "linux";
 /** Uptime and the clock drift apart. */
-const SAME_BOOT_WITHIN_MS = 10 * 60_000;
+export const SAME_BOOT_WITHIN_MS = 10 * MINUTE_MS;
 
 /** Senders may also inherit a file named for their mark, which outlasts `env -i`. Scripts use lower numbers. */
 export const MARK_FD = 47;
@@ -55,26 +56,16 @@ export function markedWith(mark: string): number[] {
   return linuxPids().filter((pid) => readProc(`${pid}/environ`)?.includes(`${mark}=`) || holdsMarkFile(pid, mark));
 }
 
-export function linuxPids(): number[] {
-  return readdirSync("/proc").map(Number).filter(Number.isInteger);
-}
-
 function holdsMarkFile(pid: number, mark: string): boolean {
-  try {
-    return readlinkSync(`/proc/${pid}/fd/${MARK_FD}`).includes(mark);
-  } catch {
-    return false;
-  }
+  return procLink(`${pid}/fd/${MARK_FD}`).includes(mark);
 }
 
 /** Nothing for a process that has ended, even if its parent has not collected it yet. */
 export function linuxProcess(pid: number): { born: string; parent: number } | undefined {
-  const stat = readProc(`${pid}/stat`);
-  // The name before these fields may hold spaces and brackets.
-  const [state, parent, ...later] = stat?.slice(stat.lastIndexOf(")") + 2).split(" ") ?? [];
-  if (state === undefined || state === "Z" || state === "X") return undefined;
+  const stat = procStat(pid);
+  if (!stat) return undefined;
   bootId ??= readProc("sys/kernel/random/boot_id")?.slice(0, 8) ?? "";
-  return { born: `${bootId}:${later[17]}`, parent: Number(parent) };
+  return { born: `${bootId}:${stat.startTicks}`, parent: stat.parent };
 }
 
 /** A process and its ancestors, as far as they can be seen. */
@@ -83,14 +74,6 @@ export function lineOf(pid: number): number[] {
   return parent ? [pid, ...lineOf(parent)] : [pid];
 }
 
-export function readProc(path: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${path}`, "latin1");
-  } catch {
-    return undefined;
-  }
-}
-
-function bootTime(): number {
+export function bootTime(): number {
   return Math.round(Date.now() - uptime() * 1000);
 }

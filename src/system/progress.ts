@@ -1,4 +1,4 @@
-import { readProc } from "./processes.ts";
+import { procStat, readProc } from "./proc.ts";
 
 /** Far more than the few bytes with which a spinning thread wakes the others. */
 const STEP_BYTES = 65_536;
@@ -11,11 +11,11 @@ const STEP_BYTES = 65_536;
 export function followProgress(): (pid: number) => boolean {
   let last = -1;
   return (pid) => {
-    const [stat = "", io = ""] = ["stat", "io"].map((name) => readProc(`${pid}/task/${pid}/${name}`));
-    const { 0: state, 9: majorFaults = 0 } = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    const [, read = 0, written = 0] = /^rchar: (\d+)\nwchar: (\d+)/.exec(io) ?? [];
+    const thread = `${pid}/task/${pid}`;
+    const { state, majorFaults = 0 } = procStat(thread) ?? {};
+    const [, read = 0, written = 0] = /^rchar: (\d+)\nwchar: (\d+)/.exec(readProc(`${thread}/io`) ?? "") ?? [];
     const before = last;
-    last = Math.floor((Number(read) + Number(written)) / STEP_BYTES) + Number(majorFaults);
+    last = Math.floor((Number(read) + Number(written)) / STEP_BYTES) + majorFaults;
     return state === "D" || last > before;
   };
 }

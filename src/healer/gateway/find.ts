@@ -1,8 +1,9 @@
 import { findService } from "../../openclaw/service/find.ts";
 import { type GatewayService, OUTPUT_BYTES } from "../../openclaw/service/service.ts";
 import { type PortOwner, portOwner } from "../../system/ports.ts";
+import { readProc } from "../../system/proc.ts";
 import { factsOf, type ProcessFacts } from "../../system/process-facts.ts";
-import { identify, type ProcessId, readProc } from "../../system/processes.ts";
+import { identify, type ProcessId } from "../../system/processes.ts";
 import { readTail } from "../../system/tail.ts";
 import { examine, type Ward } from "../patient.ts";
 import { addressOf } from "./address.ts";

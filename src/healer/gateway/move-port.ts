@@ -1,6 +1,6 @@
 import type { Words } from "../../journal/causes.ts";
-import { queryState } from "../../openclaw/auth-stores.ts";
 import { formatPath, leavesOf } from "../../openclaw/config/path.ts";
+import { queryState } from "../../openclaw/databases.ts";
 import { freePortNear, type PortOwner } from "../../system/ports.ts";
 import { isReadOnly } from "../config/chart.ts";
 import type { Fix } from "../finding.ts";

@@ -1,5 +1,6 @@
+import { readProc } from "../../system/proc.ts";
 import { environmentOf } from "../../system/process-facts.ts";
-import { lineOf, readProc } from "../../system/processes.ts";
+import { lineOf } from "../../system/processes.ts";
 
 /** What only a watchdog can know, since it saw the gateway before it ended. It is never written down. */
 export interface Witness {

@@ -14,7 +14,7 @@ vi.mock("../gateway/find.ts", () => ({
   isUpdating: async () => world.isUpdating,
 }));
 vi.mock("../../openclaw/service/find.ts", () => ({ findService: () => world.service }));
-vi.mock("../../system/processes.ts", () => ({ linuxPids: () => [process.pid], readProc: () => world.command }));
+vi.mock("../../system/proc.ts", () => ({ linuxPids: () => [process.pid], readProc: () => world.command }));
 
 const CODE = "export const a = { b: 1 };\n";
 const LISTED = ["dist/entry.js", "dist/chunk.mjs", "dist/types.d.ts", "dist/extensions/one/index.js"];

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
-import { linuxPids, readProc } from "../../system/processes.ts";
+import { linuxPids, readProc } from "../../system/proc.ts";
 import { pathsIn, realPath } from "../storage/layout.ts";
 
 /** Where npm, and OpenClaw's updater, put the old or the new package while they swap them. */

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { attempt } from "../../openclaw/attempt.ts";
-import { queryState } from "../../openclaw/auth-stores.ts";
 import { variablesIn, withVariables } from "../../openclaw/config/variables.ts";
+import { queryState } from "../../openclaw/databases.ts";
 import { expandHome } from "../../openclaw/install.ts";
 import type { Surroundings } from "../../openclaw/routing/provider.ts";
 import { asObject, asString, isObject, type JsonObject } from "../../protocols/json.ts";

@@ -1,7 +1,7 @@
 import { readlinkSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
-import { linuxPids } from "../../system/processes.ts";
+import { linuxPids } from "../../system/proc.ts";
 import { findGateway } from "../gateway/find.ts";
 import type { Ward } from "../patient.ts";
 import { pathsIn, realPath } from "./layout.ts";

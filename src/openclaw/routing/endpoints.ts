@@ -1,5 +1,6 @@
 import { maskUrl } from "../config/diff.ts";
 import type { Path } from "../config/path.ts";
+import { variablesIn, withVariables } from "../config/variables.ts";
 import { modelChains, modelIdsOf, modelsInUse } from "../model-refs.ts";
 import { type ModelSettings, providerPath } from "../settings.ts";
 import { BUILT_INS, HAS_CATALOG } from "./built-ins.ts";
@@ -86,11 +87,9 @@ function missingRows({ id, name, entry, settings }: Provider): ModelSettings[] {
 }
 
 function resolveUrl(written: string, env: NodeJS.ProcessEnv): string {
-  const url = written.trim().replace(/(?<!\$)\$\{([A-Z_][A-Z0-9_]*)\}/g, (_, variable: string) => {
-    const value = env[variable];
-    if (!value) throw new StaysDirect(`its baseUrl needs the variable ${variable}, which is not set here`);
-    return value;
-  });
+  const unset = variablesIn(written).find((variable) => !env[variable]);
+  if (unset) throw new StaysDirect(`its baseUrl needs the variable ${unset}, which is not set here`);
+  const url = withVariables(written.trim(), env) as string;
   const parsed = URL.parse(url);
   if (!parsed || !/^https?:$/.test(parsed.protocol)) throw new StaysDirect("its baseUrl is not an http or https URL");
   if (parsed.username || parsed.password || parsed.search) {

@@ -3,7 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { redactWith } from "../../journal/redact.ts";
-import { asArray, parseJson } from "../../protocols/json.ts";
+import { asArray } from "../../protocols/json.ts";
+import { attempt } from "../attempt.ts";
 import { valueAt } from "../config/path.ts";
 import { expandHome } from "../install.ts";
 import { BY_COMMAND } from "./by-command.ts";
@@ -30,7 +31,7 @@ export async function askOpenClaw<Name extends keyof Answers>(
   const storedBy = STORED_BY[name];
   const folder = join(subject.home, "cache", "openclaw");
   const file = join(folder, `${name}-${hash("sha256", JSON.stringify([generation, storedBy?.(config)]))}.json`);
-  const stored = storedBy && statOf(file) && parseJson(readFileSync(file, "utf8"));
+  const stored = storedBy && attempt(() => JSON.parse(readFileSync(file, "utf8")));
   if (stored) return stored as Answers[Name];
 
   const answer =
@@ -52,16 +53,12 @@ function generationOf({ install, openclaw }: Subject, config: object): string {
     .flatMap((path) => expandHome(String(path), install.userHome) ?? [])
     .flatMap((path) => [path, join(path, "openclaw.plugin.json")]);
   const installed = [...PLUGIN_FOLDERS, "npm/projects"].map((name) => join(install.stateDir, name));
-  const stamps = [join(openclaw.root, "dist"), ...installed, ...loaded].map((path) => [path, statOf(path)]);
+  const stamps = [join(openclaw.root, "dist"), ...installed, ...loaded].map((path) => [path, changedAt(path)]);
   return JSON.stringify([openclaw.version, stamps]);
 }
 
-function statOf(path: string): number | undefined {
-  try {
-    return statSync(path).mtimeMs;
-  } catch {
-    return undefined;
-  }
+function changedAt(path: string): number | undefined {
+  return attempt(() => statSync(path).mtimeMs);
 }
 
 function store(folder: string, file: string, answer: unknown): void {
@@ -70,7 +67,7 @@ function store(folder: string, file: string, answer: unknown): void {
     writeFileAtomic.sync(file, JSON.stringify(answer), { mode: 0o600, fsync: false });
     const newestFirst = readdirSync(folder)
       .map((name) => join(folder, name))
-      .sort((a, b) => (statOf(b) ?? 0) - (statOf(a) ?? 0));
+      .sort((a, b) => (changedAt(b) ?? 0) - (changedAt(a) ?? 0));
     for (const old of newestFirst.slice(MOST_ANSWERS_KEPT)) rmSync(old, { force: true });
   } catch {
     // Without the cache the next check is only slower.

@@ -1,11 +1,12 @@
 import { constants, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { STATE_DATABASE } from "../databases.ts";
 
 /** Where OpenClaw installs plugins. */
 export const PLUGIN_FOLDERS = ["extensions", "npm", "git"];
 /** It lists the installed plugins. */
-const DATABASE = ["state/openclaw.sqlite", "state/openclaw.sqlite-wal"];
+const DATABASE = [STATE_DATABASE, `${STATE_DATABASE}-wal`];
 
 /**
  * A stand-in for the state folder, with the same plugins. Even to validate, OpenClaw opens its database, which touches

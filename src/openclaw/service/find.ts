@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { basename } from "node:path";
 import { runnerWith } from "../../system/run-program.ts";
+import { systemHome } from "../../system/user-home.ts";
 import { attempt } from "../attempt.ts";
 import { findInstall, type Install } from "../install.ts";
 import { isSamePath } from "../same-path.ts";
@@ -22,7 +22,7 @@ export function findService(
   run: Runner = runnerWith(withUserBus(env)),
   platform: NodeJS.Platform = process.platform,
 ): GatewayService | undefined {
-  const home = env.HOME?.trim() || env.USERPROFILE?.trim() || homedir();
+  const home = systemHome(env);
   const account = { home, stateDir, profile: profile?.toLowerCase() === "default" ? undefined : profile, env, run };
   return MANAGERS[platform]?.(account).find((service) => {
     const { environment } = service;

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { HEALTH_PATH } from "../../config/routes.ts";
 import { readTextFile } from "../../config/text-file.ts";
+import { attempt } from "../attempt.ts";
 import type { FileChange } from "../config/write.ts";
 
 /**
@@ -10,9 +10,11 @@ import type { FileChange } from "../config/write.ts";
 export function ownBackupChanges(config: FileChange | undefined): FileChange[] {
   if (!config || config.after.length >= config.before.length) return [];
   const halved = Buffer.byteLength(config.after) * 2 <= Buffer.byteLength(config.before);
-  return [".bak", ".last-good"]
-    .map((suffix) => config.file + suffix)
-    .filter((file) => existsSync(file))
-    .map((file) => ({ file, before: readTextFile(file), after: config.after }))
-    .filter(({ before, after }) => before !== after && (halved || before.includes(HEALTH_PATH)));
+  return (
+    [".bak", ".last-good"]
+      .map((suffix) => config.file + suffix)
+      // One that is damaged must not stand in the way of an uninstall.
+      .flatMap((file) => attempt(() => ({ file, before: readTextFile(file), after: config.after })) ?? [])
+      .filter(({ before, after }) => before !== after && (halved || before.includes(HEALTH_PATH)))
+  );
 }

@@ -290,3 +290,15 @@ test("a plugin that was installed by hard link gets files of its own, as OpenCla
   expect(fs.statSync(manifest)).toMatchObject({ nlink: 1, size: 2, mode: fs.statSync(stored).mode });
   expect(user.setup({ packageRoot }).pending).toBe(false);
 });
+
+test("a file that a crash has filled with zeros stops neither setup nor uninstall", () => {
+  const user = createUser();
+  user.setup();
+  const script = join(user.home, "start-relay.sh");
+  const sound = fs.readFileSync(script, "utf8");
+  for (const file of [script, `${user.file}.bak`]) fs.writeFileSync(file, Buffer.alloc(100));
+  user.setup();
+  expect(fs.readFileSync(script, "utf8")).toBe(sound);
+  user.uninstall();
+  expect(user.read()).toBe(CONFIG);
+});

@@ -4,6 +4,7 @@ import { configPath, loadConfig } from "../../config/load.ts";
 import { type Route, readRoutes } from "../../config/routes.ts";
 import { readTextFile } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
+import { attempt } from "../attempt.ts";
 import { maskedDiff } from "../config/diff.ts";
 import { type ConfigDocument, loadDocument } from "../config/document.ts";
 import { applySettings, type Edit } from "../config/edit.ts";
@@ -104,7 +105,7 @@ export function planSetup({ home, install, env, packageRoot = PACKAGE_ROOT }: Ta
   ]);
   const needed = [...(manifest?.files ?? []), ...(routed.length > 0 ? startScriptFiles(home, packageRoot) : [])];
   const newFiles = [
-    ...needed.filter(([file, text]) => !existsSync(file) || readTextFile(file) !== text),
+    ...needed.filter(([file, text]) => attempt(() => readTextFile(file)) !== text),
     ...hardLinkedPluginFiles(packageRoot),
   ];
   const wayBack = wayBackFiles(home, packageRoot);

@@ -1,8 +1,9 @@
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { hash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { attempt } from "../attempt.ts";
 import type { Edit } from "../config/edit.ts";
 import type { Install } from "../install.ts";
 
@@ -12,12 +13,7 @@ const receiptSchema = z.object({ version: z.literal(1), configFile: z.string(), 
 
 /** The edits that setup made. Without a readable receipt, our settings are still recognised by their values. */
 export function readReceipt(home: string, install: Install): Edit[] {
-  const file = receiptPath(home, install);
-  try {
-    return existsSync(file) ? receiptSchema.parse(JSON.parse(readFileSync(file, "utf8"))).edits : [];
-  } catch {
-    return [];
-  }
+  return attempt(() => receiptSchema.parse(JSON.parse(readFileSync(receiptPath(home, install), "utf8"))).edits) ?? [];
 }
 
 export function writeReceipt(home: string, install: Install, edits: Edit[]): void {
@@ -32,5 +28,5 @@ export function writeReceipt(home: string, install: Install, edits: Edit[]): voi
 }
 
 export function receiptPath(home: string, { configFile }: Install): string {
-  return join(home, "installs", `${createHash("sha256").update(configFile).digest("hex").slice(0, 16)}.json`);
+  return join(home, "installs", `${hash("sha256", configFile).slice(0, 16)}.json`);
 }

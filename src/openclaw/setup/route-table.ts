@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Route } from "../../config/routes.ts";
 
 /**
@@ -27,7 +27,7 @@ export function replaceRoutes(
 /** The id names its upstream, so another home's relay on the same port cannot send the key to a different one. */
 function freeId({ provider, upstream }: Pick<Route, "provider" | "upstream">, taken: Map<string, Route>): string {
   const name = provider.replace(/[^\w-]+/g, "-").replace(/^-|-$/g, "") || "provider";
-  const stem = `${name}-${createHash("sha256").update(upstream).digest("hex").slice(0, 8)}`;
+  const stem = `${name}-${hash("sha256", upstream).slice(0, 8)}`;
   let id = stem;
   for (let suffix = 2; taken.has(id); suffix++) id = `${stem}-${suffix}`;
   return id;

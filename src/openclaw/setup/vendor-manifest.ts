@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { join, sep } from "node:path";
 import { type Route, routeBaseUrl } from "../../config/routes.ts";
 import { vendorAt } from "../routing/vendors.ts";
@@ -33,7 +33,7 @@ export function vendorManifest(home: string, routes: Route[], port: number): Ven
   const configSchema = { type: "object", additionalProperties: false };
   const manifest = JSON.stringify({ id: VENDOR_PLUGIN_ID, description, configSchema, providerEndpoints }, null, 2);
   // A new folder for new content: a running gateway notices a changed path, and not a changed file.
-  const folder = join(home, VENDOR_PLUGIN_ID, createHash("sha256").update(manifest).digest("hex").slice(0, 12));
+  const folder = join(home, VENDOR_PLUGIN_ID, hash("sha256", manifest).slice(0, 12));
   const files = new Map([
     [join(folder, "openclaw.plugin.json"), `${manifest}\n`],
     [join(folder, "index.mjs"), `export default { id: "${VENDOR_PLUGIN_ID}", register() {} };\n`],

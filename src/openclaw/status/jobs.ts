@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
-import { openReadOnly } from "../../store/read-only.ts";
+import { attempt } from "../attempt.ts";
+import { queryState } from "../databases.ts";
 import type { Install } from "../install.ts";
 
 const jobSchema = z.object({
@@ -18,14 +17,7 @@ const ENABLED_JOBS =
   "select job_json from cron_jobs where enabled and payload_kind in ('command', 'script') order by name";
 
 /** `openclaw cron list` takes seconds and needs the gateway. The layout is private, so any other gives undefined. */
-export function readHeadlessJobs({ stateDir }: Install): HeadlessJob[] | undefined {
-  const file = join(stateDir, "state", "openclaw.sqlite");
-  if (!existsSync(file)) return [];
-  try {
-    using database = openReadOnly(file);
-    const rows = database.prepare(ENABLED_JOBS).all();
-    return rows.map((row) => jobSchema.parse(JSON.parse(String(row.job_json))));
-  } catch {
-    return undefined;
-  }
+export function readHeadlessJobs(install: Install): HeadlessJob[] | undefined {
+  const rows = queryState<{ job_json: string }>(install, ENABLED_JOBS);
+  return attempt(() => rows?.map(({ job_json }) => jobSchema.parse(JSON.parse(job_json))));
 }
