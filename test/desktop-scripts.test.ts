@@ -12,7 +12,7 @@ const HOSTILE_HOME = "a b'c\"$(touch x)`touch x`%OS%!a!&\n桌面";
 const SOUND = `{ gateway: { mode: "remote", remote: { url: "ws://127.0.0.1:9" } } }`;
 const BROKEN = SOUND.replace('", remote', '" remote');
 
-function desktopWith(config, files = {}) {
+function desktopWith(config, files = {}, language = "en") {
   const standIns = {
     "Desktop/mine": "",
     "lib/node_modules/openclaw/package.json": JSON.stringify({ name: "openclaw", version: "2026.1.2" }),
@@ -28,9 +28,9 @@ function desktopWith(config, files = {}) {
   mkdirSync(patient.home, { mode: 0o700 });
   writeFileSync(join(patient.home, "config.yaml"), "healer: { coding_agent: qwen }");
   writeFileSync(path("diagnosis.md"), "the diagnosis");
-  const [reinstall, assist] = leaveScripts(patient, path("diagnosis.md"), "en", "linux");
-  const click = (script) => (input) =>
-    execa(script, { input, cwd: HOME, env: { HOME }, extendEnv: false, reject: false, all: true });
+  const [reinstall, assist] = leaveScripts(patient, path("diagnosis.md"), language, "linux");
+  const click = (script) => (input, env) =>
+    execa(script, { input, cwd: HOME, env: { HOME, ...env }, extendEnv: false, reject: false, all: true });
   return {
     patient,
     path,
@@ -54,9 +54,10 @@ test("the reinstall waits for a yes, and then for the backup", async () => {
   expect(existsSync(path("x"))).toBe(false);
 });
 
-test("a reinstall that worked is followed by a heal", async () => {
-  const { read, reinstall } = desktopWith(BROKEN, { "bin/npm": "#!/bin/sh" });
-  expect((await reinstall("y\n")).stdout).toContain("OpenClaw is reinstalled");
+test("a reinstall that worked is followed by a heal in the script's language, despite a bad database URL", async () => {
+  const { read, reinstall } = desktopWith(BROKEN, { "bin/npm": "#!/bin/sh" }, "zh");
+  const { stdout } = await reinstall("是\n", { CLAWMEND_DATABASE_URL: "not a URL" });
+  expect(stdout).toMatch(/OpenClaw 已重装[\s\S]*✓ .*\p{Script=Han}/u);
   expect(read(".openclaw/openclaw.json")).toBe(SOUND);
 });
 

@@ -9,6 +9,8 @@ import { admit } from "../src/effects/admit.ts";
 import { openLedger } from "../src/effects/ledger.ts";
 import { scopeOfKey, shortId } from "../src/effects/operation.ts";
 import { settle } from "../src/effects/settle.ts";
+import { openItem, withdrawItem } from "../src/review/queue.ts";
+import { openStore } from "../src/store/store.ts";
 import { thisProcess } from "../src/system/processes.ts";
 import { clawmend, MAIN } from "./support/cli.ts";
 import { it } from "./support/run.ts";
@@ -127,6 +129,22 @@ describe.concurrent("review", () => {
     expect([again.exitCode, again.stderr, missing.exitCode]).toEqual([1, expect.stringContaining("already"), 2]);
     expect(all.map(({ status }) => status)).toEqual(["approved", "rejected"]);
     expect(log.stdout).toContain(`item=1 action=approved by=${userInfo().username}`);
+  });
+
+  it("lists the newest items and says how to see the rest, but all of them as JSON", async ({ place: { home } }) => {
+    await using store = await openStore(home);
+    const item = { question: "action_send", subject: "s", evidence: {}, language: "en", tellAt: 0 };
+    for (let count = 0; count < 53; count++) await openItem(store, item, 0);
+    await withdrawItem(store, 1, 0);
+    const [text, whole, limited] = await Promise.all([
+      clawmend(home, ["review", "list"]),
+      report(home, "review", "list"),
+      clawmend(home, ["review", "list", "--all", "-n", "2", "--json"]),
+    ]);
+    expect(text.stdout).toMatch(/^#4 [\s\S]*\n#53 [\s\S]*\nNot shown: 2 older\. See clawmend review list -n 52$/);
+    expect(whole).toHaveLength(52);
+    expect(JSON.parse(limited.stdout).map(({ id }) => id)).toEqual([52, 53]);
+    expect(limited.stderr).toBe("Not shown: 51 older. See clawmend review list --all -n 53");
   });
 
   it("the agent can decide nothing", async ({ place: { home } }) => {

@@ -1,9 +1,14 @@
-import { askLine } from "./ask-line.ts";
+import { createInterface } from "node:readline";
 
-export async function ask(question: string): Promise<string> {
-  return (await askLine(question)).toLowerCase();
+/** One line from a terminal or a pipe. With no input, or after Ctrl+C, it is empty. */
+export async function askLine(question: string): Promise<string> {
+  if (process.stdin.readableEnded) return "";
+  using terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: question });
+  terminal.prompt();
+  for await (const line of terminal) return line.normalize("NFKC").trim();
+  return "";
 }
 
 export async function agrees(question: string): Promise<boolean> {
-  return /^y(es)?$/.test(await ask(`${question} [y/N] `));
+  return /^(?:y|yes|是)$/i.test(await askLine(`${question} [y/N] `));
 }

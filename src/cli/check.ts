@@ -1,11 +1,10 @@
 import { faultsAmong } from "../healer/finding.ts";
 import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../healer/probes.ts";
-import { doubtOf, findingLines, findingView } from "./healer-lines.ts";
+import { findingLines, findingView, soundVerdict } from "./healer-lines.ts";
 import { type JsonOption, print } from "./print.ts";
 import { findWard, styleOf } from "./ward.ts";
 
 const WORDS = {
-  sound: { en: "Nothing is broken.", zh: "未发现故障。" },
   repairable: { en: "`clawmend heal` repairs what it can.", zh: "可运行 `clawmend heal` 尝试修复。" },
   broken: { en: "Something is broken.", zh: "发现故障。" },
 };
@@ -16,9 +15,8 @@ export async function checkCommand(options: JsonOption & { profile?: string; net
   const findings = findingsOf(await survey({ ...ward, isHurried: !options.network }, probes));
   const faults = faultsAmong(findings);
   const style = styleOf(ward);
-  const verdict =
-    faults.length === 0 ? "sound" : faults.some(({ fixes }) => fixes.length > 0) ? "repairable" : "broken";
-  const doubt = verdict === "sound" ? doubtOf(findings) : undefined;
+  const isRepairable = faults.some(({ fixes }) => fixes.length > 0);
+  const verdict = faults.length === 0 ? soundVerdict(findings) : WORDS[isRepairable ? "repairable" : "broken"];
   const report = {
     ok: faults.length === 0,
     configFile: ward.install.configFile,
@@ -27,7 +25,7 @@ export async function checkCommand(options: JsonOption & { profile?: string; net
   };
   print(options, report, () => [
     ...findings.flatMap((finding) => findingLines(finding, style)),
-    (doubt ?? WORDS[verdict])[style.language],
+    verdict[style.language],
   ]);
   if (faults.length > 0) process.exitCode = 1;
 }

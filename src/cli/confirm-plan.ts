@@ -1,6 +1,4 @@
-import { findHome } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
-import { findInstall } from "../openclaw/install.ts";
 import { applyPlan } from "../openclaw/setup/apply.ts";
 import type { Plan, Target } from "../openclaw/setup/plan.ts";
 import { agrees } from "./ask.ts";
@@ -22,10 +20,6 @@ export const NOT_APPLIED = {
   declined: "Nothing was changed.",
   needs_yes: "Nothing was changed, since there is no terminal to ask on. Run this again with --yes.",
 };
-
-export function findTarget(profile: string | undefined): Target {
-  return { home: findHome(), install: findInstall(profile), env: process.env };
-}
 
 /** Shows the diff, and applies the plan if the user agrees. With `--json` nobody is asked. `first` may refuse. */
 export async function confirmPlan(

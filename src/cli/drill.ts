@@ -4,11 +4,11 @@ import { runDrill } from "../drill/drill.ts";
 import { drillGateway } from "../drill/gateway.ts";
 import type { DrillResult } from "../drill/result.ts";
 import { recordDrill } from "../status/last-drill.ts";
+import { type JsonOption, print } from "./print.ts";
 
-export interface DrillOptions {
+export interface DrillOptions extends JsonOption {
   profile?: string;
   gateway: boolean;
-  json?: boolean;
 }
 
 export async function drill(options: DrillOptions): Promise<void> {
@@ -27,8 +27,8 @@ export async function drill(options: DrillOptions): Promise<void> {
   });
 
   const passed = results.every((result) => result.passed);
-  if (options.json) console.log(JSON.stringify({ passed, results }, null, 2));
-  say(`\n${results.filter((result) => result.passed).length} of ${results.length} protections fired.`);
+  const fired = results.filter((result) => result.passed).length;
+  print(options, { passed, results }, () => ["", `${fired} of ${results.length} protections fired.`]);
   process.exitCode = passed ? 0 : 1;
 }
 

@@ -14,12 +14,11 @@ import { readItem } from "../review/queue.ts";
 import { nameOfHost } from "../store/hosts.ts";
 import { isShared } from "../store/vantage.ts";
 import { detailLines, findingLine, type Output, tableLines } from "./effect-lines.ts";
+import { TRY_LATER } from "./exit-codes.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
-import { type JsonOption, print } from "./print.ts";
+import { type JsonOption, print, printNote } from "./print.ts";
 
 const ALL = Number.MAX_SAFE_INTEGER;
-/** As for `clawmend run`. */
-const EXIT_UNSETTLED = 75;
 
 export async function listEffects(options: JsonOption & { state?: State | "unsettled"; limit: number }): Promise<void> {
   await using ledger = await ledgerToList();
@@ -34,7 +33,7 @@ export async function listEffects(options: JsonOption & { state?: State | "unset
   const total = await countOperations(ledger.store, unsettled);
   const hidden = total - views.filter((view) => unsettled.includes(view.state)).length;
   const note = `Not shown: ${hidden} older and unsettled. See clawmend effects list --state ${state ?? "unsettled"} -n ${total}`;
-  if (hidden > 0) (options.json ? console.error : console.log)(note);
+  if (hidden > 0) printNote(options, note);
 }
 
 export async function showEffect(name: string, options: JsonOption): Promise<void> {
@@ -63,7 +62,7 @@ export async function checkEffects(name: string | undefined, options: JsonOption
   print(options, name === undefined ? checked.map(viewOf) : checked.map(viewOf)[0], () =>
     checked.length > 0 ? checked.map((operation) => findingLine(operation, ledger.host)) : ["No operation is unknown."],
   );
-  if (checked.some(({ state }) => UNSETTLED.includes(state))) process.exitCode = EXIT_UNSETTLED;
+  if (checked.some(({ state }) => UNSETTLED.includes(state))) process.exitCode = TRY_LATER;
 }
 
 export async function resolveEffect(

@@ -3,12 +3,14 @@ import { resolve } from "node:path";
 import { UsageError } from "../config/usage-error.ts";
 import { heal } from "../healer/heal.ts";
 import type { Ward } from "../healer/patient.ts";
+import type { Language } from "../journal/causes.ts";
 import { healLines, healView } from "./healer-lines.ts";
 import { type JsonOption, print } from "./print.ts";
 import { findWard, styleOf } from "./ward.ts";
 
 export interface HealCommandOptions extends JsonOption {
   profile?: string;
+  language?: Language;
   dryRun?: boolean;
   restart: boolean;
   network: boolean;
@@ -18,7 +20,7 @@ export interface HealCommandOptions extends JsonOption {
 
 export async function healCommand(symptom: string, options: HealCommandOptions): Promise<void> {
   const { profile, dryRun, restart, network, attach } = options;
-  const ward = findWard(profile);
+  const ward = findWard(profile, options.language);
   if (options.testTrigger) return proveChain(ward, options);
   for (const file of attach) {
     const stats = statSync(file, { throwIfNoEntry: false });

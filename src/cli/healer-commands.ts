@@ -1,11 +1,11 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { addCaseCommands } from "./case-commands.ts";
+import { languageOption, profileOption, reporting } from "./declare.ts";
+import { repeatedOption } from "./options.ts";
 
 export function addHealerCommands(program: Command): void {
-  const reporting = (name: string, description: string): Command =>
-    program.command(name).description(description).option("--json", "print JSON");
   const onInstall = (name: string, description: string): Command =>
-    reporting(name, description).option("--profile <name>", "the OpenClaw profile");
+    reporting(program, name, description).addOption(profileOption());
 
   onInstall("check", "probe the install, and change nothing; exit 1 if something is broken")
     .option("--no-network", "leave out the probes that ask the providers")
@@ -15,12 +15,7 @@ export function addHealerCommands(program: Command): void {
     .option("--dry-run", "show the repairs, and make none")
     .option("--no-restart", "start nothing, and verify repairs without the gateway")
     .option("--no-network", "leave out the probes that ask the providers")
-    .option(
-      "--attach <file>",
-      "a screenshot or a log, for the coding agent",
-      (file, files: string[]) => [...files, file],
-      [],
-    )
+    .option("--attach <file>", "a screenshot or a log, for the coding agent", repeatedOption, [])
     .option("--test-trigger", "prove, harmlessly, that `watch` notices a fault and repairs it")
     .action(async (text, options) =>
       (await warmedUp(options, () => import("./heal.ts"))).healCommand(text.join(" "), options),
@@ -36,13 +31,12 @@ export function addHealerCommands(program: Command): void {
   onInstall("undo", "take a repair back")
     .argument("[repair]", "its id (default: all that the latest heal did)")
     .action(async (id, options) => (await import("./undo.ts")).undoCommand(id, options));
-  const language = new Option("--language <code>", "in place of healer.language").choices(["en", "zh"]);
   const forDesktop = (name: string, description: string): Command =>
     program
       .command(name)
       .description(description)
-      .option("--profile <name>", "the OpenClaw profile")
-      .addOption(language);
+      .addOption(profileOption())
+      .addOption(languageOption("in place of healer.language"));
   forDesktop("reinstall", "ask, back up, and install the same version of OpenClaw again").action(async (options) =>
     (await import("./reinstall.ts")).reinstallCommand(options),
   );
@@ -52,7 +46,7 @@ export function addHealerCommands(program: Command): void {
   onInstall("backup", "copy OpenClaw's config, credentials and databases, even if it cannot run").action(
     async (options) => (await import("./backup.ts")).backupCommand(options),
   );
-  reporting("stats", "show the healer's cases, records, fixes and success rate").action(async (options) =>
+  reporting(program, "stats", "show the healer's cases, records, fixes and success rate").action(async (options) =>
     (await import("./stats.ts")).statsCommand(options),
   );
   addCaseCommands(program);

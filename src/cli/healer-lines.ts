@@ -8,6 +8,7 @@ import { oneLine } from "../journal/one-line.ts";
 import { indented } from "./print.ts";
 
 const WORDS = {
+  sound: { en: "Nothing is broken.", zh: "未发现故障。" },
   healthy: { en: "Nothing is broken. Nothing was changed.", zh: "未发现故障，未做任何更改。" },
   unchecked: {
     en: "No fault was found, but not everything could be checked.",
@@ -37,8 +38,13 @@ export interface Style {
   cases: readonly Case[];
 }
 
+/** What to say of findings among which is no fault. */
+export function soundVerdict(findings: readonly Finding[]): Words {
+  return doubtOf(findings) ?? WORDS.sound;
+}
+
 /** What to say in place of "Nothing is broken", if that is not known. */
-export function doubtOf(findings: readonly Finding[]): Words | undefined {
+function doubtOf(findings: readonly Finding[]): Words | undefined {
   if (findings.some(isDoubt)) return WORDS.unchecked;
   return findings.some((finding) => finding.case === "provider-unreachable") ? WORDS.away : undefined;
 }

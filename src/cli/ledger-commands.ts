@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import { STATES } from "../effects/states.ts";
-import { integerOption } from "./options.ts";
+import { reporting } from "./declare.ts";
+import { countOption } from "./options.ts";
 import { addReviewCommands } from "./review-commands.ts";
 
 const OPERATION = "an operation's id, as `effects list` shows it, or the key given to `clawmend run`";
@@ -15,7 +16,7 @@ function addTrash(trash: Command): void {
   const load = () => import("./trash.ts");
   const entry = "an entry's id, as `trash list` shows it";
   reporting(trash, "list", "list the entries, newest first")
-    .option("-n, --limit <number>", "how many", integerOption(1, 1_000_000), 50)
+    .option("-n, --limit <number>", "how many", countOption, 50)
     .action(async (options) => (await load()).listTrash(options));
   reporting(trash, "show", "show an entry with all its files")
     .argument("<entry>", entry)
@@ -34,7 +35,7 @@ function addEffects(effects: Command): void {
   const load = () => import("./effects.ts");
   reporting(effects, "list", "list operations, newest first")
     .addOption(new Option("--state <state>", "only these").choices([...STATES, "unsettled"]))
-    .option("-n, --limit <number>", "how many", integerOption(1, 1_000_000), 50)
+    .option("-n, --limit <number>", "how many", countOption, 50)
     .action(async (options) => (await load()).listEffects(options));
   reporting(effects, "show", "show an operation with its evidence, output and history")
     .argument("<operation>", OPERATION)
@@ -48,8 +49,4 @@ function addEffects(effects: Command): void {
     .option("--receipt <text>", "what shows that it did, such as the object's id")
     .option("--host-gone", "the silent host that made the attempt is off or has restarted, so none of it still runs")
     .action(async (name, finding, options) => (await load()).resolveEffect(name, finding, options));
-}
-
-function reporting(parent: Command, name: string, description: string): Command {
-  return parent.command(name).description(description).option("--json", "print JSON");
 }

@@ -1,11 +1,11 @@
 import { findHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
-import { atomically, createLedger, type Ledger, openLedger } from "../effects/ledger.ts";
+import { createLedger, type Ledger, openLedger } from "../effects/ledger.ts";
 import { countOperations } from "../effects/rows.ts";
 import { sweepWithoutLooking } from "../effects/upkeep.ts";
+import { tryCommit } from "../status/try-commit.ts";
 import { Outage } from "../store/errors.ts";
 import { formatOf } from "../store/migrations.ts";
-import { saveRunNote } from "../store/runs.ts";
 import { hasStore, openStore, openStoreToRead, type Store } from "../store/store.ts";
 
 export interface SweptLedger extends Ledger, AsyncDisposable {
@@ -41,7 +41,7 @@ export async function ledgerToShow(): Promise<SweptLedger> {
 export async function ledgerToChange(): Promise<SweptLedger> {
   const ledger = await existingLedger();
   // A sweep with nothing to notice only reads, so it takes a write to find a full disk or a read-only file.
-  await atomically(ledger, ({ store }) => saveRunNote(store, "status:written", true)).catch((error: Error) => {
+  await tryCommit(ledger).catch((error: Error) => {
     ledger.writeError ??= error.message;
   });
   if (!ledger.writeError) return ledger;

@@ -8,11 +8,24 @@ export function durationOption(text: string): number {
   return value;
 }
 
+/** Unlike a timeout, it may be 0. */
+export function delayOption(text: string): number {
+  const value = parseDurationMs(text);
+  if (value === undefined) throw new InvalidArgumentError(DURATION_HINT);
+  return value;
+}
+
 export function integerOption(least: number, most: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`expected a whole number from ${least} to ${most}`);
   };
+}
+
+export const countOption: (text: string) => number = integerOption(1, 1_000_000);
+
+export function repeatedOption(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }
 
 /** An item is shown as `#3`, and a Chinese keyboard types that in full width. */

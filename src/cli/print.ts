@@ -12,6 +12,11 @@ export function print({ json }: JsonOption, data: unknown, lines: () => string[]
   if (text !== "") console.log(text);
 }
 
+/** Follows what was printed, and leaves JSON alone on stdout. */
+export function printNote({ json }: JsonOption, note: string): void {
+  (json ? console.error : console.log)(note);
+}
+
 export function indented(lines: readonly string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }

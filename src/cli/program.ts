@@ -1,10 +1,11 @@
-import { Command, CommanderError, Option } from "commander";
-import { UsageError } from "../config/usage-error.ts";
+import { Command, CommanderError } from "commander";
 import { VERSION } from "../config/version.ts";
+import { profileOption, reporting } from "./declare.ts";
+import { exitCodeFor } from "./exit-codes.ts";
 import { addHealerCommands } from "./healer-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
 import { addNotifyCommands } from "./notify-commands.ts";
-import { durationOption, integerOption } from "./options.ts";
+import { countOption, durationOption } from "./options.ts";
 import { addPageCommands } from "./page-commands.ts";
 import { addReportCommands } from "./report-commands.ts";
 import { addRunCommand } from "./run-command.ts";
@@ -18,31 +19,28 @@ function createProgram(): Command {
     .description("The reliability layer for OpenClaw")
     .version(VERSION)
     .exitOverride();
-  const reporting = (name: string, description: string): Command =>
-    program.command(name).description(description).option("--json", "print JSON");
-  const profile = new Option("--profile <name>", "the OpenClaw profile");
 
-  reporting("setup", "route OpenClaw's model calls through the relay, and install the plugin and the watchdog")
-    .addOption(profile)
+  reporting(program, "setup", "route OpenClaw's model calls through the relay, and install the plugin and the watchdog")
+    .addOption(profileOption())
     .option("-y, --yes", "make the changes without asking")
     .option("--no-service", "install no system service")
     .option("--coding-agent <name>", "the coding agent to ask when a repair fails, or none")
     .action(async (options) => (await import("./setup.ts")).setup(options));
 
-  reporting("uninstall", "take back the changes that setup made")
-    .addOption(profile)
+  reporting(program, "uninstall", "take back the changes that setup made")
+    .addOption(profileOption())
     .option("-y, --yes", "make the changes without asking")
     .action(async (options) => (await import("./uninstall.ts")).uninstall(options));
 
-  reporting("status", "show what is protected, what is not, and why")
-    .addOption(profile)
+  reporting(program, "status", "show what is protected, what is not, and why")
+    .addOption(profileOption())
     .action(async (options) => (await import("./status.ts")).status(options));
 
   addServeCommand(program);
   addPageCommands(program);
 
-  reporting("drill", "inject real faults and show each protection firing")
-    .addOption(profile)
+  reporting(program, "drill", "inject real faults and show each protection firing")
+    .addOption(profileOption())
     .option("--no-gateway", "do not check a set-up OpenClaw's own traffic")
     .action(async (options) => (await import("./drill.ts")).drill(options));
 
@@ -54,8 +52,8 @@ function createProgram(): Command {
   addReportCommands(program);
   addStoreCommands(program);
 
-  reporting("log", "show the journal, one line a decision")
-    .option("-n, --limit <number>", "how many of the newest events", integerOption(1, 1_000_000), 100)
+  reporting(program, "log", "show the journal, one line a decision")
+    .option("-n, --limit <number>", "how many of the newest events", countOption, 100)
     .option("--run <id>", "only this run or operation; the start of its id is enough")
     .option("--since <duration>", "only this far back, such as 2h", durationOption)
     .option("--drill", "the drills' events, in place of real ones")
@@ -63,11 +61,9 @@ function createProgram(): Command {
     .action(async (options) => (await import("./log.ts")).log(options));
 
   const config = program.command("config").description("read or change config.yaml");
-  config
-    .command("get [key]")
-    .description("print a setting, such as relay.retry.hold, or all of them")
-    .option("--json", "print JSON")
-    .action(async (key, options) => (await import("./config.ts")).getConfig(key, options));
+  reporting(config, "get [key]", "print a setting, such as relay.retry.hold, or all of them").action(
+    async (key, options) => (await import("./config.ts")).getConfig(key, options),
+  );
   config
     .command("set <key> <value>")
     .description("change a setting; null restores its default")
@@ -87,6 +83,6 @@ export async function runProgram(argv: string[]): Promise<void> {
       return;
     }
     console.error((error as Error).message);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
+    process.exitCode = exitCodeFor(error);
   }
 }

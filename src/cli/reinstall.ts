@@ -6,10 +6,9 @@ import { examine } from "../healer/patient.ts";
 import type { Language } from "../journal/causes.ts";
 import { oneLine } from "../journal/one-line.ts";
 import { runOpenClaw } from "../openclaw/command.ts";
-import { valueAt } from "../openclaw/config/path.ts";
 import { locatePackage } from "../openclaw/package.ts";
-import { asString } from "../protocols/json.ts";
-import { askLine } from "./ask-line.ts";
+import { findRelease } from "../openclaw/release.ts";
+import { agrees } from "./ask.ts";
 import { healCommand } from "./heal.ts";
 import { findWard, styleOf } from "./ward.ts";
 
@@ -24,7 +23,7 @@ const WORDS = {
     en: "This backs up OpenClaw's config, credentials and databases, stops the gateway, and runs:",
     zh: "将先备份 OpenClaw 的配置、凭据和数据库，然后停止网关并运行：",
   },
-  question: { en: "Go on? [y/N] ", zh: "是否继续？[y/N] " },
+  question: { en: "Go on?", zh: "是否继续？" },
   declined: { en: "Nothing was changed.", zh: "未做任何更改。" },
   noBackup: { en: "The backup failed, so nothing was reinstalled.", zh: "备份失败，因此没有重装。" },
   backup: { en: "The backup is in", zh: "备份位置：" },
@@ -33,16 +32,14 @@ const WORDS = {
 };
 
 export async function reinstallCommand(options: { profile?: string; language?: Language }): Promise<void> {
-  const ward = findWard(options.profile);
-  const language = options.language ?? styleOf(ward).language;
+  const ward = findWard(options.profile, options.language);
+  const { language } = styleOf(ward);
   const patient = examine(ward);
-  const location = locatePackage(ward.home, ward.env);
-  const lastUsed = asString(valueAt(patient.config?.data, ["meta", "lastTouchedVersion"]));
-  const line = reinstallLine(ward, location, location?.version ?? lastUsed);
+  const release = findRelease(ward.home, ward.env, patient.config?.data ?? {});
+  const line = reinstallLine(ward, locatePackage(ward.home, ward.env), release);
 
   console.log(`${WORDS.plan[language]}\n  ${oneLine(line)}`);
-  const answer = await askLine(WORDS.question[language]);
-  if (!/^(?:y|yes|是)$/i.test(answer)) return console.log(WORDS.declined[language]);
+  if (!(await agrees(WORDS.question[language]))) return console.log(WORDS.declined[language]);
   const backup = await backUpInstall(patient).catch(({ message }: Error) => {
     throw new Error(`${oneLine(message)}\n${WORDS.noBackup[language]}`);
   });
@@ -56,5 +53,5 @@ export async function reinstallCommand(options: { profile?: string; language?: L
   if (wasStopped) await service("start");
   if (failed) throw new Error(WORDS.failed[language]);
   console.log(WORDS.done[language]);
-  await healCommand("", { profile: options.profile, restart: true, network: true, attach: [] });
+  await healCommand("", { ...options, restart: true, network: true, attach: [] });
 }

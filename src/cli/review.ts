@@ -13,10 +13,11 @@ import { readHeld } from "../output/held/held.ts";
 import { requireOwner } from "../review/decider.ts";
 import { gistOf, itemLines } from "../review/format.ts";
 import { kindOf, type ReviewItem, type Verdict } from "../review/item.ts";
-import { findItem, listItems } from "../review/queue.ts";
+import { countItems, findItem, listItems } from "../review/queue.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
-import { indented, type JsonOption, localeLanguage, print } from "./print.ts";
+import { indented, type JsonOption, localeLanguage, print, printNote } from "./print.ts";
 
+const MOST_LISTED = 50;
 const LONGEST_IN_LIST = 160;
 const DEFAULT_WIDTH = 120;
 
@@ -41,15 +42,27 @@ interface DecideOptions extends JsonOption {
   force?: boolean;
 }
 
-export async function listReview(options: JsonOption & { all?: boolean }): Promise<void> {
+/** A program that asks for JSON would not see the note, so it gets every item unless it sets a limit. */
+export async function listReview(options: JsonOption & { all?: boolean; limit?: number }): Promise<void> {
   await using ledger = await ledgerToList();
   if (!ledger) return print(options, [], () => []);
-  const items = await listItems(ledger.store, options.all ? "all" : "open", Number.MAX_SAFE_INTEGER);
+  const { all, json, limit = json ? Number.MAX_SAFE_INTEGER : MOST_LISTED } = options;
+  const which = all ? "all" : "open";
+  const items = await listItems(ledger.store, which, limit);
   print(options, items, () =>
     items.length > 0
       ? items.flatMap((item) => ["", ...linesOf(item, LONGEST_IN_LIST)]).slice(1)
       : [WORDS.none[localeLanguage()]],
   );
+
+  const total = items.length < limit ? items.length : await countItems(ledger.store, which);
+  if (total <= items.length) return;
+  const [hidden, command] = [total - items.length, `clawmend review list${all ? " --all" : ""} -n ${total}`];
+  const note = {
+    en: `Not shown: ${hidden} older. See ${command}`,
+    zh: `另有 ${hidden} 项较早的事项未显示，可用 ${command} 查看`,
+  };
+  printNote(options, note[localeLanguage()]);
 }
 
 export async function showItem(id: number, options: JsonOption): Promise<void> {

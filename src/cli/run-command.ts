@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DURATION_HINT, parseDurationMs } from "../config/duration.ts";
-import { durationOption } from "./options.ts";
+import { delayOption, durationOption } from "./options.ts";
 
 const EXIT_CODES = `
 Exit codes:
@@ -27,7 +26,7 @@ export function addRunCommand(program: Command): void {
       "a shell command that exits 0 if the action took place, and 3 if it did not",
       textOption,
     )
-    .option("--settle <duration>", "believe exit 3 only this long after the attempt ended (default: 60s)", settleOption)
+    .option("--settle <duration>", "believe exit 3 only this long after the attempt ended (default: 60s)", delayOption)
     .addOption(per.choices(["occurrence", "day", "hour"]))
     .option("--job <id>", "the id or name of the cron job, for --per occurrence", textOption)
     .option("--json", "print JSON, with the command's output in it")
@@ -39,11 +38,4 @@ export function addRunCommand(program: Command): void {
 function textOption(text: string): string {
   if (!/^--(?:key|timeout|check|settle|per|job|json)?(?:=|$)/.test(text)) return text;
   throw new InvalidArgumentError("its value is missing; is a variable empty?");
-}
-
-/** Unlike a timeout, it may be 0. */
-function settleOption(text: string): number {
-  const value = parseDurationMs(text);
-  if (value === undefined) throw new InvalidArgumentError(DURATION_HINT);
-  return value;
 }

@@ -1,9 +1,7 @@
 import { shortId } from "../effects/operation.ts";
 import type { RunResult } from "../effects/run/types.ts";
 import { oneLine } from "../journal/one-line.ts";
-
-/** EX_TEMPFAIL of sysexits.h. */
-const TRY_LATER = 75;
+import { TRY_LATER } from "./exit-codes.ts";
 
 const CONFIRMED_BY = { result: "", lookup: ", as its check found", owner: ", as the owner has said" };
 const OUTPUT_LOSS = {

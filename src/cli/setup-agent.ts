@@ -3,7 +3,7 @@ import { CODING_AGENTS } from "../config/schema.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { findAgent } from "../healer/escalation/agents.ts";
 import type { Ward } from "../healer/patient.ts";
-import { ask } from "./ask.ts";
+import { askLine } from "./ask.ts";
 
 type Choice = (typeof CODING_AGENTS)[number] | "none";
 
@@ -28,7 +28,7 @@ export async function askForAgent(ward: Ward): Promise<Choice | undefined> {
   if (found.length === 0) return undefined;
   console.log(`A coding agent can help the healer. ${WHAT_IT_GETS} Without one, nothing leaves this machine.`);
   for (;;) {
-    const answer = await ask(`Which one? [${found.join(", ")}; Enter for none] `);
+    const answer = (await askLine(`Which one? [${found.join(", ")}; Enter for none] `)).toLowerCase();
     const choice = found.find((name) => name === answer);
     if (choice || ["", "none", "n", "no"].includes(answer)) return choice;
   }

@@ -1,19 +1,26 @@
 import { join } from "node:path";
-import { readRoutes } from "../config/routes.ts";
+import type { Ward } from "../healer/patient.ts";
 import { watchService } from "../healer/watch/service/service.ts";
-import { assertFitsRelease, releaseWarning } from "../openclaw/setup/fits-release.ts";
+import { assertFitsRelease } from "../openclaw/setup/fits-release.ts";
 import { planSetup } from "../openclaw/setup/plan.ts";
-import { PACKAGE_ROOT } from "../openclaw/setup/plugin.ts";
+import { assertPortIsOurs } from "../openclaw/setup/port.ts";
+import { warningsOf } from "../openclaw/setup/warnings.ts";
 import { UNINSTALL_SCRIPT } from "../openclaw/setup/way-back.ts";
 import { providerStatuses } from "../openclaw/status/providers.ts";
-import { probeRelay } from "../openclaw/status/relay.ts";
 import { findDatabase, rememberedDatabase, URL_VARIABLE } from "../store/location.ts";
 import { rememberChosenDatabase } from "../store/one-ledger.ts";
 import { agrees } from "./ask.ts";
-import { confirmPlan, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
+import { confirmPlan, NOT_APPLIED, type Outcome, type PlanOptions } from "./confirm-plan.ts";
+import { print } from "./print.ts";
 import { providerLines } from "./provider-lines.ts";
 import { askForAgent, chooseAgent, isNewChoice, parseChoice } from "./setup-agent.ts";
-import { installGatewayService, installWatchService, planServices, type ServiceResult } from "./setup-services.ts";
+import {
+  installGatewayService,
+  installWatchService,
+  planServices,
+  type ServicePlan,
+  type ServiceResult,
+} from "./setup-services.ts";
 import { findWard } from "./ward.ts";
 
 export interface SetupOptions extends PlanOptions {
@@ -30,13 +37,7 @@ export async function setup(options: SetupOptions): Promise<void> {
   const isRouted = providers.some((provider) => provider.protected);
   if (isRouted) await assertPortIsOurs(plan.port, target.home);
 
-  const warnings = [
-    releaseWarning(plan.release),
-    plan.pluginBarred &&
-      `The plugin stays off, since ${plan.pluginBarred}. Without it, cron skips jobs until a turn has started the relay.`,
-    /[\\/]_npx[\\/]/.test(PACKAGE_ROOT) &&
-      "This clawmend runs from npx's cache, which npm may clear. Install it with npm install -g, and run setup again.",
-  ].filter((warning) => typeof warning === "string");
+  const warnings = warningsOf(plan);
   const services = await planServices(target, options.service);
   const database = newDatabase(target.home);
   const changes = [
@@ -58,51 +59,42 @@ export async function setup(options: SetupOptions): Promise<void> {
 
   const installed: ServiceResult[] = [];
   const notes = [...services.advice];
-  if (outcome.result === "applied" || outcome.result === "unchanged") {
+  if (!(outcome.result in NOT_APPLIED)) {
     const mayAsk = !options.yes && !options.json && process.stdin.isTTY;
     const agent = givenAgent ?? (mayAsk ? await askForAgent(target) : undefined);
     if (isNewChoice(target, agent)) notes.push(chooseAgent(target, agent));
-    if (services.offersGateway && (options.yes || (await agrees("Install OpenClaw's own service?")))) {
-      installed.push(await installGatewayService(target));
-    }
-    // A new service of OpenClaw's has yet to be hooked.
-    const watch = services.watch ?? (installed[0]?.ok ? watchService(target) : undefined);
-    if (watch) installed.push(await installWatchService(watch));
+    installed.push(...(await installServices(target, services, options)));
   }
   if (installed.some(({ ok }) => !ok)) process.exitCode = 1;
-  if (options.json) {
-    return console.log(
-      JSON.stringify({ ...outcome, database, providers, warnings, services: installed, notes }, null, 2),
-    );
-  }
+  print(options, { ...outcome, database, providers, warnings, services: installed, notes }, () => [
+    ...outcomeLines(outcome, isRouted, target.home),
+    ...(outcome.result in NOT_APPLIED ? [] : [...installed.map(({ text }) => text), ...notes]),
+  ]);
+}
 
-  const applied = [
+async function installServices(ward: Ward, plan: ServicePlan, { yes }: PlanOptions): Promise<ServiceResult[]> {
+  const wantsGateway = plan.offersGateway && (yes || (await agrees("Install OpenClaw's own service?")));
+  const gateway = wantsGateway ? await installGatewayService(ward) : undefined;
+  // A new service of OpenClaw's has yet to be hooked.
+  const watch = plan.watch ?? (gateway?.ok ? watchService(ward) : undefined);
+  return [gateway, watch && (await installWatchService(watch))].filter((result) => result !== undefined);
+}
+
+function outcomeLines({ result, backup }: Outcome, isRouted: boolean, home: string): string[] {
+  if (result === "unchanged") return ["Already set up. Nothing was changed."];
+  if (result !== "applied") return [NOT_APPLIED[result]];
+  return [
     isRouted
       ? "Set up. The gateway starts the relay, and starts it again if it stops."
       : "No provider could be routed, so no turn is protected.",
-    ...(outcome.backup ? [`The config as it was is in ${outcome.backup}.`] : []),
-    `To take it back, run clawmend uninstall, or without the package: node ${join(target.home, UNINSTALL_SCRIPT)}`,
+    ...(backup ? [`The config as it was is in ${backup}.`] : []),
+    `To take it back, run clawmend uninstall, or without the package: node ${join(home, UNINSTALL_SCRIPT)}`,
     "A running gateway picks this up by itself, unless gateway.reload is off. Prove it with clawmend drill.",
-  ].join("\n");
-  console.log({ ...NOT_APPLIED, applied, unchanged: "Already set up. Nothing was changed." }[outcome.result]);
-  if (outcome.result in NOT_APPLIED) return;
-  for (const line of [...installed.map(({ text }) => text), ...notes]) console.log(line);
+  ];
 }
 
 /** The name, without its password, of a database that only this shell knows of so far. */
 function newDatabase(home: string): string | undefined {
   const chosen = findDatabase(home);
   return chosen?.source === URL_VARIABLE && chosen.url !== rememberedDatabase(home)?.url ? chosen.name : undefined;
-}
-
-/** OpenClaw would send its keys to whatever listens on the port. */
-async function assertPortIsOurs(port: number, home: string): Promise<void> {
-  const relay = await probeRelay(port);
-  const known = readRoutes(home).map(({ id }) => id);
-  const isAnotherHome = relay.state === "running" && relay.routes.toSorted().join() !== known.toSorted().join();
-  if (relay.state !== "port_taken" && !isAnotherHome) return;
-  throw new Error(
-    `Port ${port} is taken by ${isAnotherHome ? "a relay with another CLAWMEND_HOME" : "another program"}. Nothing was changed. ` +
-      "Choose a free port with: clawmend config set relay.port NUMBER",
-  );
 }

@@ -27,7 +27,7 @@ const STATES: Record<Repair["state"], Words> = {
 };
 
 export function statsCommand(options: JsonOption): void {
-  const ward = findWard(undefined);
+  const ward = findWard();
   const { stats, records } = statsOf(ward.home);
   const style = styleOf(ward);
   const latest = records.slice(-LATEST_SHOWN).reverse();

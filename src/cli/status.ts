@@ -4,11 +4,11 @@ import { oneLine } from "../journal/one-line.ts";
 import type { RelayState } from "../openclaw/status/relay.ts";
 import type { ContractStatus } from "../status/contracts.ts";
 import { type EffectsStatus, type StatusReport, statusReport } from "../status/report.ts";
-import { findTarget } from "./confirm-plan.ts";
 import { jobLines } from "./job-lines.ts";
 import { print } from "./print.ts";
 import { providerLines } from "./provider-lines.ts";
 import { type EffectCounts, storeStatus, type Traffic } from "./status-store.ts";
+import { findTarget } from "./target.ts";
 
 const INSTALL_STATES = {
   missing: "not found",

@@ -3,33 +3,31 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { findHome } from "../config/home.ts";
 import { databaseInVariable } from "../store/location.ts";
+import { reporting } from "./declare.ts";
 
 /** These mend, or take us out, and a mistake in a variable must not stand in their way. */
 const GO_ON_WITHOUT_STORE = [
-  "before-start",
+  "assist",
+  "backup",
   "check",
   "config",
   "heal",
+  "reinstall",
   "uninstall",
   "undo",
   "verify",
-  "warm-up",
   "watch",
 ];
 
 export function addStoreCommands(program: Command): void {
   const load = () => import("./store.ts");
   const store = program.command("store").description("the database of the ledger, the review queue and the journal");
-  store
-    .command("status")
-    .description("show which database this home uses; exit 1 if it cannot be used")
-    .option("--json", "print JSON")
-    .action(async (options) => (await load()).showStore(options));
-  store
-    .command("move")
-    .description("move this home's SQLite store to the PostgreSQL database in CLAWMEND_DATABASE_URL")
-    .option("--json", "print JSON")
-    .action(async (options) => (await load()).moveToPostgres(options));
+  reporting(store, "status", "show which database this home uses; exit 1 if it cannot be used").action(
+    async (options) => (await load()).showStore(options),
+  );
+  reporting(store, "move", "move this home's SQLite store to the PostgreSQL database in CLAWMEND_DATABASE_URL").action(
+    async (options) => (await load()).moveToPostgres(options),
+  );
 
   program.hook("preAction", () => {
     const [name = ""] = program.args;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { findHome } from "../config/home.ts";
 import { physical } from "../effects/sensitive/targets/disk.ts";
-import { findSlot, listSlots, readEntry } from "../effects/trash/entry.ts";
+import { findSlot, type KeptFile, listSlots, readEntry } from "../effects/trash/entry.ts";
 import { discardEntries, restoreEntry } from "../effects/trash/recorded.ts";
 import { sizeText } from "../effects/trash/size.ts";
 import { outermost, summaryOf } from "../effects/trash/summary.ts";
@@ -27,6 +27,8 @@ const WORDS = {
   emptied: { en: "Entries removed for good", zh: "已永久删除的条目" },
 } satisfies Record<string, Words>;
 
+type Summary = ReturnType<typeof summaryOf>;
+
 const say = (key: keyof typeof WORDS): string => WORDS[key][localeLanguage()];
 
 export function listTrash(options: JsonOption & { limit: number }): void {
@@ -41,21 +43,7 @@ export function listTrash(options: JsonOption & { limit: number }): void {
         return [];
       }
     });
-  print(options, entries, () =>
-    entries.length === 0
-      ? [say("none")]
-      : entries.flatMap((entry) => {
-          const named = entry.paths.slice(0, MOST_NAMED).map((path) => oneLine(path));
-          return [
-            headOf(entry),
-            ...indented([
-              `$ ${oneLine(entry.call, LONGEST_CALL)}`,
-              ...named,
-              ...(entry.paths.length > MOST_NAMED ? ["…"] : []),
-            ]),
-          ];
-        }),
-  );
+  print(options, entries, () => (entries.length > 0 ? entries.flatMap(summaryLines) : [say("none")]));
 }
 
 export function showTrash(id: string, options: JsonOption): void {
@@ -63,15 +51,7 @@ export function showTrash(id: string, options: JsonOption): void {
   const summary = summaryOf(entry);
   print(options, { ...summary, files: entry.files }, () => [
     headOf(summary),
-    ...indented([
-      oneLine(entry.task),
-      `$ ${oneLine(entry.call)}`,
-      ...entry.files.map(({ path, type, bytes, target }) =>
-        oneLine(
-          type === "file" ? `${path} (${sizeText(bytes)})` : type === "link" ? `${path} → ${target}` : `${path}/`,
-        ),
-      ),
-    ]),
+    ...indented([entry.task, `$ ${entry.call}`, ...entry.files.map(fileLine)].map((line) => oneLine(line))),
   ]);
 }
 
@@ -100,7 +80,19 @@ export async function emptyTrash(ids: string[], options: JsonOption): Promise<vo
   print(options, { removed }, () => [`${say("emptied")}: ${removed.length}`]);
 }
 
-function headOf({ id, at, cause, count, bytes }: ReturnType<typeof summaryOf>): string {
+function summaryLines(summary: Summary): string[] {
+  const { call, paths } = summary;
+  const named = paths.slice(0, MOST_NAMED).map((path) => oneLine(path));
+  const more = paths.length > MOST_NAMED ? ["…"] : [];
+  return [headOf(summary), ...indented([`$ ${oneLine(call, LONGEST_CALL)}`, ...named, ...more])];
+}
+
+function fileLine({ path, type, bytes, target }: KeptFile): string {
+  if (type === "file") return `${path} (${sizeText(bytes)})`;
+  return type === "link" ? `${path} → ${target}` : `${path}/`;
+}
+
+function headOf({ id, at, cause, count, bytes }: Summary): string {
   const files = { en: count === 1 ? "1 file" : `${count} files`, zh: `${count} 个文件` }[localeLanguage()];
   return `${id}  ${new Date(at).toISOString()}  ${say(cause)}  ${files}, ${sizeText(bytes)}`;
 }

@@ -1,7 +1,7 @@
 // `clawmend uninstall` for someone whose package is gone. It is packed into one file, which setup leaves in the home.
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { UsageError } from "../config/usage-error.ts";
+import { exitCodeFor } from "./exit-codes.ts";
 import { uninstall } from "./uninstall.ts";
 
 process.env.CLAWMEND_HOME = dirname(process.argv[1] as string);
@@ -14,5 +14,5 @@ try {
   const { message, code } = error as NodeJS.ErrnoException;
   const isBadFlag = code?.startsWith("ERR_PARSE_ARGS");
   console.error(isBadFlag ? "Usage: node uninstall.mjs [--profile NAME] [--yes] [--json]" : message);
-  process.exitCode = isBadFlag || error instanceof UsageError ? 2 : 1;
+  process.exitCode = isBadFlag ? 2 : exitCodeFor(error);
 }

@@ -3,7 +3,9 @@ import { isWatched } from "../healer/watch/lock.ts";
 import { endWatch, watchService } from "../healer/watch/service/service.ts";
 import { attempt } from "../openclaw/attempt.ts";
 import { planUninstall } from "../openclaw/setup/plan.ts";
-import { confirmPlan, findTarget, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
+import { confirmPlan, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
+import { print } from "./print.ts";
+import { findTarget } from "./target.ts";
 
 export async function uninstall(options: PlanOptions): Promise<void> {
   const target = findTarget(options.profile);
@@ -20,12 +22,11 @@ export async function uninstall(options: PlanOptions): Promise<void> {
     await service?.remove();
     if (running) await endWatch(target);
   }
-  if (options.json) return console.log(JSON.stringify(outcome, null, 2));
   const applied = [
     `clawmend is out of ${outcome.configFile}.`,
     ...(outcome.backup ? [`The file as it was is in ${outcome.backup}.`] : []),
     `Restart the gateway to stop the relay. Until then it still serves the old routes, so keep ${target.home}.`,
   ].join("\n");
   const unchanged = `${outcome.configFile} holds nothing of clawmend's. Nothing was changed.`;
-  console.log({ ...NOT_APPLIED, applied, unchanged }[outcome.result]);
+  print(options, outcome, () => [{ ...NOT_APPLIED, applied, unchanged }[outcome.result]]);
 }

@@ -1,14 +1,16 @@
-import { findHome } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
 import { loadCases } from "../healer/cases/library.ts";
 import { languageFor } from "../healer/escalation/language.ts";
 import type { Ward } from "../healer/patient.ts";
-import { findInstall } from "../openclaw/install.ts";
+import type { Language } from "../journal/causes.ts";
 import type { Style } from "./healer-lines.ts";
+import { findTarget } from "./target.ts";
 
-export function findWard(profile: string | undefined): Ward {
-  const home = findHome();
-  return { home, install: findInstall(profile), settings: loadConfig(home).healer, env: process.env };
+/** `language` takes the place of `healer.language`. */
+export function findWard(profile?: string, language?: Language): Ward {
+  const target = findTarget(profile);
+  const settings = loadConfig(target.home).healer;
+  return { ...target, settings: { ...settings, language: language ?? settings.language } };
 }
 
 export function styleOf(ward: Ward, symptom?: string): Style {

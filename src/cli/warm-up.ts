@@ -1,12 +1,11 @@
-import { findHome } from "../config/home.ts";
 import { issuesOf } from "../healer/config/oracle.ts";
 import { examine } from "../healer/patient.ts";
-import { findInstall } from "../openclaw/install.ts";
 import { startSpareInspector } from "../openclaw/schema/session.ts";
+import { findTarget } from "./target.ts";
 
 /** OpenClaw's validator takes longer to load than all of the healer, so it gets a head start. */
 export function warmUp(profile: string | undefined): void {
-  const patient = examine({ home: findHome(), install: findInstall(profile), env: process.env });
+  const patient = examine(findTarget(profile));
   const { config, openclaw, gatewayEnv } = patient;
   if (config) issuesOf(patient, config.data).catch(() => {});
   else if (openclaw) startSpareInspector({ ...patient, openclaw, env: gatewayEnv });

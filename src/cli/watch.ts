@@ -1,17 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseDocument } from "yaml";
 import { followFile } from "../config/follow-file.ts";
 import { findHome } from "../config/home.ts";
 import { configPath, loadConfig } from "../config/load.ts";
-import { notifications } from "../config/notifications.ts";
-import { type Config, configSchema } from "../config/schema.ts";
-import { readYamlText } from "../config/yaml.ts";
+import { salvageConfig } from "../config/salvage.ts";
 import { watchFolder } from "../healer/watch/folder.ts";
 import { lockWatch } from "../healer/watch/lock.ts";
 import { createLog } from "../healer/watch/log.ts";
 import { readMemory } from "../healer/watch/memory.ts";
 import { keepWatch } from "../healer/watch/watch.ts";
-import { attempt } from "../openclaw/attempt.ts";
 import { findInstall } from "../openclaw/install.ts";
 import { keepNotifying } from "../review/notify/keep-notifying.ts";
 import { createLazyStore } from "../store/lazy-store.ts";
@@ -37,7 +33,7 @@ export async function watchCommand({ profile, managed = false, json = false }: W
   }
   const log = createLog(folder, json);
   const warn = (problem: string): void => log("problem", problem);
-  const config = followFile(configPath(home), () => loadConfig(home), fallbackConfig(home), warn).recent;
+  const config = followFile(configPath(home), () => loadConfig(home), salvageConfig(home), warn).recent;
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
   const notifying = keepNotifying({ home, store: createLazyStore(home), config, warn, signal: stopping.signal });
@@ -47,15 +43,4 @@ export async function watchCommand({ profile, managed = false, json = false }: W
   await Promise.race([notifying, sleep(LET_GO_MS)]);
   // A chore may still be waiting for a lock or an answer.
   process.exit();
-}
-
-/** A typo elsewhere in the file must not switch repairs back on, or notifications off. */
-function fallbackConfig(home: string): Config {
-  const config = configSchema.parse({});
-  const text = attempt(() => readYamlText(configPath(home)));
-  const channels = attempt(() => notifications.parse(parseDocument(text ?? "").toJS().notifications)) ?? [];
-  // A file that cannot be read, such as one in GBK, may say so too.
-  const isOff = text === undefined || /^[^#\n]*auto_heal\W+(?:false|no|off)\b/im.test(text);
-  const healer = { ...config.healer, auto_heal: !isOff };
-  return { ...config, healer, notifications: channels };
 }

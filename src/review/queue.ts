@@ -127,8 +127,13 @@ export async function listItems(
   return (await query.execute()).reverse().map(fromRow);
 }
 
-export async function countOpenItems(store: Store): Promise<number> {
-  const query = store.selectFrom("review_items").select(store.fn.countAll().as("count")).where("status", "=", "open");
+export function countOpenItems(store: Store): Promise<number> {
+  return countItems(store, "open");
+}
+
+export async function countItems(store: Store, which: "open" | "all"): Promise<number> {
+  const all = store.selectFrom("review_items").select(store.fn.countAll().as("count"));
+  const query = which === "open" ? all.where("status", "=", "open") : all;
   return Number((await query.executeTakeFirstOrThrow()).count);
 }
 
