@@ -30,7 +30,7 @@ export interface Holder {
   place?: Place;
   /** The agent's run that made the call. */
   runId?: string;
-  /** Whoever has not reported by then is not going to. */
+  /** The end of a look-up's lease. An attempt has none: a clock that leaps ahead would free a write still on its way. */
   until?: number;
   /** Set once the call has returned and its command goes on. */
   background?: { sessionKey: string; handle: string };

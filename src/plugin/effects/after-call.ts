@@ -9,7 +9,7 @@ import type { AgentRun } from "./agent-runs.ts";
 import { backlogOf } from "./backlog.ts";
 import { type CallEnd, endOf } from "./call-result.ts";
 import type { Guard } from "./guard.ts";
-import { type Sent, takeCall } from "./open-calls.ts";
+import { openCallOf, type Sent, takeCall } from "./open-calls.ts";
 import { persist } from "./persist.ts";
 
 const MOST_BACKGROUNDED = 1000;
@@ -49,7 +49,8 @@ export function createAfterCall(guard: Guard): (run: AgentRun, event: ToolResult
   }
 
   return (run, event) => {
-    const call = takeCall(run.calls, { id: event.toolCallId, tool: event.toolName, params: event.params });
+    const blocked = asObject(asObject(event.result).details).status === "blocked";
+    const call = takeCall(run.calls, { ...openCallOf(event), blocked });
     const waiting = call?.sent ?? polled(event);
     if (!waiting) return;
     const end = endOf(event);

@@ -5,18 +5,14 @@ import { recognise } from "../../effects/recognise/recognise.ts";
 import { settle } from "../../effects/settle.ts";
 import type { Write } from "../../effects/write.ts";
 import { thisProcess } from "../../system/processes.ts";
-import { HOUR_MS } from "../../system/time.ts";
 import type { ToolCallEvent, ToolContext, ToolVerdict } from "../host.ts";
 import type { AgentRun } from "./agent-runs.ts";
 import { execHostOf, needsApproval } from "./exec-policy.ts";
 import type { Guard } from "./guard.ts";
 import { editsCode, isLocalTest, mayChangeFiles } from "./local-work.ts";
 import { answerAgain, nameOfCall } from "./meant-again.ts";
-import type { OpenCall, Sent } from "./open-calls.ts";
+import { type OpenCall, openCallOf, type Sent } from "./open-calls.ts";
 import { type Check, checkOf } from "./sensitive.ts";
-
-/** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
-const LONGEST_CALL_MS = 2 * HOUR_MS;
 
 interface Passage {
   verdict?: ToolVerdict;
@@ -30,7 +26,7 @@ export function beforeCall(
   event: ToolCallEvent,
   context: ToolContext,
 ): ToolVerdict | undefined | Promise<ToolVerdict | undefined> {
-  const call: OpenCall = { id: event.toolCallId, tool: event.toolName, params: event.params };
+  const call = openCallOf(event);
   run.calls.push(call);
   const again = answerAgain(run, event);
   if (again) return again;
@@ -57,12 +53,19 @@ export function beforeCall(
     })
     .then((passed) => (check ? checked(guard, passed, check) : passed));
   call.sent = passage.then(({ sent }) => sent);
-  return passage.then(({ verdict }) => verdict);
+  return passage.then((passed) => {
+    call.blocked = isBlocked(passed);
+    return passed.verdict;
+  });
+}
+
+function isBlocked({ verdict }: Passage): boolean {
+  return verdict !== undefined && "block" in verdict;
 }
 
 /** After the ledger, so that nobody is asked to approve a repeat, and no approval is spent on a call that then stays. */
 async function checked(guard: Guard, passage: Passage, check: Check): Promise<Passage> {
-  const blockReason = passage.verdict && "block" in passage.verdict ? undefined : await check();
+  const blockReason = isBlocked(passage) ? undefined : await check();
   if (!blockReason) return passage;
   try {
     const outcome = { is: "absent", reason: "it was held for the owner's approval" } as const;
@@ -107,7 +110,7 @@ async function pass(guard: Guard, run: AgentRun, call: OpenCall, recognised: Rec
   }
   const revisionOf = (count: number): string => `${run.runId}:${count}`;
   const revision = { before: revisionOf(run.revision), after: revisionOf(run.revision + 1) };
-  const holder = { process: thisProcess(), runId: run.runId, until: ledger.now() + LONGEST_CALL_MS };
+  const holder = { process: thisProcess(), runId: run.runId };
   const name = nameOfCall(writes);
   const meantAgain = run.meantAgain.has(name);
 

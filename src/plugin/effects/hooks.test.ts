@@ -261,6 +261,19 @@ describe.concurrent("results", () => {
     expect(await host.states()).toEqual([state]);
   });
 
+  test.for(["docker push site", "clawmend review approve 1"])(
+    "a refusal of `%s` does not free the running call whose id it shares",
+    async (command, { expect }) => {
+      await using host = await startHost();
+      const run = await host.startRun();
+      const running = await run.begin("exec", { command: "docker push site" });
+      expect(await run.exec(command)).toContain("not run");
+      expect(await host.states()).toEqual(["attempted"]);
+      await running.end(EXITED(0));
+      expect(await host.states()).toEqual(["confirmed"]);
+    },
+  );
+
   test("calls that share an id each get their own result", async ({ expect }) => {
     await using host = await startHost();
     const run = await host.startRun();

@@ -8,6 +8,7 @@ import { createAgentRuns } from "./agent-runs.ts";
 import { beforeCall } from "./before-call.ts";
 import { brief } from "./brief.ts";
 import type { Guard } from "./guard.ts";
+import { openCallOf } from "./open-calls.ts";
 import { causeOf, isFreshTurn, noteScope } from "./scopes.ts";
 
 export interface RunHooks {
@@ -24,6 +25,7 @@ export function guardToolCalls(api: PluginApi, guard: Guard, background: Backgro
     try {
       if (isWrapper(event)) return undefined;
       if (touchesReview({ tool: event.toolName, params: event.params }, guard.home)) {
+        if (isInRun(context)) runs.of(context).calls.push({ ...openCallOf(event), blocked: true });
         return { block: true, blockReason: OWN_REVIEW_MESSAGE };
       }
       return isInRun(context) ? beforeCall(guard, runs.of(context), event, context) : undefined;

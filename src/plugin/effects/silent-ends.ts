@@ -4,12 +4,17 @@ import { readOutcome } from "../../effects/outcome/outcome.ts";
 import { hasSenders } from "../../effects/refresh.ts";
 import { settle } from "../../effects/settle.ts";
 import type { CallResult } from "../../effects/write.ts";
+import { HOUR_MS } from "../../system/time.ts";
 import type { BackgroundTask, Runtime } from "../host.ts";
 
 // No hook fires when a backgrounded command ends, or when a run is torn down around a call.
 
 /** The model's own poll, or a late hook, brings the whole output, and so gets the first word. */
 const GRACE_MS = 3000;
+/** Longer than a call stays in the foreground. A reloaded plugin knows nothing of the calls of the one before it. */
+const LONGEST_CALL_MS = 2 * HOUR_MS;
+/** A call is timed by counting the checks, which neither a sleeping laptop nor a clock that is set can hurry. */
+export const CHECK_EVERY_MS = 1000;
 
 export interface SilentEnds {
   runEnded(runId: string): void;
@@ -20,6 +25,7 @@ export interface SilentEnds {
 export function watchSilentEnds(runtime: Runtime): SilentEnds {
   const endedRuns = new Map<string, number>();
   let ended = new Map<string, { at: number; output: string }>();
+  let watchedMs = new Map<string, number>();
 
   async function backgroundResult(
     ledger: Ledger,
@@ -37,31 +43,42 @@ export function watchSilentEnds(runtime: Runtime): SilentEnds {
     return ledger.now() - end.at < GRACE_MS ? undefined : resultOf(task, end.output);
   }
 
+  async function checkBackground(ledger: Ledger, open: readonly Operation[]): Promise<void> {
+    const seen: typeof ended = new Map();
+    for (const operation of open) {
+      const { holder, signs, repeatBlocked } = operation;
+      const result = holder?.background && (await backgroundResult(ledger, operation, holder.background, seen));
+      if (!result) continue;
+      // A model that has already tried to repeat it does not know that it worked.
+      const report = { outcome: readOutcome(signs, result), result: { text: result.output }, unseen: repeatBlocked };
+      await settle(ledger, ticketOf(operation), report);
+    }
+    ended = seen;
+  }
+
+  async function checkForeground(ledger: Ledger, open: readonly Operation[]): Promise<void> {
+    const over = [...endedRuns].filter(([, at]) => at < Date.now() - GRACE_MS);
+    const skewMs = ledger.now() - Date.now();
+    const stillWatchedMs: typeof watchedMs = new Map();
+    for (const operation of open.filter(({ holder }) => !holder?.background)) {
+      const { id, turn, holder, unheard, updatedAt } = operation;
+      const isRunOver = over.some(([runId, at]) => runId === holder?.runId && (unheard || updatedAt <= at + skewMs));
+      const call = `${id} ${turn}`;
+      const soFarMs = watchedMs.get(call) ?? 0;
+      stillWatchedMs.set(call, soFarMs + CHECK_EVERY_MS);
+      if (!isRunOver && soFarMs < LONGEST_CALL_MS) continue;
+      const reason = isRunOver ? "the run ended with no result" : "the call never gave a result";
+      await settle(ledger, ticketOf(operation), { outcome: { is: "unknown", reason } });
+    }
+    watchedMs = stillWatchedMs;
+    for (const [runId] of over) endedRuns.delete(runId);
+  }
+
   return {
     runEnded: (runId) => void endedRuns.set(runId, Date.now()),
     async check(ledger, open) {
-      const seen: typeof ended = new Map();
-      const over = [...endedRuns].filter(([, at]) => at < Date.now() - GRACE_MS);
-      const skewMs = ledger.now() - Date.now();
-      for (const operation of open) {
-        const { holder, unheard, signs, updatedAt, repeatBlocked } = operation;
-        if (holder?.background) {
-          const result = await backgroundResult(ledger, operation, holder.background, seen);
-          // A model that has already tried to repeat it does not know that it worked.
-          const report = result && {
-            outcome: readOutcome(signs, result),
-            result: { text: result.output },
-            unseen: repeatBlocked,
-          };
-          if (report) await settle(ledger, ticketOf(operation), report);
-        } else if (over.some(([runId, at]) => runId === holder?.runId && (unheard || updatedAt <= at + skewMs))) {
-          await settle(ledger, ticketOf(operation), {
-            outcome: { is: "unknown", reason: "the run ended with no result" },
-          });
-        }
-      }
-      ended = seen;
-      for (const [runId] of over) endedRuns.delete(runId);
+      await checkForeground(ledger, open);
+      await checkBackground(ledger, open);
     },
   };
 }

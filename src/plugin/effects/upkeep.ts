@@ -12,7 +12,7 @@ import { resumeJobs } from "../resume-job.ts";
 import type { Guard } from "./guard.ts";
 import { tellOwner } from "./owner.ts";
 import { scheduleWantedRuns } from "./run-again.ts";
-import { watchSilentEnds } from "./silent-ends.ts";
+import { CHECK_EVERY_MS, watchSilentEnds } from "./silent-ends.ts";
 
 const EVERY_MS = 1000;
 /** Folds a storm of items into few messages. */
@@ -74,7 +74,7 @@ export function createUpkeep(guard: Guard, home: string, scheduler: () => Schedu
     },
     async run(signal) {
       await Promise.all([
-        keepAt("watch open writes", settleOwn, signal),
+        keepAt("watch open writes", settleOwn, signal, CHECK_EVERY_MS),
         keepAt("run a job again", runAgain, signal),
         keepAt("deliver an accepted answer", ({ store }) => resumeInChats(store, runtime), signal),
         keepAt("tell the owner of a review item", tell, signal),
