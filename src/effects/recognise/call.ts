@@ -1,6 +1,12 @@
 import type { EffectRule } from "../../config/schema.ts";
 import type { Write } from "../write.ts";
 
+/**
+ * Of one command line, and so also the most URLs, tasks or chats that are read of one program. Each write may read
+ * files and all of its program's options, and look back over the call, so their number bounds the time.
+ */
+export const MOST_WRITES = 200;
+
 export interface ToolCall {
   tool: string;
   params: Record<string, unknown>;

@@ -234,6 +234,17 @@ test.each([
   expect(performance.now() - start).toBeLessThan(5000);
 });
 
+test.for([
+  ["curl", "-d a#=1 x.test/#"],
+  ["curl", "-d a x.test/# --next"],
+  ["wget --post-data a", "--header a:# x.test/#"],
+  ["make", "A#=1 send-#"],
+  ["openclaw message broadcast", "--message hi chat#"],
+])("%s with hundreds of `%s` makes 200 writes, since each one reads all the options", ([program, piece]) => {
+  const pieces = Array.from({ length: 210 }, (_, at) => piece.replaceAll("#", String(at)));
+  expect(writesOf(`${program} ${pieces.join(" ")}`)).toHaveLength(200);
+});
+
 test("a rewrite gives each request its own key, and keeps the other params", () => {
   const send = "curl -d 文 https://api.stripe.com/v1/charges";
   const params = { command: `${send} >a; docker push a; ${send} >b`, workdir: "/srv" };

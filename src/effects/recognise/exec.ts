@@ -1,5 +1,5 @@
 import { asObject, asString } from "../../protocols/json.ts";
-import type { CallContext, Recognised, ToolCall } from "./call.ts";
+import { type CallContext, MOST_WRITES, type Recognised, type ToolCall } from "./call.ts";
 import { type FoundWrite, withNeighbourSigns, withTwinSigns } from "./neighbours.ts";
 import { programWrites } from "./programs/programs.ts";
 import { reachMarks } from "./reach-marks.ts";
@@ -8,9 +8,6 @@ import { asArguments, withAdditions } from "./shell/rewrite.ts";
 import { Scope } from "./shell/scope.ts";
 import { simpleCommands } from "./shell/walk.ts";
 import type { CommandWrite } from "./simple-command.ts";
-
-/** Each write may read files and look back over the call, so their number bounds the time. */
-const MOST_WRITES = 200;
 
 export function commandsOf(params: ToolCall["params"], context: Pick<CallContext, "cwd" | "env">): ShellCommand[] {
   return simpleCommands(asString(params.command), scopeOf(params, context));
@@ -28,12 +25,8 @@ export function scopeOf(params: ToolCall["params"], { cwd, env }: Pick<CallConte
 }
 
 export function recogniseExec(params: ToolCall["params"], context: CallContext): Recognised | undefined {
-  const found: (CommandWrite & FoundWrite)[] = [];
   const commands = commandsOf(params, context);
-  for (const command of commands) {
-    if (found.length >= MOST_WRITES) break;
-    for (const write of programWrites(command, context)) found.push({ ...write, command });
-  }
+  const found = writesAmong(commands, context);
   if (found.length === 0) return undefined;
 
   const marks = reachMarks(found, params, context);
@@ -58,4 +51,13 @@ export function recogniseExec(params: ToolCall["params"], context: CallContext):
       ]),
     }),
   };
+}
+
+function writesAmong(commands: readonly ShellCommand[], context: CallContext): (CommandWrite & FoundWrite)[] {
+  const found: (CommandWrite & FoundWrite)[] = [];
+  for (const command of commands) {
+    if (found.length >= MOST_WRITES) break;
+    for (const write of programWrites(command, context)) found.push({ ...write, command });
+  }
+  return found.slice(0, MOST_WRITES);
 }

@@ -73,13 +73,9 @@ function isChatCommand(text: string): boolean {
 
 function execTouches(params: ToolCall["params"], files: OwnFiles): boolean {
   const commands = commandsOf(params, { env: {} });
-  const folders = [...new Set([undefined, ...commands.map(({ locate }) => locate("."))])];
-  const redirects = [...asString(params.command).matchAll(REDIRECT)].some(([, sign, path = ""]) =>
-    folders.some((cwd) => (sign === ">" ? files.areIn(path, cwd) : files.secretIsIn(path, cwd))),
-  );
   const feedsOwnFile = commands.some(({ args }) => args.some(({ text }) => files.areIn(text)));
   return (
-    redirects ||
+    redirectsOwnFile(asString(params.command), commands, files) ||
     commands.some(
       (command) =>
         decides(command) ||
@@ -88,6 +84,16 @@ function execTouches(params: ToolCall["params"], files: OwnFiles): boolean {
         (feedsOwnFile && command.repeats && command.program === "rm"),
     )
   );
+}
+
+/** A redirect is tried in each folder that the call visits. */
+function redirectsOwnFile(source: string, commands: readonly ShellCommand[], files: OwnFiles): boolean {
+  const folders = [...new Set([undefined, ...commands.map(({ locate }) => locate("."))])];
+  const distinct = new Map(Array.from(source.matchAll(REDIRECT), (match) => [match[0], match]));
+  return [...distinct.values()].some(([, sign, path = ""]) => {
+    const touches = (cwd?: string) => (sign === ">" ? files.areIn(path, cwd) : files.secretIsIn(path, cwd));
+    return files.dependsOnFolder(path) ? folders.some(touches) : touches();
+  });
 }
 
 function usesSecret({ program, args, locate, variable }: ShellCommand, files: OwnFiles): boolean {

@@ -8,8 +8,6 @@ export interface Sending {
   signs: HttpSigns;
   /** The arguments that add a header, if one may be added to this request alone. */
   headerArgs?(header: string, value: string): string[];
-  /** Arguments that make the program report how it ended. */
-  reportArgs?: string[];
 }
 
 /** The write that a command makes with one request, if it is one. */
@@ -17,15 +15,14 @@ export function commandWrites(
   command: SimpleCommand,
   context: CallContext,
   request: HttpRequest,
-  { signs, headerArgs, reportArgs = [] }: Sending,
+  { signs, headerArgs }: Sending,
 ): CommandWrite[] {
   const mayAddKey = context.mayRewrite && command.extensible && !command.repeats && headerArgs !== undefined;
   const found = requestWrite(request, context, mayAddKey);
   if (!found) return [];
   const write = madeBy(command, found.write, signs);
   const { keyHeader } = found;
-  if (!keyHeader && reportArgs.length === 0) return [{ write }];
-  return [{ write, extraArgs: (key) => [...((keyHeader && headerArgs?.(keyHeader, key)) || []), ...reportArgs] }];
+  return [keyHeader && headerArgs ? { write, extraArgs: (key) => headerArgs(keyHeader, key) } : { write }];
 }
 
 export function madeBy(command: SimpleCommand, write: Omit<Write, "summary">, signs: HttpSigns): Write {

@@ -6,24 +6,32 @@ import type { HttpRequest } from "./request.ts";
 
 const DATA_OPTIONS = ["data", "data-ascii", "data-binary", "data-raw", "data-urlencode", "json"];
 
-/** The request that one of curl's groups of options makes of one URL. */
-export function curlRequest(command: SimpleCommand, options: Option[], url: Argument, upload?: Argument): HttpRequest {
+/** The request that one of curl's groups of options makes of each of its URLs. */
+export function curlRequests(command: SimpleCommand, options: Option[], urls: readonly Argument[]): HttpRequest[] {
   const data = named(options, ...DATA_OPTIONS).map((option) => ({ ...option, ...dataOf(command, option) }));
   const parts = named(options, "form", "form-string").map((option) => partOf(command, option));
-  const file = upload && contentOf(command, upload.text === "." ? { text: "-", known: true } : upload);
   const isQuery = last(options, "get") !== undefined;
   const query = [...(isQuery ? data : []), ...named(options, "url-query").map((option) => encoded(command, option))];
   const sent = isQuery ? [] : data;
-  const implied = file ? "PUT" : sent.length + parts.length > 0 ? "POST" : "GET";
   const text = sent.map((piece, at) => (at === 0 || piece.name === "json" ? piece.text : `&${piece.text}`)).join("");
-  const place = upload && url.text.endsWith("/") ? url.text + basename(upload.text) : url.text;
-  return {
-    method: last(options, "request")?.text ?? (last(options, "head") ? "HEAD" : implied),
-    url: withQuery({ text: place, known: url.known }, query),
-    headers: named(options, "header").flatMap((option) => headersOf(command, option)),
-    body: parts.length > 0 ? fieldsFrom(parts.map(([name, value]) => [name, value.text])) : (file?.text ?? text),
-    bodyKnown: [...sent, ...parts.map(([, value]) => value), ...(file ? [file] : [])].every(({ known }) => known),
-  };
+  const form = parts.length > 0 ? fieldsFrom(parts.map(([name, value]) => [name, value.text])) : undefined;
+  const isKnown = [...sent, ...parts.map(([, value]) => value)].every(({ known }) => known);
+  const method = last(options, "request")?.text ?? (last(options, "head") && "HEAD");
+  const headers = named(options, "header").flatMap((option) => headersOf(command, option));
+  const uploads = named(options, "upload-file");
+
+  return urls.map((url, at) => {
+    const upload = uploads[at];
+    const file = upload && contentOf(command, upload.text === "." ? { text: "-", known: true } : upload);
+    const place = upload && url.text.endsWith("/") ? url.text + basename(upload.text) : url.text;
+    return {
+      method: method ?? (file ? "PUT" : sent.length + parts.length > 0 ? "POST" : "GET"),
+      url: withQuery({ text: place, known: url.known }, query),
+      headers,
+      body: form ?? file?.text ?? text,
+      bodyKnown: isKnown && (file?.known ?? true),
+    };
+  });
 }
 
 export function withQuery(url: Argument, pieces: readonly Argument[]): Argument {

@@ -47,7 +47,7 @@ export function named(options: readonly Option[], ...names: string[]): Option[] 
 }
 
 export function last(options: readonly Option[], ...names: string[]): Option | undefined {
-  return named(options, ...names).at(-1);
+  return options.findLast(({ name }) => names.includes(name));
 }
 
 /** Whether an option added at the end would be read as one: not after `--`, nor as a missing value. */

@@ -1,4 +1,4 @@
-import type { CallContext } from "../call.ts";
+import { type CallContext, MOST_WRITES } from "../call.ts";
 import type { CommandWrite, SimpleCommand } from "../simple-command.ts";
 import { commandWrites } from "./command-write.ts";
 import { contentOf, grammarOf, last, named, readOptions, takesMoreOptions } from "./options.ts";
@@ -42,5 +42,7 @@ export function wgetWrites(command: SimpleCommand, context: CallContext): Comman
       ? (header: string, value: string) => [`--header=${header}: ${value}`]
       : undefined;
   const sent = { method, headers: named(options, "header"), body: body?.text ?? "", bodyKnown: body?.known ?? true };
-  return urls.flatMap((url) => commandWrites(command, context, { ...sent, url }, { signs, headerArgs }));
+  return urls
+    .slice(0, MOST_WRITES)
+    .flatMap((url) => commandWrites(command, context, { ...sent, url }, { signs, headerArgs }));
 }

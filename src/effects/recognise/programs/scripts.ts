@@ -8,7 +8,7 @@ import { commandWrite } from "./command-write.ts";
 import { inlineCodeWrites } from "./inline-code.ts";
 import { type Interpreted, interpreted } from "./interpreters.ts";
 import { startSigns } from "./preamble.ts";
-import { kindOfTask } from "./task-names.ts";
+import { isOutward, kindOfTask } from "./task-names.ts";
 
 const LOCAL_MODULES =
   wordSet(`pip venv virtualenv ensurepip json.tool http.server py_compile compileall pdb cProfile timeit
@@ -88,10 +88,6 @@ function isEveryday(file: string, args: readonly Argument[]): boolean {
   const kind = kindOfTask(name.replace(SCRIPT_FILE, ""));
   if (kind !== "unknown") return kind === "everyday";
   return /(^|\/)(tests?|__tests__|spec|node_modules)\//.test(file) || /^(test|build|lint|check|status|list)$/.test(job);
-}
-
-function isOutward(name: string): boolean {
-  return /^(deploy|publish|outward)$/.test(kindOfTask(name));
 }
 
 function fileWrite(command: ShellCommand, file: string, args: readonly Argument[]): Write {

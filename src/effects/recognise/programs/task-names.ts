@@ -31,3 +31,7 @@ export function kindOfTask(name: string): TaskKind {
   const isReleaseBuild = words.includes("release") && words.includes("build");
   return onlyRehearses || leadsWithEveryday || isTest || isReleaseBuild || has(LOCAL_FORMS) ? "everyday" : outward;
 }
+
+export function isOutward(name: string): boolean {
+  return /^(deploy|publish|outward)$/.test(kindOfTask(name));
+}

@@ -1,11 +1,12 @@
 import type { Write } from "../../write.ts";
+import { MOST_WRITES } from "../call.ts";
 import type { ShellCommand } from "../shell/place.ts";
 import { wordSet } from "../word-list.ts";
 import { commandWrite } from "./command-write.ts";
 import { npmPublish } from "./npm-publish.ts";
 import { flagValue, isRehearsal, type Options, readOptions } from "./options.ts";
 import { scriptWrite } from "./scripts.ts";
-import { kindOfTask } from "./task-names.ts";
+import { isOutward, kindOfTask } from "./task-names.ts";
 import { verbWrites } from "./verbs.ts";
 
 export const PACKAGE_MANAGERS = wordSet("npm pnpm yarn bun");
@@ -52,16 +53,8 @@ export function packageManagerWrites(command: ShellCommand): Write[] {
   const kind = kindOfTask(task);
   const isEveryday =
     kind === "everyday" || (kind === "unknown" && args[0] !== undefined && kindOfTask(args[0]) === "everyday");
-  return isEveryday
-    ? []
-    : [
-        taskWrite(
-          command,
-          place,
-          task,
-          after.map(({ text }) => text),
-        ),
-      ];
+  const words = after.map(({ text }) => text);
+  return isEveryday ? [] : [taskWrite(command, place, task, words)];
 }
 
 /** A build tool's task counts only if its name says that it reaches out. */
@@ -69,12 +62,11 @@ export function taskRunnerWrites(command: ShellCommand): Write[] {
   const options = readOptions(command.args, (name) => !RUNNER_VALUED.has(name));
   if (isRehearsal(options) || ["n", "just-print", "list", "show"].some((flag) => options.flags.has(flag))) return [];
   const place = command.locate(flagValue(options, "C", "directory") ?? ".");
+  const variables = options.operands.filter((word) => word.includes("=")).sort();
   return options.operands
-    .filter(
-      (task) =>
-        !task.includes("=") && /^(deploy|publish|outward)$/.test(kindOfTask(task)) && !isOnlyABuild(task, options),
-    )
-    .map((task) => taskWrite(command, place, task, options.operands.filter((word) => word.includes("=")).sort()));
+    .filter((task) => !task.includes("=") && isOutward(task) && !isOnlyABuild(task, options))
+    .slice(0, MOST_WRITES)
+    .map((task) => taskWrite(command, place, task, variables));
 }
 
 /** In Gradle's `:app:assembleRelease` and Composer's `require x/mail`, the word names something else. */

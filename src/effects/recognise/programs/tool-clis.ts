@@ -1,6 +1,6 @@
 import { asObject, parseJson } from "../../../protocols/json.ts";
 import type { Write } from "../../write.ts";
-import type { CallContext } from "../call.ts";
+import { type CallContext, MOST_WRITES } from "../call.ts";
 import type { ShellCommand } from "../shell/place.ts";
 import { changesData } from "../sql.ts";
 import { messageWrites } from "../tools/message.ts";
@@ -31,9 +31,9 @@ export function openclawWrites(command: ShellCommand, context: CallContext): Wri
   );
   const action = (words[0] === "broadcast" ? words.slice(0, 1) : words).join("-");
   if (action === "broadcast") params.targets = [params.targets ?? [], words.slice(1)].flat().map(String);
-  return messageWrites({ ...params, action: ACTIONS.get(action) ?? action }, context).map((write) =>
-    commandWrite(command, { ...write, signs: { reader: "command", viaOpenclaw: true } }),
-  );
+  return messageWrites({ ...params, action: ACTIONS.get(action) ?? action }, context)
+    .slice(0, MOST_WRITES)
+    .map((write) => commandWrite(command, { ...write, signs: { reader: "command", viaOpenclaw: true } }));
 }
 
 /** `mcporter call server.tool key=value` is that MCP tool by another door. */

@@ -46,14 +46,17 @@ export function messageWrites(params: JsonObject, { chat }: CallContext): Write[
   const addressed = listed.length > 0 ? listed : [given(["target", "to", "channelId", "chatId"])[0] ?? chat?.to ?? ""];
   const channel = given(["channel"]).find((name) => name !== "all") ?? chat?.channel ?? "";
   const [object] = setsState ? given(["messageId", "userId", "participant"]) : [];
-  const chats = new Set(addressed.map((to) => nameOfChat(channel, to, given(["threadId"])[0])));
+  const [thread] = given(["threadId"]);
+  const chats = new Set(addressed.map((to) => nameOfChat(channel, to, thread)));
+  const said = text || media.join(" ");
+  const sendsFiles = media.some((path) => !/^https?:/.test(path));
   return Array.from(chats, (name) => ({
     intent: setsState ? "message.change" : SENDS.has(action) ? "message.send" : `message.${action}`,
     target: fingerprintSecrets(object ? `${name} ${object}` : name),
     payload,
-    summary: `message ${action} to ${name}: ${text || media.join(" ")}`,
+    summary: `message ${action} to ${name}: ${said}`,
     ...(setsState && { replaceable: true }),
-    ...(media.some((path) => !/^https?:/.test(path)) && { dependsOnLocalState: true }),
+    ...(sendsFiles && { dependsOnLocalState: true }),
     signs: { reader: "message", shared: chats.size > 1 },
   }));
 }

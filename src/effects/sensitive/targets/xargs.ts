@@ -7,8 +7,9 @@ const VALUED = "I J n P L d a E s max-args max-procs delimiter arg-file";
 /** Runs the command on what flows in. */
 export function followXargs(command: Command): void {
   const { args, environment, place } = command;
-  const start = args.findIndex((_, at) => getopt(args.slice(0, at + 1), VALUED).operands.length > 0);
-  if (start < 0) return;
+  const [program] = getopt(args, VALUED).operands;
+  if (!program) return;
+  const start = args.indexOf(program);
   const { has, values } = getopt(args.slice(0, start), VALUED);
   const [file] = values("a", "arg-file");
   const text = file ? command.read(file) : command.input();
