@@ -13,7 +13,6 @@ import { answerOutput } from "../src/output/held/answer.ts";
 import { holdOutput } from "../src/output/held/hold.ts";
 import { advance } from "../src/output/held/progress.ts";
 import { raiseAlert, readAlerts } from "../src/review/notify/alerts.ts";
-import { alertToFailedOutputs } from "../src/review/notify/failed-outputs.ts";
 import { keepNotifying } from "../src/review/notify/keep-notifying.ts";
 import { watchForOutage } from "../src/review/notify/outage.ts";
 import { takeRound } from "../src/review/notify/round.ts";
@@ -24,6 +23,7 @@ import { createLazyStore } from "../src/store/lazy-store.ts";
 import { inTransaction } from "../src/store/transaction.ts";
 import { nowOf } from "../src/store/vantage.ts";
 import { clawmend, temporaryHome } from "./support/cli.ts";
+import { countingQueries } from "./support/journal.ts";
 import { ON_POSTGRES } from "./support/postgres.ts";
 import { listenOnLoopback, SECRETS, startReceiver, TYPES } from "./support/receivers.ts";
 
@@ -360,13 +360,20 @@ describe("on a simulated clock", () => {
       "b approved",
       "b not_resumed",
     ]);
-    for (const _ of ["first", "later"]) {
-      await alertToFailedOutputs(host.home, host.store);
-      await host.run(HOUR, HOUR);
-    }
+    await host.run(3 * HOUR, HOUR);
     expect(messages.map(({ text }) => text)).toEqual([
       expect.stringMatching(/that you accepted.*\n +`#2: Its session is gone/),
     ]);
+  });
+
+  test("at rest a round is one query, also with an item that has been told", async () => {
+    const { host, messages } = await createRig("slack");
+    await host.open();
+    await host.run(2 * MINUTE, MINUTE);
+    const counting = countingQueries(await host.store.get());
+    host.store = { get: async () => counting.store };
+    await host.round();
+    expect([messages.length, counting.count]).toEqual([1, 1]);
   });
 
   test("a link names the port that `serve` was given, whichever process sends it", async () => {

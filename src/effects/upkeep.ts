@@ -1,5 +1,7 @@
 import { sql } from "kysely";
 import { itemsToActOn } from "../review/queue.ts";
+import { precompiled } from "../store/precompiled.ts";
+import type { Store } from "../store/store.ts";
 import { isShared } from "../store/vantage.ts";
 import { LOOK_EVERY_MS } from "./attention.ts";
 import { change } from "./change.ts";
@@ -24,9 +26,14 @@ const twinsTold = new Set<string>();
  */
 export async function sweep(ledger: Ledger, warn?: Warn): Promise<Operation[]> {
   // Only a sweep beats, since other hosts leave a host's attempts to it for as long as they hear from it.
-  if (isBeatDue(ledger)) {
+  const beats = isBeatDue(ledger);
+  if (beats) {
     await beat(ledger);
-    await watchOtherHosts(ledger, warn);
+    if (warn) await warnOfTwin(ledger, warn);
+  }
+  if (!(await hasWork(ledger.store, beats ? Number.MAX_SAFE_INTEGER : ledger.now()))) return [];
+  if (beats) {
+    await watchOtherHosts(ledger);
     await followClockBack(ledger);
   }
   for (const { question, subject } of await itemsToActOn(ledger.store)) {
@@ -74,6 +81,22 @@ export async function requestLook(ledger: Ledger, id: string): Promise<void> {
   });
 }
 
+const firstWork = precompiled((store, { by }: { by: number }) => {
+  const open = store.selectFrom("operations").where("state", "in", OPEN.map(sql.lit));
+  const answered = store.selectFrom("review_items").where("status", "in", ["approved", "rejected"].map(sql.lit));
+  const unacted = answered.where("acted_at", "is", null).where("question", "like", sql.lit("effect%"));
+  return store.selectNoFrom([
+    open.where("due_at", "<=", by).select("id").limit(sql.lit(1)).as("operation"),
+    unacted.select("id").limit(sql.lit(1)).as("item"),
+  ]);
+});
+
+/** Whether any host has an operation that is due, or an answer to act on. At rest a sweep is this one query. */
+async function hasWork(store: Store, by: number): Promise<boolean> {
+  const [first] = await firstWork(store, { by });
+  return Boolean(first?.operation ?? first?.item);
+}
+
 /** Nothing is ever put off for longer than between two look-ups, so what is due later was timed by another clock. */
 async function followClockBack(ledger: Ledger): Promise<void> {
   const whose = sql<boolean>`host = ${ledger.host} and due_at > ${Math.round(ledger.now()) + 2 * LOOK_EVERY_MS}`;
@@ -84,14 +107,16 @@ async function followClockBack(ledger: Ledger): Promise<void> {
 }
 
 /** What a silent host has left goes to review. Its backlog is read apart, and so crowds nothing out. */
-async function watchOtherHosts(ledger: Ledger, warn?: Warn): Promise<void> {
+async function watchOtherHosts(ledger: Ledger): Promise<void> {
   const { store, host, now } = ledger;
   const others = { whose: sql<boolean>`host <> ${host}`, limit: MOST_AT_ONCE };
   await refreshed(ledger, await readDue(store, { ...others, states: ["attempted", "reconciling"], by: now() }));
   const overdue = { ...others, states: ["unknown"], by: now() - OVERDUE_MS, latestFirst: true } as const;
   await reviewOverdue(ledger, await readDue(store, overdue));
+}
 
-  const twin = warn && (await findTwin(ledger));
+async function warnOfTwin(ledger: Ledger, warn: Warn): Promise<void> {
+  const twin = await findTwin(ledger);
   if (!twin || twinsTold.has(twin.boot)) return;
   twinsTold.add(twin.boot);
   warn(

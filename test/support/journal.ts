@@ -22,3 +22,9 @@ export async function rawRows(store) {
   const read = async ({ name }) => [name, JSON.stringify(await store.selectFrom(name).selectAll().execute())];
   return Object.fromEntries(await Promise.all(tables.map(read)));
 }
+
+export function countingQueries(store) {
+  const counting = { count: 0 };
+  const transformResult = async ({ result }) => ++counting.count && result;
+  return Object.assign(counting, { store: store.withPlugin({ transformQuery: ({ node }) => node, transformResult }) });
+}

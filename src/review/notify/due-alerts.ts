@@ -1,16 +1,25 @@
 import type { ChannelConfig } from "../../config/notifications.ts";
+import { HOUR_MS } from "../../system/time.ts";
 import { alertIds, readAlerts } from "./alerts.ts";
 import { channelPath } from "./channel.ts";
 import { type Lease, newMessageId } from "./due-items.ts";
 import { readNote, writeNote } from "./files.ts";
 
 /** A new channel is told nothing older. */
-const FRESH_MS = 3_600_000;
+const FRESH_MS = HOUR_MS;
 
 interface Told {
   ids: string[];
   /** It may have arrived, so it takes in no new alert. */
   unsent?: { id: string; ids: string[] };
+}
+
+/** It needs no lock. A new channel may have some, until its first lease has noted which are too old. */
+export function mayHaveDueAlerts(home: string, channel: ChannelConfig): boolean {
+  const told = readNote<Told>(channelPath(home, channel, "told"))?.ids;
+  if (!told) return true;
+  const untold = alertIds(home).filter((id) => !told.includes(id));
+  return readAlerts(home, untold).length > 0;
 }
 
 /** Alerts are this host's own, so the channel's lock is their lease. */

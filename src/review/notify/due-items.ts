@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
 import type { Store } from "../../store/store.ts";
 import { inTransaction, LOCK_PATIENCE_MS } from "../../store/transaction.ts";
 import { nowOf } from "../../store/vantage.ts";
@@ -23,10 +24,6 @@ export interface Lease {
 
 export function newMessageId(): string {
   return `msg_${randomUUID().replaceAll("-", "")}`;
-}
-
-export async function hasDueItems(store: Store, channel: string): Promise<boolean> {
-  return (await dueItems(store, channel).select("id").limit(1).execute()).length > 0;
 }
 
 /** Nothing while another has the lease, or it is too soon. */
@@ -58,12 +55,10 @@ export function leaseDueItems(store: Store, channel: string): Promise<Lease | un
             .execute();
         }),
       release: (waitMs) =>
-        write(
-          async (db) =>
-            void (await own(db)
-              .set({ not_before: nowOf(store) + waitMs })
-              .execute()),
-        ),
+        write(async (db) => {
+          const not_before = nowOf(store) + waitMs;
+          await own(db).set({ not_before }).execute();
+        }),
     };
   });
 }
@@ -83,11 +78,11 @@ async function nextMessage(db: Store, channel: string, now: number): Promise<New
 }
 
 /** `tell_at` is cleared once the OpenClaw chat has been told. */
-function dueItems(db: Store, channel: string, now = nowOf(db)) {
+export function dueItems(db: Store, channel: string, now: number) {
   return db
     .selectFrom("review_items")
     .leftJoin("notices", (join) => join.onRef("item", "=", "id").on("channel", "=", channel))
-    .where("status", "=", "open")
+    .where("status", "=", sql.lit("open"))
     .where((row) => row.or([row("tell_at", "is", null), row("tell_at", "<=", now)]))
     .where((row) => row.or([row("item", "is", null), row("unsent_in", "is not", null)]));
 }

@@ -14,12 +14,15 @@ export interface Notifying {
   signal: AbortSignal;
 }
 
+const loadRounds = () => Promise.all([import("./round.ts"), import("./outage.ts")]);
+
 /** Runs until the signal, and never rejects. Until a channel is configured it loads nothing and opens nothing. */
 export async function keepNotifying(notifying: Notifying): Promise<void> {
-  const { home, store, config, warn, signal } = notifying;
+  const { config, warn, signal } = notifying;
   const running = new Map<string, Promise<unknown>>();
   const problems = new Map<string, string | undefined>();
   let outage: OutageWatch | undefined;
+  let loading: ReturnType<typeof loadRounds> | undefined;
 
   /** Waits for nothing, so that a channel that hangs holds up no other. A lasting problem is said once. */
   function start(what: string, work: () => Promise<string | undefined>): void {
@@ -38,15 +41,11 @@ export async function keepNotifying(notifying: Notifying): Promise<void> {
   async function startRounds(): Promise<undefined> {
     const channels = config().notifications;
     if (channels.length === 0) return;
-    const [{ takeRound }, { watchForOutage }, { alertToFailedOutputs }] = await Promise.all([
-      import("./round.ts"),
-      import("./outage.ts"),
-      import("./failed-outputs.ts"),
-    ]);
+    loading ??= loadRounds();
+    const [{ takeRound }, { watchForOutage }] = await loading;
     if (signal.aborted) return;
     outage ??= watchForOutage(notifying);
     start("Watching the database", outage.look);
-    start("Following accepted outputs", () => alertToFailedOutputs(home, store));
     for (const channel of channels) start(`Notifications to ${channel.name}`, () => takeRound(notifying, channel));
   }
 
