@@ -1,7 +1,7 @@
 import type { Counts } from "../../store/tables/journal.ts";
 import { type AnyEvent, type JournalEvent, tokensOf } from "../event.ts";
 
-const DELIVERED = ["answer", "pass"];
+export const DELIVERED = ["answer", "pass"];
 /** These repeat a class that another event has named, or name one that is not the provider's. */
 const NOT_FAULTS = ["race", "reject", "review", "stop"];
 
@@ -26,8 +26,8 @@ export function noCounts(): Counts {
   return Object.fromEntries(COUNTS.map((name) => [name, 0])) as unknown as Counts;
 }
 
-export function countEvent(counts: Counts, event: AnyEvent): void {
-  for (const name of COUNTS) counts[name] += Number(RULES[name](event));
+export function countEvent(counts: Counts, event: AnyEvent, times = 1): void {
+  for (const name of COUNTS) counts[name] += times * Number(RULES[name](event));
 }
 
 export function addCounts(counts: Counts, more: Counts): void {

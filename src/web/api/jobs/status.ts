@@ -1,14 +1,11 @@
 import { relayOrigin } from "../../../config/routes.ts";
 import { VERSION } from "../../../config/version.ts";
 import { openLedger } from "../../../effects/ledger.ts";
-import { readJournal } from "../../../journal/read.ts";
+import { isPluginSeen } from "../../../journal/statistics/traffic.ts";
 import type { RelayState } from "../../../openclaw/status/relay.ts";
 import { type StatusReport, statusReport } from "../../../status/report.ts";
 import { tryCommit } from "../../../status/try-commit.ts";
-import { DAY_MS } from "../../../system/time.ts";
 import { installServed } from "./install.ts";
-
-const LATEST_EVENTS = 30;
 
 export interface PageStatus extends StatusReport {
   writeError?: string;
@@ -26,7 +23,5 @@ export async function pageStatus(home: string, port: number): Promise<PageStatus
 async function tryStore(home: string): Promise<{ pluginSeen?: boolean }> {
   await using ledger = await openLedger(home);
   await tryCommit(ledger);
-  const events = await readJournal(ledger.store, { part: "relay", limit: LATEST_EVENTS });
-  const latest = events.flatMap(({ at, detail }) => (at > ledger.now() - DAY_MS ? (detail?.runKnown ?? []) : []));
-  return { pluginSeen: latest.length > 0 ? latest.includes(true) : undefined };
+  return { pluginSeen: await isPluginSeen(ledger.store) };
 }
