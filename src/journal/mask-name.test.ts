@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { checkedRelay } from "../../test/support/checked-relay.ts";
 import { journalRig, rawRows } from "../../test/support/journal.ts";
 import { inOrder } from "../drill/provider.ts";
@@ -45,4 +45,10 @@ test.for(["ollama/top-secret:7b", "openai/ft:gpt-4o:acme:token:9AbCdEfG", "a/cla
 test.for([`a/${KEY}`, "a/api_key=9AbCdEfG", "a/https://me:9AbCdEfG@host"])("%s is masked once", (name) => {
   expect(maskName(name)).not.toMatch(/Zx81|9AbC/);
   expect(maskName(maskName(name))).toBe(maskName(name));
+});
+
+test("a key of no known shape is masked if a variable holds it, and a local server's stand-in is not", () => {
+  onTestFinished(vi.unstubAllEnvs);
+  vi.stubEnv("MISTRAL_API_KEY", "Zx81kQ4mT7vB2nR9cL5wY3hJ6dF0gA8s").stubEnv("LM_API_KEY", "lmstudio");
+  expect(maskName("lmstudio/Zx81kQ4mT7vB2nR9cL5wY3hJ6dF0gA8s")).toMatch(/^lmstudio\/\[redacted-\w{8}\]$/);
 });

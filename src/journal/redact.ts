@@ -34,9 +34,9 @@ export function fingerprintSecrets(text: string): string {
   return maskAll(text, FINGERPRINT);
 }
 
-/** As `fingerprintSecrets`, for only those that give themselves away. */
-export function fingerprintShapes(text: string): string {
-  return maskSpans(text, shapedValues(text), FINGERPRINT);
+/** As `fingerprintSecrets`, for only those that give themselves away, and those that are `known`. */
+export function fingerprintShapes(text: string, known: string[]): string {
+  return maskSpans(text, shapedValues(text), { ...FINGERPRINT, known });
 }
 
 function maskAll(text: string, mask: Mask): string {

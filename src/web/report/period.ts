@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { describeCause, type Language, type Words } from "../../journal/causes.ts";
+import { maskName } from "../../journal/mask-name.ts";
 import { oneLine } from "../../journal/one-line.ts";
-import { redact } from "../../journal/redact.ts";
 import type { ProviderHealth, Range } from "../../journal/statistics/figures.ts";
 import { readStatistics } from "../../journal/statistics/read.ts";
 import type { Store } from "../../store/store.ts";
@@ -75,7 +75,7 @@ function providerRow({ model, answered, faults, causes }: ProviderHealth, langua
   const commonest = causes
     .slice(0, MOST_CAUSES)
     .map((cause) => html`<div>${numberOf(cause.count)} × ${describeCause(cause.class, language)}</div>`);
-  return html`<tr><th scope="row">${oneLine(redact(model))}</th><td>${numberOf(answered)}</td><td>${numberOf(faults)}</td><td>${commonest}</td></tr>\n`;
+  return html`<tr><th scope="row">${oneLine(maskName(model))}</th><td>${numberOf(answered)}</td><td>${numberOf(faults)}</td><td>${commonest}</td></tr>\n`;
 }
 
 /** Not `toLocaleString`, whose first call loads a locale's data. */
