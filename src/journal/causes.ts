@@ -35,7 +35,7 @@ const CAUSES: Record<FailureClass, Words> = {
   },
 };
 
-/** A clause, without a capital or a full stop. */
+/** A clause, without a capital or a full stop. A class from a host with a later release is shown by its name. */
 export function describeCause(failureClass: FailureClass, language: Language): string {
-  return CAUSES[failureClass][language];
+  return CAUSES[failureClass]?.[language] ?? failureClass;
 }

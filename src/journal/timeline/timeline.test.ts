@@ -77,3 +77,9 @@ test("pages leave no run out and repeat none, also around a run of very many eve
   expect(seen).toEqual([...runs.slice(10), "long", ...runs.slice(0, 10)].reverse());
   expect(await readTimeline(rig.store, "long")).toMatchObject({ isCut: true, steps: { length: 1000 } });
 });
+
+test("a cause that only a later release knows is shown by its name", async () => {
+  await using rig = await journalRig();
+  await rig.write({ action: "give_up", class: "new_fault" });
+  expect((await listRuns(rig.store, { limit: 1 })).rows[0].summary.en).toBe("The relay gave up: new_fault.");
+});
