@@ -11,7 +11,7 @@ import { openLedger } from "../dist/effects/ledger.js";
 import { reconcile } from "../dist/effects/reconcile.js";
 import { settle } from "../dist/effects/settle.js";
 import plugin from "../dist/plugin/index.js";
-import { storePath } from "../dist/store/store.js";
+import { storePath } from "../dist/store/location.js";
 import { thisProcess } from "../dist/system/processes.js";
 import { EVERYDAY_COMMANDS } from "../test/support/everyday-commands.ts";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterAll, beforeAll, describe, test, vi } from "vitest";
 import { startSandbox } from "../src/drill/sandbox.ts";
-import { storePath } from "../src/store/store.ts";
+import { storePath } from "../src/store/location.ts";
 import { contentsOf, plant } from "../test/support/deletes.ts";
 import { agent, exec, wrapped } from "./support/agent.ts";
 import { CLAWMEND } from "./support/openclaw.ts";

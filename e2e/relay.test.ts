@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterAll, beforeAll, describe, test, vi } from "vitest";
-import { storePath } from "../src/store/store.ts";
+import { storePath } from "../src/store/location.ts";
 import {
   BIG,
   CHATTY,

@@ -10,7 +10,7 @@ import { hostOf } from "../store/vantage.ts";
 import { readEvents } from "./read.ts";
 import { pruneJournal } from "./retention.ts";
 import { readStatistics } from "./statistics/read.ts";
-import { countNewEvents } from "./statistics/totals.ts";
+import { countNewEvents, countUncounted } from "./statistics/totals.ts";
 import { notePart } from "./timeline/parts.ts";
 import { analyzeAfterBulkLoad } from "./upkeep.ts";
 
@@ -110,7 +110,7 @@ test.runIf(ON_POSTGRES)("PostgreSQL's planner is told of a bulk load", async () 
   const known = sql`select 1 from pg_stats where schemaname = current_schema() and tablename = 'journal'`;
   for (const id of [5, 60_000]) {
     await rig.store.insertInto("journal").values({ id, at: 1, part: "relay", action: "cancel" }).execute();
-    await analyzeAfterBulkLoad(rig.store);
+    await analyzeAfterBulkLoad(rig.store, await countUncounted(rig.store));
     expect((await known.execute(rig.store)).rows.length > 0).toBe(id > 5);
   }
 });

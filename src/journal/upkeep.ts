@@ -5,13 +5,12 @@ import type { Store } from "../store/store.ts";
 import { isShared } from "../store/vantage.ts";
 import { repeat, warnOnce } from "../system/repeat.ts";
 import { isBusy } from "../system/sqlite-busy.ts";
-import { DAY_MS } from "../system/time.ts";
-import { newestEventId } from "./read.ts";
+import { DAY_MS, MINUTE_MS } from "../system/time.ts";
 import { pruneJournal } from "./retention.ts";
-import { countedTo, countNewEvents } from "./statistics/totals.ts";
+import { countNewEvents, countUncounted } from "./statistics/totals.ts";
 
 const COUNT_EVERY_MS = 15_000;
-const PRUNE_EVERY_MS = 600_000;
+const PRUNE_EVERY_MS = 10 * MINUTE_MS;
 const BULK_EVENTS = 50_000;
 
 export interface JournalUpkeep {
@@ -27,8 +26,9 @@ export function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep
 
   async function tidy(): Promise<void> {
     const store = await lazy.get();
-    await analyzeAfterBulkLoad(store);
-    await countNewEvents(store, () => signal.aborted);
+    const uncounted = await countUncounted(store);
+    await analyzeAfterBulkLoad(store, uncounted);
+    if (uncounted > 0) await countNewEvents(store, () => signal.aborted);
     if (performance.now() - prunedAt <= PRUNE_EVERY_MS) return;
     const keep_days = config().keep_days + lazy.doubtedMs() / DAY_MS;
     await pruneJournal(store, { ...config(), keep_days }, signal);
@@ -42,7 +42,7 @@ export function keepJournal({ store: lazy, config, warn, signal }: JournalUpkeep
 }
 
 /** Until autovacuum comes by, PostgreSQL would read the whole journal for each list of runs. */
-export async function analyzeAfterBulkLoad(store: Store): Promise<void> {
-  if (!isShared(store) || (await newestEventId(store)) - (await countedTo(store)) < BULK_EVENTS) return;
+export async function analyzeAfterBulkLoad(store: Store, uncounted: number): Promise<void> {
+  if (!isShared(store) || uncounted < BULK_EVENTS) return;
   await sql`analyze (skip_locked) journal`.execute(store).catch(() => {});
 }

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { rawRows } from "../../test/support/journal.ts";
+import { storePath } from "../store/location.ts";
 import { readRunFacts, saveRunFacts } from "../store/runs.ts";
-import { openStore, storePath } from "../store/store.ts";
+import { openStore } from "../store/store.ts";
 import plugin from "./index.ts";
 
 const NOW = 1_800_000_000_000;

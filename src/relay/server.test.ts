@@ -12,7 +12,7 @@ import { routesPath, writeRoutes } from "../config/routes.ts";
 import { ask, bodyOf } from "../drill/ask.ts";
 import { inOrder, startProvider } from "../drill/provider.ts";
 import { startRig } from "../drill/rig.ts";
-import { storePath } from "../store/store.ts";
+import { storePath } from "../store/location.ts";
 import { startDiversion } from "./diversion.ts";
 
 const ANSWER = { text: "A sound answer." };

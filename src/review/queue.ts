@@ -7,12 +7,13 @@ import type { Tables } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
 import { inTransaction, LOCK_PATIENCE_MS, whenUnlocked } from "../store/transaction.ts";
 import { hostOf, nowOf } from "../store/vantage.ts";
+import { MINUTE_MS } from "../system/time.ts";
 import type { Evidence, ReviewItem, Verdict } from "./item.ts";
 
 // The queue only records. The part that asked acts on the answer, and then withdraws its question.
 
 /** For so long only an item's own host may tell its owner, and then only the one that took it over. */
-const TELLING_LASTS_MS = 120_000;
+const TELLING_LASTS_MS = 2 * MINUTE_MS;
 const CLOSED = ["approved", "rejected", "resolved", "withdrawn"];
 const TELLER = sql`coalesce(teller, host)`;
 
@@ -121,10 +122,13 @@ export async function listItems(
   limit: number,
   before?: number,
 ): Promise<ReviewItem[]> {
-  let query = store.selectFrom("review_items").selectAll().orderBy("id", "desc").limit(limit);
-  if (which !== "all") query = query.where("status", which === "open" ? "=" : "<>", "open");
-  if (before !== undefined) query = query.where("id", "<", before);
-  return (await query.execute()).reverse().map(fromRow);
+  // They are picked from the index alone, so that a long queue's rows are not all read.
+  let ids = store.selectFrom("review_items").select("id").orderBy("id", "desc").limit(limit);
+  if (which !== "all") ids = ids.where("status", which === "open" ? "=" : "<>", "open");
+  if (before !== undefined) ids = ids.where("id", "<", before);
+  return (await store.selectFrom("review_items").selectAll().where("id", "in", ids).orderBy("id").execute()).map(
+    fromRow,
+  );
 }
 
 export function countOpenItems(store: Store): Promise<number> {

@@ -1,11 +1,11 @@
 import { loadConfig } from "../config/load.ts";
-import { configSchema } from "../config/schema.ts";
+import { type Config, configSchema } from "../config/schema.ts";
 import { type WatchStatus, watchStatus } from "../healer/watch/status.ts";
 import type { Words } from "../journal/causes.ts";
 import type { Target } from "../openclaw/setup/plan.ts";
 import { type InstallStatus, installStatus } from "../openclaw/status/install.ts";
 import { probeRelay, type RelayState } from "../openclaw/status/relay.ts";
-import { channelStatus } from "../review/notify/status.ts";
+import { type ChannelStatus, channelStatus } from "../review/notify/status.ts";
 import { type ContractStatus, contractStatus } from "./contracts.ts";
 import { PROBLEMS, relayProblems, watchProblems } from "./problems.ts";
 import { type UnguardedJob, unguardedJobs } from "./unguarded-jobs.ts";
@@ -28,7 +28,7 @@ export interface StatusReport {
   watch: WatchStatus;
   effects: EffectsStatus;
   contracts: ContractStatus[];
-  channels: Awaited<ReturnType<typeof channelStatus>>;
+  channels: ChannelStatus[];
   problems: Words[];
   /** Absent if OpenClaw's config cannot be read. */
   hasOwnerChat?: boolean;
@@ -52,14 +52,8 @@ export async function statusReport(target: Target, stored: StoreFacts, asker?: R
   const { inReview, pluginSeen, writeError } = stored;
   const { problems: ofInstall, relayPort, routeIds, hasOwnerChat, ...openclaw } = installStatus(target);
   const problems = ofInstall.map(openclaw.state === "unreadable" ? PROBLEMS.file : PROBLEMS.install);
-  let badConfig = openclaw.state === "unreadable";
-  let config = configSchema.parse({});
-  try {
-    config = loadConfig(target.home);
-  } catch (error) {
-    badConfig = true;
-    problems.push(PROBLEMS.file((error as Error).message));
-  }
+  const { config, error: configError } = configOrDefaults(target.home);
+  if (configError) problems.push(PROBLEMS.file(configError));
   const relay = asker && relayPort === undefined ? asker : await probeRelay(relayPort ?? config.relay.port);
   if (writeError) problems.push(PROBLEMS.unwritable(writeError));
   if (inReview && hasOwnerChat === false && config.notifications.length === 0) problems.push(PROBLEMS.noChat);
@@ -67,12 +61,7 @@ export async function statusReport(target: Target, stored: StoreFacts, asker?: R
   problems.push(...channels.flatMap(({ name, error }) => (error ? PROBLEMS.channel(name, error) : [])));
   problems.push(...relayProblems(relay, routeIds));
   const isServing = relay.state === "running" && routeIds.every((id) => relay.routes.includes(id));
-  if (relay.state !== "stopped" && !isServing) {
-    const reason = "what listens on the relay's port is not this relay";
-    openclaw.providers = openclaw.providers.map((one) =>
-      one.protected ? { provider: one.provider, protected: false, misrouted: true, reason } : one,
-    );
-  }
+  if (relay.state !== "stopped" && !isServing) openclaw.providers = asMisrouted(openclaw.providers);
   if (openclaw.plugin.setUp && pluginSeen === false) problems.push(PROBLEMS.pluginUnseen);
   const reason = whyUnguarded(openclaw.plugin.setUp, config.effects.guard);
   const effects = {
@@ -84,11 +73,26 @@ export async function statusReport(target: Target, stored: StoreFacts, asker?: R
   };
   const { contracts, errors } = contractStatus(target.home, openclaw.plugin.setUp && pluginSeen !== false);
   problems.push(...errors.map(PROBLEMS.file));
-  badConfig ||= errors.length > 0;
+  const badConfig = openclaw.state === "unreadable" || configError !== undefined || errors.length > 0;
   const watch = watchStatus(target);
   problems.push(...watchProblems(watch));
   const distinct = [...new Map(problems.map((problem) => [problem.en, problem])).values()];
   return { openclaw, relay, watch, effects, contracts, channels, problems: distinct, hasOwnerChat, badConfig };
+}
+
+function configOrDefaults(home: string): { config: Config; error?: string } {
+  try {
+    return { config: loadConfig(home) };
+  } catch (error) {
+    return { config: configSchema.parse({}), error: (error as Error).message };
+  }
+}
+
+function asMisrouted(providers: InstallStatus["providers"]): InstallStatus["providers"] {
+  const reason = "what listens on the relay's port is not this relay";
+  return providers.map((one) =>
+    one.protected ? { provider: one.provider, protected: false, misrouted: true, reason } : one,
+  );
 }
 
 function whyUnguarded(hasPlugin: boolean, guard: boolean): string | undefined {

@@ -8,3 +8,13 @@ export function promptly<Result>(work: Promise<Result>, withinMs = TURN_WAITS_MS
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
+
+/** As `promptly`, for work on the database that cannot be done without: it rejects. */
+export async function inTime<Result>(work: Promise<Result>, withinMs: number): Promise<Result> {
+  const done = await promptly(
+    work.then((result) => ({ result })),
+    withinMs,
+  );
+  if (!done) throw new Error(`the database did not answer in ${withinMs / 1000} s`);
+  return done.result;
+}

@@ -77,7 +77,7 @@ function createOwnerOnly(file: string): void {
  * Kysely over `node:sqlite`. A statement waits `busyMs` for a lock, but not inside SQLite: that would block the thread,
  * and with it every turn and any other connection of this process that holds the lock.
  */
-export function sqliteDialect(database: DatabaseSync, busyMs: number): Dialect {
+function sqliteDialect(database: DatabaseSync, busyMs: number): Dialect {
   async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
     const execute = connection.executeQuery.bind(connection);
     connection.executeQuery = <Row>(query: CompiledQuery) =>

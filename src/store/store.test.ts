@@ -6,13 +6,14 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { temporaryHome } from "../../test/support/cli.ts";
 import { ON_POSTGRES } from "../../test/support/postgres.ts";
+import { storePath } from "./location.ts";
 import { migrate } from "./migrations.ts";
 import { readRunNote, readRunNotes, saveRunNote } from "./runs.ts";
 import { connectToFile } from "./sqlite.ts";
 import { addRelay } from "./steps/1-relay.ts";
 import { addLedger } from "./steps/2-ledger.ts";
 import { addOutputs } from "./steps/3-outputs.ts";
-import { openStore, storePath } from "./store.ts";
+import { openStore } from "./store.ts";
 import { inTransaction } from "./transaction.ts";
 import { isShared, nowOf } from "./vantage.ts";
 

@@ -15,8 +15,6 @@ const SHORTEST_LOCK_WAIT_MS = 1000;
 
 export type Store = Kysely<Tables>;
 
-export { storePath };
-
 export interface StoreOptions {
   /** How long a statement waits for a lock. Those behind it on the connection wait too. */
   busyMs?: number;

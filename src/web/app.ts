@@ -9,6 +9,7 @@ import type { LazyLedger } from "../effects/ledger.ts";
 import type { Logger } from "../journal/log.ts";
 import { limitDiscard } from "../relay/refusals.ts";
 import type { LazyStore } from "../store/lazy-store.ts";
+import type { Caller } from "./api/context.ts";
 import { MOST_BODY_MB, REFUSALS, SAFETY_HEADERS } from "./app-answers.ts";
 import { ASSETS, readAsset } from "./assets.ts";
 import type { Refusal } from "./contract.ts";
@@ -26,7 +27,7 @@ export interface AppOptions {
   signal: AbortSignal;
 }
 
-type Env = { Bindings: HttpBindings; Variables: { caller: { name: string; mayDecide: boolean } } };
+type Env = { Bindings: HttpBindings; Variables: { caller: Caller } };
 
 const RECHECK_MS = 200;
 const API_PATH = `${PAGE_PATH}api`;

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { casesOf, installWith, providerAt, storeAuth } from "../../../test/support/providers.ts";
 import { findService } from "../../openclaw/service/find.ts";
-import { openStore, storePath } from "../../store/store.ts";
+import { storePath } from "../../store/location.ts";
+import { openStore } from "../../store/store.ts";
 import { findGateway } from "../gateway/find.ts";
 import { probeModelHealth } from "./probe.ts";
 

@@ -26,6 +26,12 @@ export async function countedTo(store: Store): Promise<number> {
   return (await store.selectFrom("journal_mark").select("counted_to").executeTakeFirstOrThrow()).counted_to;
 }
 
+/** At most, since ids have gaps. */
+export async function countUncounted(store: Store): Promise<number> {
+  const behind = sql<number>`coalesce((select max(id) from journal), 0) - counted_to`.as("behind");
+  return (await store.selectFrom("journal_mark").select(behind).executeTakeFirstOrThrow()).behind;
+}
+
 /** Adds the events that are new to the totals, each once whoever else is at it. False if `stop` ended it early. */
 export async function countNewEvents(store: Store, stop: () => boolean = () => false): Promise<boolean> {
   const newest = await newestEventId(store);

@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Language, Words } from "../../journal/causes.ts";
 import { redact } from "../../journal/redact.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import { notesIn, notifyPath, readNote, removeNote, writeNote } from "./files.ts";
 
 const MOST_KEPT = 200;
-const REPEAT_AFTER_MS = 10 * 60_000;
+const REPEAT_AFTER_MS = 10 * MINUTE_MS;
 
 /** News of this host that asks for no decision. */
 export interface NewAlert {

@@ -1,18 +1,17 @@
 import type { ChannelConfig } from "../../config/notifications.ts";
 import type { Language } from "../../journal/causes.ts";
+import { HOUR_MS, MINUTE_MS } from "../../system/time.ts";
 import { type Channel, channelPath, fingerprint } from "./channel.ts";
 import { readNote, writeNote } from "./files.ts";
 import type { Failure } from "./services/service.ts";
 
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
 /** Telegram takes 20 messages a minute in a group, which is the lowest limit of all. */
-const LEAST_GAP_MS = 3 * SECOND;
-export const LONGEST_WAIT_MS = 60 * MINUTE;
+const LEAST_GAP_MS = 3000;
+export const LONGEST_WAIT_MS = HOUR_MS;
 const BACKOFF_MS: Record<Failure["cause"], { first: number; most: number }> = {
-  passing: { first: LEAST_GAP_MS, most: 5 * MINUTE },
-  settings: { first: MINUTE, most: LONGEST_WAIT_MS },
-  content: { first: MINUTE, most: LONGEST_WAIT_MS },
+  passing: { first: LEAST_GAP_MS, most: 5 * MINUTE_MS },
+  settings: { first: MINUTE_MS, most: LONGEST_WAIT_MS },
+  content: { first: MINUTE_MS, most: LONGEST_WAIT_MS },
 };
 
 /** How this host's last try went. It is a file, so that it holds while the database is broken. */

@@ -1,4 +1,5 @@
 import type { ChannelConfig } from "../../config/notifications.ts";
+import { inTime } from "../../store/promptly.ts";
 import { tryLock } from "../../system/file-lock.ts";
 import { type Channel, channelPath, resolveChannel } from "./channel.ts";
 import { leaseDueAlerts } from "./due-alerts.ts";
@@ -8,7 +9,7 @@ import { afterTry, describeFailure, type Health, healthOf, isWaiting, namedWaitO
 import type { Notifying } from "./keep-notifying.ts";
 import { destinationOf, send } from "./send.ts";
 import { noteVariables } from "./status.ts";
-import { inTime, withStore } from "./with-store.ts";
+import { STORE_PATIENCE_MS, withStore } from "./with-store.ts";
 
 /** The fault may be this host's alone, so the others wait no longer for it, unless the service says so. */
 const LONGEST_SHARED_WAIT_MS = 10_000;
@@ -46,14 +47,16 @@ async function sendNext({ home, store, config, signal }: Notifying, channel: Cha
   const lease =
     leaseDueAlerts(home, channel) ?? (await withStore(store, (db) => leaseDueItems(db, destinationOf(channel))));
   if (!lease) return;
+  const sent = () => inTime(lease.sent(), STORE_PATIENCE_MS);
+  const release = (waitMs: number) => inTime(lease.release(waitMs), STORE_PATIENCE_MS);
   // The service took it, and then the database failed.
-  if (lease.news.id === before.sent) return await inTime(lease.sent());
+  if (lease.news.id === before.sent) return await sent();
 
   const isBare = before.failures > 0 && before.failure?.cause === "content";
   const failure = await send(channel, lease.news, { home, config: config(), signal, isBare });
-  if (failure && signal.aborted) return await inTime(lease.release(0));
+  if (failure && signal.aborted) return await release(0);
   const health = afterTry(before, lease.news.id, failure, Date.now());
   writeHealth(home, channel, health);
-  if (!failure) return await inTime(lease.sent());
-  await inTime(lease.release(Math.max(Math.min(health.waitMs, LONGEST_SHARED_WAIT_MS), namedWaitOf(failure))));
+  if (!failure) return await sent();
+  await release(Math.max(Math.min(health.waitMs, LONGEST_SHARED_WAIT_MS), namedWaitOf(failure)));
 }

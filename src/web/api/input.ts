@@ -5,11 +5,10 @@ import type { Listing } from "../contract.ts";
 import { Refused } from "./refusal.ts";
 
 export const PAGE_SIZE = 50;
-/** PostgreSQL refuses to compare an integer column with more. */
 const LARGEST_SERIAL = 2 ** 31 - 1;
 
 export const serial = z.string().regex(/^\d+$/).transform(Number).pipe(z.number().max(LARGEST_SERIAL));
-/** No id or key has a control character, and PostgreSQL refuses a NUL. */
+/** No id or key has a control character. */
 export const name = z.string().regex(/^\P{Cc}{1,1000}$/u);
 
 /** A parameter that is empty counts as absent. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ReviewItem } from "../../review/item.ts";
-import { readItem } from "../../review/queue.ts";
+import { listItems, readItem } from "../../review/queue.ts";
 import type { Store } from "../../store/store.ts";
 import type { ItemSummary } from "../contract.ts";
 import type { Api, ApiOptions } from "./context.ts";
@@ -30,16 +30,8 @@ export async function newestItems(
   limit: number,
   before?: number,
 ): Promise<ItemSummary[]> {
-  // They are picked from the index alone, so that a long queue's rows are not all read.
-  let ids = store
-    .selectFrom("review_items")
-    .select("id")
-    .where("status", status === "open" ? "=" : "<>", "open");
-  if (before !== undefined) ids = ids.where("id", "<", before);
-  const newest = await ids.orderBy("id", "desc").limit(limit).execute();
-  const items = await Promise.all(newest.map(({ id }) => readItem(store, id)));
   const otherHost = await otherHosts(store);
-  return items.flatMap((item) => (item ? summaryOf(item, otherHost) : []));
+  return (await listItems(store, status, limit, before)).reverse().map((item) => summaryOf(item, otherHost));
 }
 
 export async function requireItem(store: Store, id: number): Promise<ReviewItem> {

@@ -1,5 +1,6 @@
 import type { Words } from "../../journal/causes.ts";
 import type { ReviewItem } from "../../review/item.ts";
+import { timeOf } from "../../review/sequel.ts";
 import { Refused } from "./refusal.ts";
 
 const DECIDED: Record<string, Words> = {
@@ -10,7 +11,7 @@ const RESOLVED = { en: "resolved", zh: "查明结果" };
 
 /** Tells the loser of a race who decided, and when. */
 export function tooLate({ id, status, closedBy: by, closedAt: at = 0 }: ReviewItem): Refused {
-  const when = `${new Date(at).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+  const when = timeOf(at);
   const { en, zh } = DECIDED[status] ?? RESOLVED;
   const words = by
     ? { en: `Item ${id} was already ${en} by ${by} at ${when}.`, zh: `事项 ${id} 已由 ${by} 于 ${when} ${zh}。` }

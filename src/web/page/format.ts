@@ -1,9 +1,6 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../system/time.ts";
 import { locale, say } from "./state/preferences.ts";
 import { W } from "./words.ts";
-
-const MINUTE_MS = 60_000;
-export const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
 
 const DATE_STYLES = {
   clock: { timeStyle: "medium" },

@@ -18,7 +18,7 @@ export const W = {
   overview: w("Overview", "概览"),
   review: w("Review", "审核"),
   runs: w("Runs", "运行"),
-  ledger: w("Ledger", "台账"),
+  ledger: w("Ledger", "账本"),
   repairs: w("Repairs", "修复"),
   otherLanguage: w("中文", "English"),
   switchFrom: {
@@ -183,7 +183,7 @@ export const W = {
   added: w("Added:", "新增："),
   removed: w("Removed:", "删除："),
   timeline: w("Timeline", "时间线"),
-  inLedger: w("Ledger entry", "台账记录"),
+  inLedger: w("Ledger entry", "账本记录"),
   noneWillDo: w("If none will do", "如果都不合适"),
   yourDecision: w("Your decision", "你的决定"),
   cannotDecide: w(

@@ -3,12 +3,13 @@ import { once } from "node:events";
 import { extname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseJson } from "../../../protocols/json.ts";
+import { MINUTE_MS } from "../../../system/time.ts";
 import { Refused, reasonOf } from "../refusal.ts";
 import type { Reply, Work } from "./worker.ts";
 
 const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 /** So that one which hangs frees its lane. A job that is apart is beyond its reach, and is never cut short. */
-const LONGEST_LOOK_MS = 300_000;
+const LONGEST_LOOK_MS = 5 * MINUTE_MS;
 
 /** What the owner has asked to change never waits behind a drill, during which `serve` might end and forget it. */
 const LANES: Record<keyof Work, "looking" | "changing"> = {

@@ -1,5 +1,6 @@
 import type { Figures, Statistics } from "../../../journal/statistics/figures.ts";
-import { formatCount, formatDate, HOUR_MS } from "../format.ts";
+import { HOUR_MS } from "../../../system/time.ts";
+import { formatCount, formatDate } from "../format.ts";
 import { say } from "../state/preferences.ts";
 import { W } from "../words.ts";
 import { Bars } from "./bars.tsx";
