@@ -29,6 +29,8 @@ export interface Contract {
   argument?: string;
   schema?: Schema;
   validations: Validation[];
+  /** False if every check is on the whole output, whose labels then need not be read. */
+  needsFields: boolean;
   vocabulary: Vocabulary;
   notation: Notation;
   confidence?: ConfidenceSettings;

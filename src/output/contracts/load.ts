@@ -100,6 +100,9 @@ export function parseContract(text: string, file = "contract.yaml"): Contract {
     argument: given.argument,
     schema: given.schema,
     validations: given.validations,
+    needsFields:
+      Boolean(given.schema ?? given.confidence) ||
+      given.validations.some(({ field, rules }) => field !== undefined || rules.some((one) => one.needsFields)),
     vocabulary: createVocabulary([...named, ...inSchema]),
     notation: {
       timeZone: given.time_zone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",

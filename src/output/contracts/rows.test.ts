@@ -49,3 +49,14 @@ it("reads another list once, however many rows are checked against it", () => {
   expect(faults(on("b[].total", sumOf("a[].part")), { a: rows, b: rows })).toEqual([]);
   expect(process.cpuUsage(before).user / 1000).toBeLessThan(3000);
 });
+
+it("finds the fields of a rule on the whole output, though no entry names one", () => {
+  const whole = (rule) => ({ time_zone: "UTC", validations: [{ rules: [rule] }] });
+  expect(faults(whole({ type: "date_after", field: "start", inclusive: true }), "Start: 2027-01-04")).toEqual([]);
+  expect(faults(whole(sumOf("net")), "Net: 5")).toEqual([]);
+});
+
+it("takes a key for repeated only within its own object", () => {
+  const text = '{"a": [{"n": 1}, {"n": 2, "in": {"n": 3}, "n": 4}], "b": [{"n": 5}], "c": {"n": 6}}';
+  expect(faults({ validations: [{ field: "c" }] }, text)).toEqual(["a[1].n conflict"]);
+});

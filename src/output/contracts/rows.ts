@@ -8,14 +8,18 @@ export interface Position {
   node: Node;
 }
 
-type Groups = Map<string | number | undefined, unknown[]>;
+/** By row. With indices as keys, an object is several times faster than a map. */
+type Groups = Record<string | number, unknown[]>;
 
 /** Gives a field's values as seen from a position: only those of its own row, if both are in one list or table. */
 export function rowReader(placesOf: (path: string) => Place[]): (path: string, from?: Position) => unknown[] {
   const columns = new Map<string, Column>();
   return (path, from) => {
-    const column = columns.get(path) ?? new Column(path, placesOf(path));
-    columns.set(path, column);
+    let column = columns.get(path);
+    if (!column) {
+      column = new Column(path, placesOf(path));
+      columns.set(path, column);
+    }
     return column.seenFrom(from);
   };
 }
@@ -35,9 +39,9 @@ class Column {
   seenFrom(from: Position | undefined): unknown[] {
     const depth = from ? this.#depthSharedWith(from.path) : 0;
     // A table's column may be named without its list.
-    const isInTable = from?.node.record !== undefined && from.place.nodes.length > 1 && !this.#path.includes("[");
-    const inRecord = isInTable ? this.#groupedBy("record").get(from.node.record) : undefined;
-    return inRecord ?? this.#groupedBy(depth).get(rowOf(from?.place, depth)) ?? [];
+    const record = from && from.place.nodes.length > 1 && !this.#path.includes("[") ? from.node.record : undefined;
+    const inRecord = record === undefined ? undefined : this.#groupedBy("record")[record];
+    return inRecord ?? this.#groupedBy(depth)[rowOf(from?.place, depth)] ?? [];
   }
 
   /** How many lists the two paths go through together. */
@@ -55,16 +59,16 @@ class Column {
   #groupedBy(depth: number | "record"): Groups {
     let groups = this.#groups.get(depth);
     if (groups) return groups;
-    groups = new Map();
+    groups = {};
     for (const place of this.#places) {
       const { nodes } = place;
       for (let at = 0; at < nodes.length; at++) {
         const { value, record } = nodes[at] as Node;
         // A value that is given twice counts once, unless it is in two rows.
         if (at > 0 && record === nodes[at - 1]?.record) continue;
-        const key = depth === "record" ? record : rowOf(place, depth);
-        const values = groups.get(key);
-        if (!values) groups.set(key, isBlank(value) ? [] : [value]);
+        const key = depth === "record" ? (record ?? -1) : rowOf(place, depth);
+        const values = groups[key];
+        if (!values) groups[key] = isBlank(value) ? [] : [value];
         else if (!isBlank(value)) values.push(value);
       }
     }
@@ -79,7 +83,7 @@ function listsIn(path: string): string[] {
 }
 
 /** At depth 1, the 3 of `orders[3].lines[0].amount`. */
-function rowOf(place: Place | undefined, depth: number): string | number | undefined {
+function rowOf(place: Place | undefined, depth: number): string | number {
   if (!place || depth === 0) return 0;
-  return depth === 1 ? place.rows[0] : place.rows.slice(0, depth).join();
+  return depth === 1 ? (place.rows[0] ?? -1) : place.rows.slice(0, depth).join();
 }

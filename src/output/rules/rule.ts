@@ -51,6 +51,8 @@ interface RuleBase {
   type: string;
   /** Without a source the rule is reported as not checked. */
   needsSource?: boolean;
+  /** It may call `valuesOf`. */
+  needsFields?: boolean;
 }
 
 export interface PlainRule extends RuleBase {

@@ -28,17 +28,15 @@ const SKIPPED: Words = {
   zh: "不存在：夏令时开始时跳过了这个时间",
 };
 const UNIX_TIME = /^1\d{9}(\d{3})?$/;
+const ZERO = "0".charCodeAt(0);
 const MOST_MOMENTS = 50;
 /** Most fields hold such a date, which needs no scan. */
 const PLAIN_DATE = /^[1-9]\d{3}-\d\d-\d\d$/;
 
 export function readMoment(value: unknown, notation: Notation, now: number): MomentReading {
   const text = textOf(value);
-  if (PLAIN_DATE.test(text)) {
-    const date = { year: Number(text.slice(0, 4)), month: Number(text.slice(5, 7)), day: Number(text.slice(8)) };
-    if (exists(date))
-      return { readings: [{ day: dayOf(date.year, date.month, date.day), dated: true }], ambiguous: false };
-  }
+  const day = PLAIN_DATE.test(text) ? plainDay(text) : undefined;
+  if (day !== undefined) return { readings: [{ day, dated: true }], ambiguous: false };
   const found = mentionsIn(text, notation, now);
   const stated = found.filter((mention) => mention.kind !== "number");
   const implied = found.flatMap(({ kind, otherwise = [] }) => (kind === "number" ? otherwise : []));
@@ -77,6 +75,12 @@ export function readMoment(value: unknown, notation: Notation, now: number): Mom
     groups.push(moments);
   }
   return { readings: groups.flat(), ambiguous: groups.some((group) => group.length > 1) };
+}
+
+function plainDay(text: string): number | undefined {
+  const twoDigits = (at: number): number => (text.charCodeAt(at) - ZERO) * 10 + text.charCodeAt(at + 1) - ZERO;
+  const date = { year: twoDigits(0) * 100 + twoDigits(2), month: twoDigits(5), day: twoDigits(8) };
+  return exists(date) ? dayOf(date.year, date.month, date.day) : undefined;
 }
 
 const isTime = (mention: Mention): mention is TimeMention => mention.kind === "time";

@@ -59,20 +59,22 @@ export interface Repeat {
 /** The keys that an object gives twice with different values. Readers disagree on which of them counts. */
 export function repeatsIn(text: string, block: Span, most: number): Repeat[] | "too deep" {
   const repeats: Repeat[] = [];
-  const open: (Map<string, Span> | undefined)[] = [];
+  /** For each depth, the last value that ended there, and the last under each key. Objects share them. */
+  const ends: number[] = [];
+  const latest: Map<string, Span>[] = [];
   const valueAt = ({ start, end }: Span): unknown => JSON.parse(text.slice(start, end));
   let isTooDeep = false;
   walkJson(text, block, (path, start, end) => {
     const depth = path.length;
     isTooDeep ||= depth > MAX_DEPTH;
     if (isTooDeep || repeats.length >= most) return;
-    open[depth + 1] = undefined;
+    ends[depth] = end;
     const key = path[depth - 1];
     if (typeof key !== "string") return;
-    open[depth] ??= new Map();
-    const earlier = open[depth].get(key);
-    open[depth].set(key, { start, end });
-    if (!earlier) return;
+    latest[depth] ??= new Map();
+    const earlier = latest[depth].get(key);
+    latest[depth].set(key, { start, end });
+    if (!earlier || earlier.start < (ends[depth - 1] ?? 0)) return;
     const values: Repeat["values"] = [valueAt(earlier), valueAt({ start, end })];
     if (!isDeepStrictEqual(...values)) repeats.push({ field: pathText(path), values });
   });

@@ -4,7 +4,7 @@ import type { Contract } from "../contract.ts";
 import { keyOf, type Vocabulary } from "../vocabulary.ts";
 import { type JsonBlock, jsonNode, MAX_DEPTH } from "./json.ts";
 import { type BrokenBlock, jsonBlocksIn, type Repeat, repeatsIn } from "./json-blocks.ts";
-import type { Node, Span } from "./node.ts";
+import { isBlank, type Node, type Span } from "./node.ts";
 import { MAX_PARTS, outlineOf } from "./outline.ts";
 import { type Outline, RANK } from "./parts.ts";
 import { textNode } from "./text.ts";
@@ -29,14 +29,14 @@ export function readOutput(contract: Contract, text: string): Reading | { unread
   if (text.length > MAX_OUTPUT_BYTES) {
     return { unreadable: { en: "is larger than the limit of 64 MB", zh: "超过 64 MB 的上限" } };
   }
-  if (!/[^\s\p{Cf}]/u.test(text)) return { unreadable: { en: "is empty", zh: "内容为空" } };
-  const { vocabulary, schema } = contract;
+  if (isBlank(text)) return { unreadable: { en: "is empty", zh: "内容为空" } };
+  const { vocabulary, schema, needsFields } = contract;
   const { blocks, broken } = jsonBlocksIn(text);
   const [first] = blocks;
   const isAlone = first !== undefined && opens(text, first) && /^\s*(?:```\s*)?$/.test(text.slice(first.end));
   if (isAlone) return jsonReading(text, [first], first.value);
 
-  const outline = outlineOf(text, vocabulary);
+  const outline = needsFields ? outlineOf(text, vocabulary) : { labelled: [], items: [] };
   if (outline === "too many parts") {
     return { unreadable: { en: `has more than ${MAX_PARTS} fields and items`, zh: `字段和条目超过 ${MAX_PARTS} 个` } };
   }

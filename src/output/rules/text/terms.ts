@@ -15,7 +15,6 @@ const GAP = /[\s_\u2010-\u2015-]+/g;
 
 /** Without case, width and invisible characters. */
 export function folded(text: string): string {
-  if (!/[^\0-~]/.test(text)) return text.toLowerCase();
   return normalized(text, "NFKC")
     .replace(/\p{Cf}/gu, "")
     .toLowerCase();

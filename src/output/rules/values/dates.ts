@@ -8,7 +8,7 @@ import { about, ambiguity, quoted } from "../../values/wording.ts";
 import { dayIn, offsetMs } from "../../values/zones.ts";
 import type { Notation, Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
-import { oncePerList } from "./once-per-list.ts";
+import { flattened, oncePerList } from "./once-per-list.ts";
 
 /** A field's rules, and a rule's bounds, ask about one value in turn. */
 let lastRead: { value: unknown; notation: Notation; now: number; read: MomentReading } | undefined;
@@ -75,7 +75,7 @@ const MEASURES: ((moment: Moment) => number)[] = [
 /** A date that is past the few furthest of each kind is past them all. */
 function furthestOf(values: readonly unknown[], sign: number, { notation, now }: Scene): Bound[] | { problem: Words } {
   const furthest: { bound: Bound; reach: number }[] = [];
-  for (const written of values.flat()) {
+  for (const written of flattened(values)) {
     const read = readMoment(written, notation, now);
     if ("problem" in read) return read;
     const bound = { written, readings: read.readings, ambiguous: read.ambiguous };
@@ -111,7 +111,7 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
         given = { notation, now, bounds: furthestOf([fixed], sign, scene) };
       return given.bounds;
     };
-    return onEachValue(type, (value, scene) => {
+    const rule = onEachValue(type, (value, scene) => {
       const bounds = field === undefined ? fixedBounds(scene) : boundsOf(scene.valuesOf(field), scene);
       if ("problem" in bounds) {
         return { en: `cannot be compared: ${bounds.problem.en}`, zh: `无法比较：${bounds.problem.zh}` };
@@ -134,6 +134,7 @@ function dateLimit(type: keyof typeof SIDES): z.ZodType<PlainRule> {
       }
       return undefined;
     });
+    return { ...rule, needsFields: field !== undefined };
   });
 }
 

@@ -5,7 +5,7 @@ import { readNumber } from "../../values/number.ts";
 import { about, ambiguity, quoted } from "../../values/wording.ts";
 import type { Notation, Objection, PlainRule, Scene } from "../rule.ts";
 import { onEachValue } from "./each-value.ts";
-import { oncePerList } from "./once-per-list.ts";
+import { flattened, oncePerList } from "./once-per-list.ts";
 
 const NOT_A_NUMBER: Words = { en: "is not a number", zh: "不是数字" };
 
@@ -53,6 +53,7 @@ export const sumOf = z
   .transform(
     ({ type, parts, tolerance = "0" }): PlainRule => ({
       type,
+      needsFields: true,
       check: (value, scene) => checkSum(value, parts, tolerance, scene),
     }),
   );
@@ -63,7 +64,7 @@ type Subtotal = { least: Decimal; most: Decimal; doubt: Words | undefined } | { 
 const subtotalOf = oncePerList((values, notation: Notation): Subtotal => {
   let [least, most] = ["0", "0"];
   let doubt: Words | undefined;
-  for (const each of values.some(Array.isArray) ? values.flat() : values) {
+  for (const each of flattened(values)) {
     const readings = readNumber(each, notation);
     if (readings.length > 1) readings.sort(order);
     const [low, high] = [readings[0], readings.at(-1)];

@@ -15,3 +15,8 @@ export function oncePerList<Context, Result>(
 function isShort(value: unknown): boolean {
   return typeof value === "number" || (typeof value === "string" && value.length < 40);
 }
+
+/** `flat` is slow, and most lists hold no other. */
+export function flattened(values: readonly unknown[]): readonly unknown[] {
+  return values.some(Array.isArray) ? values.flat() : values;
+}
