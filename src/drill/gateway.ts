@@ -33,8 +33,7 @@ async function askThroughFault(
 ): Promise<Pick<DrillResult, "fired" | "recoveryMs">> {
   const [marker, answer] = [`clawmend-drill-${randomUUID()}`, `drilled-${randomUUID()}`];
   const [model = ""] = install.routedModels;
-  const provider = await startProvider(inOrder("reset", { text: answer }));
-  await using _provider = { [Symbol.asyncDispose]: provider.stop };
+  await using provider = await startProvider(inOrder("reset", { text: answer }));
   const since = Date.now();
   using _diversion = startDiversion(home, { marker, port: provider.port, expiresAt: since + TIME_LIMIT_MS });
 

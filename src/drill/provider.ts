@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { protocolOf } from "../protocols/protocols.ts";
 import { Exchange } from "./exchange.ts";
 import { FAULTS, type FaultName } from "./faults.ts";
+import { listenOnLoopback, shutDown } from "./loopback.ts";
 import type { Reply } from "./wire/wire.ts";
 
 /** A sound reply, a named fault, or a function that answers by itself. */
@@ -14,7 +13,7 @@ export type Behaviour = Reply | FaultName | ((exchange: Exchange) => unknown);
 export type Script = (exchange: Exchange, earlier: number) => Behaviour | Promise<Behaviour>;
 
 /** A simulated model provider on loopback, for all four protocols. */
-export interface Provider {
+export interface Provider extends AsyncDisposable {
   port: number;
   origin: string;
   exchanges: Exchange[];
@@ -51,21 +50,16 @@ export async function startProvider(script: Script): Promise<Provider> {
     else await exchange.answer(behaviour);
   });
 
-  async function listen(port: number): Promise<void> {
-    await once(server.listen(port, "127.0.0.1"), "listening");
-  }
-
-  await listen(0);
-  const { port } = server.address() as AddressInfo;
+  const { port, origin } = await listenOnLoopback(server);
+  const stop = (): Promise<void> => shutDown(server);
   return {
     port,
-    origin: `http://127.0.0.1:${port}`,
+    origin,
     exchanges,
-    start: () => listen(port),
-    async stop() {
-      const closed = new Promise((resolve) => server.close(resolve));
-      server.closeAllConnections();
-      await closed;
+    async start() {
+      await listenOnLoopback(server, port);
     },
+    stop,
+    [Symbol.asyncDispose]: stop,
   };
 }

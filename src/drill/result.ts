@@ -23,9 +23,11 @@ export function firedIn(events: readonly JournalEvent[]): string[] {
   return [...new Set(decisions.map((event) => (event.class ? `${event.class} → ${event.action}` : event.action)))];
 }
 
-export async function timeOut(): Promise<never> {
-  await sleep(TIME_LIMIT_MS, undefined, { ref: false });
-  throw new Error("there was no answer within 30 s");
+export function inTime<Value>(run: Promise<Value>): Promise<Value> {
+  const limit = sleep(TIME_LIMIT_MS, undefined, { ref: false }).then(() => {
+    throw new Error(`there was no answer within ${TIME_LIMIT_MS / 1000} s`);
+  });
+  return Promise.race([run, limit]);
 }
 
 export function demand(holds: unknown, problem: string): asserts holds {

@@ -1,15 +1,14 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { relayOrigin } from "../config/routes.ts";
 import { configSchema } from "../config/schema.ts";
 import { readJournal, type StoredEvent } from "../journal/read.ts";
 import { contractsFolder } from "../output/contracts/book.ts";
 import { startRelay } from "../relay/server.ts";
-import { keepPrivate } from "../store/location.ts";
 import { openStore } from "../store/store.ts";
 import { ask, type Heard, type Question } from "./ask.ts";
 import { type Provider, type Script, startProvider } from "./provider.ts";
+import { scratchHome } from "./scratch-home.ts";
 
 /** The real relay in front of a simulated provider, in a home of its own. */
 export interface Rig extends AsyncDisposable {
@@ -28,18 +27,20 @@ export async function startRig(
   others: object = {},
   contracts: Record<string, string> = {},
 ): Promise<Rig> {
-  const home = mkdtempSync(join(tmpdir(), "clawmend-drill-"));
-  keepPrivate(home);
+  await using parts = new AsyncDisposableStack();
+  const home = scratchHome(parts);
   for (const [name, text] of Object.entries(contracts)) {
     mkdirSync(contractsFolder(home), { recursive: true });
     writeFileSync(join(contractsFolder(home), `${name}.yaml`), text);
   }
-  const provider = await startProvider(script);
+  const provider = parts.use(await startProvider(script));
   const config = configSchema.parse({ relay: settings, ...others });
   const upstream = new URL(`${provider.origin}/v1`);
   const relay = await startRelay({ home, port: 0, config: () => config, upstream, warn: console.error });
-  const store = await openStore(home);
+  parts.defer(() => relay.close());
+  const store = parts.use(await openStore(home));
   const origin = relayOrigin(relay.port);
+  const started = parts.move();
   return {
     home,
     origin,
@@ -49,9 +50,6 @@ export async function startRig(
       await relay.flush();
       return readJournal(store, { limit: Number.MAX_SAFE_INTEGER });
     },
-    async [Symbol.asyncDispose]() {
-      await Promise.all([relay.close(), provider.stop(), store.destroy()]);
-      rmSync(home, { recursive: true, force: true });
-    },
+    [Symbol.asyncDispose]: () => started.disposeAsync(),
   };
 }

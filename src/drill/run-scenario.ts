@@ -1,5 +1,6 @@
 import type { JournalEvent } from "../journal/event.ts";
-import { type DrillResult, demand, firedIn, timeOut } from "./result.ts";
+import { messageOf } from "../system/message-of.ts";
+import { type DrillResult, demand, firedIn, inTime } from "./result.ts";
 import { startRig } from "./rig.ts";
 import type { Scenario } from "./scenarios.ts";
 
@@ -9,12 +10,12 @@ export async function runScenario(scenario: Scenario): Promise<{ result: DrillRe
   const startedAt = performance.now();
   let outcome: Pick<DrillResult, "recoveryMs" | "problem">;
   try {
-    const own = await Promise.race([scenario.run(rig), timeOut()]);
+    const own = await inTime(scenario.run(rig));
     outcome = { recoveryMs: Math.round(typeof own === "number" ? own : performance.now() - startedAt) };
     const fired = (await rig.events()).some(({ action }) => action === fires);
     demand(fired, `the journal has no "${fires}"`);
   } catch (error) {
-    outcome = { problem: (error as Error).message };
+    outcome = { problem: messageOf(error) };
   }
   const events = (await rig.events()).map(
     ({ id: _, ...event }): JournalEvent => ({ ...event, part: "drill", model: `drill/${name}` }),

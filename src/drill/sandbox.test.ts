@@ -32,7 +32,6 @@ it.each([
   ["refuse", 400, 0],
   ["drop", "silence", 0],
   [{ slowMs: 20 }, 201, 1],
-  [{ lateMs: 60_000 }, "silence", 0],
 ])("treats a write as %j", async (treatment, seen, stored) => {
   await using sandbox = await startSandbox();
   sandbox.treat("/orders", treatment);
@@ -50,11 +49,12 @@ it("plays treatments in order, and repeats the last", async () => {
 it("honours keys when told to", async () => {
   await using sandbox = await startSandbox();
   sandbox.honourKeys("/orders");
-  sandbox.treat("/orders", { lateMs: 700 });
-  void post(sandbox, "x", "a");
+  sandbox.treat("/orders", { slowMs: 700 });
+  const first = post(sandbox, "x", "a");
   await sandbox.received("/orders");
   expect(await post(sandbox, "x", "a")).toBe(409);
   expect(await sandbox.written("/orders")).toMatchObject({ key: "a", body: "x" });
+  expect(await first).toBe(201);
   expect([await post(sandbox, "x", "a"), await post(sandbox, "y", "a")]).toEqual([201, 422]);
   expect(sandbox.writes("/orders")).toHaveLength(1);
 });

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { asJsonText, asObject, parseJson } from "../protocols/json.ts";
+import { listenOnLoopback, shutDown } from "./loopback.ts";
 
 /** What becomes of a write. All but `refuse` and `drop` store it. */
 export type Treatment =
@@ -13,8 +13,6 @@ export type Treatment =
   | "fail"
   | "refuse"
   | "drop"
-  /** Stores it only after the delay, and never answers. */
-  | { lateMs: number }
   /** Stores it at once, and answers after the delay. */
   | { slowMs: number };
 
@@ -108,18 +106,16 @@ export async function startSandbox(): Promise<Sandbox> {
     const treatment = (treatments.length > 1 ? treatments.shift() : treatments[0]) ?? "answer";
     if (treatment === "drop") return;
     if (treatment === "refuse") return answer(response, 400, { error: "Refused" });
-    const { lateMs, slowMs }: { lateMs?: number; slowMs?: number } = typeof treatment === "object" ? treatment : {};
     if (key !== null) keys?.set(key, { text });
-    if (lateMs !== undefined) await sleep(lateMs, undefined, { signal });
     const write = { id: `obj_${++stored}`, key, body: bodyOf(request) };
     collection.writes.push(write);
     changes.emit("change");
-    if (slowMs !== undefined) await sleep(slowMs, undefined, { signal });
+    if (typeof treatment === "object") await sleep(treatment.slowMs, undefined, { signal });
     if (key !== null) keys?.set(key, { text, write });
 
     if (treatment === "reset") response.socket?.resetAndDestroy();
     else if (treatment === "fail") answer(response, 500, { error: "Internal error" });
-    else if (treatment === "answer" || slowMs !== undefined) answer(response, 201, write);
+    else if (treatment !== "withhold") answer(response, 201, write);
   }
 
   const server = createServer(async (incoming, response) => {
@@ -137,17 +133,15 @@ export async function startSandbox(): Promise<Sandbox> {
     else if (method === "GET" || method === "HEAD") read(parsed, response);
     else answer(response, 405, { error: "Method not allowed" });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { origin } = await listenOnLoopback(server);
 
   async function stop(): Promise<void> {
     stopping.abort();
-    const closed = new Promise((resolve) => server.close(resolve));
-    server.closeAllConnections();
-    await closed;
+    await shutDown(server);
   }
 
   return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin,
     treat(path, ...treatments) {
       at(path).treatments = treatments;
     },

@@ -47,8 +47,9 @@ function survives(fault: FaultName): Scenario {
       Promise.all(
         PROTOCOLS.map(async ({ name: protocol }) => {
           const heard = await rig.ask({ protocol, model: protocol });
-          const last = rig.provider.exchanges.findLast(({ model }) => model === protocol);
-          demandAnswer(heard, last);
+          // The first was the faulty one, which a relay that missed the fault also passes byte for byte.
+          const [, ...sound] = rig.provider.exchanges.filter(({ model }) => model === protocol);
+          demandAnswer(heard, sound.at(-1));
         }),
       ),
   };
@@ -92,11 +93,16 @@ export const SCENARIOS: readonly Scenario[] = [
     fires: "retry",
     async run(rig) {
       await rig.provider.stop();
-      const turns = Promise.all(Array.from({ length: WAITING_TURNS }, () => rig.ask({ protocol: "chat", model: "m" })));
+      const waitThrough = (): Promise<boolean> =>
+        rig.ask({ protocol: "chat", model: "m" }).then(
+          ({ status, broken }) => status === 200 && !broken,
+          () => false,
+        );
+      const turns = Promise.all(Array.from({ length: WAITING_TURNS }, waitThrough));
       await sleep(OUTAGE_MS);
       await rig.provider.start();
       const backAt = performance.now();
-      for (const { status, broken } of await turns) demand(status === 200 && !broken, "a waiting turn was lost");
+      demand((await turns).every(Boolean), "a waiting turn was lost");
       const probes = (await rig.events()).filter(({ action, attempt }) => action === "retry" && attempt > 1);
       demand(probes.length < WAITING_TURNS, "the waiting turns did not share a probe");
       return performance.now() - backAt;
@@ -167,9 +173,14 @@ export const SCENARIOS: readonly Scenario[] = [
     fires: "cancel",
     async run(rig) {
       const hangUp = new AbortController();
-      const asked = rig.ask({ protocol: "chat", model: "m", signal: hangUp.signal }).catch(() => {});
-      while (!rig.provider.exchanges[0]) await sleep(20);
-      const closed = once(rig.provider.exchanges[0].response, "close");
+      let isWaiting = true;
+      const asked = Promise.allSettled([rig.ask({ protocol: "chat", model: "m", signal: hangUp.signal })]).then(() => {
+        isWaiting = false;
+      });
+      const { exchanges } = rig.provider;
+      while (isWaiting && !exchanges[0]) await sleep(20);
+      demand(exchanges[0], "the request never reached the provider");
+      const closed = once(exchanges[0].response, "close");
       hangUp.abort();
       await Promise.all([asked, closed]);
     },

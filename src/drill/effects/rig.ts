@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { configSchema } from "../../config/schema.ts";
 import { answerItem } from "../../effects/answer.ts";
 import { lookWith } from "../../effects/background.ts";
@@ -15,10 +12,10 @@ import type { Write } from "../../effects/write.ts";
 import type { AnyEvent } from "../../journal/event.ts";
 import { readEvents } from "../../journal/read.ts";
 import { listItems } from "../../review/queue.ts";
-import { keepPrivate } from "../../store/location.ts";
 import { type ProcessId, thisProcess } from "../../system/processes.ts";
 import { demand } from "../result.ts";
 import { startSandbox, type Treatment } from "../sandbox.ts";
+import { scratchHome } from "../scratch-home.ts";
 import { startSender } from "./sender.ts";
 
 const PATH = "/orders";
@@ -51,10 +48,11 @@ export interface EffectsRig extends AsyncDisposable {
 
 /** `settings` is laid over the `effects` section of its `config.yaml`. */
 export async function startEffectsRig({ treatments, offers }: Service, settings: object = {}): Promise<EffectsRig> {
-  const home = mkdtempSync(join(tmpdir(), "clawmend-drill-"));
-  keepPrivate(home);
-  const [sandbox, ledger] = await Promise.all([startSandbox(), openLedger(home)]);
-  const stopping = new AbortController();
+  await using parts = new AsyncDisposableStack();
+  const home = scratchHome(parts);
+  const ledger = parts.use(await openLedger(home));
+  const sandbox = parts.use(await startSandbox());
+  const stopping = parts.adopt(new AbortController(), (controller) => controller.abort());
   const url = sandbox.origin + PATH;
   sandbox.treat(PATH, ...treatments);
   if (offers === "replay") sandbox.honourKeys(PATH);
@@ -95,6 +93,7 @@ export async function startEffectsRig({ treatments, offers }: Service, settings:
     });
   }
 
+  const started = parts.move();
   return {
     runJob,
     async lookUp() {
@@ -106,10 +105,6 @@ export async function startEffectsRig({ treatments, offers }: Service, settings:
     },
     writes: () => sandbox.writes(PATH).length,
     events: () => readEvents(ledger.store, { limit: ALL }),
-    async [Symbol.asyncDispose]() {
-      stopping.abort();
-      await Promise.all([sandbox.stop(), ledger[Symbol.asyncDispose]()]);
-      rmSync(home, { recursive: true, force: true });
-    },
+    [Symbol.asyncDispose]: () => started.disposeAsync(),
   };
 }

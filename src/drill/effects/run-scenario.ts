@@ -1,5 +1,6 @@
 import type { AnyEvent } from "../../journal/event.ts";
-import { type DrillResult, demand, timeOut } from "../result.ts";
+import { messageOf } from "../../system/message-of.ts";
+import { type DrillResult, demand, inTime } from "../result.ts";
 import { startEffectsRig } from "./rig.ts";
 import type { EffectScenario } from "./scenarios.ts";
 
@@ -20,12 +21,12 @@ export async function runEffectScenario(scenario: EffectScenario): Promise<Drill
     (await rig.events()).flatMap((event) => stepOf(event, service.offers) ?? []).join(" → ");
   let problem: string | undefined;
   try {
-    await Promise.race([scenario.run(rig), timeOut()]);
+    await inTime(scenario.run(rig));
     demand(rig.writes() === scenario.writes, `the endpoint counted ${rig.writes()} writes, not ${scenario.writes}`);
     const taken = await steps();
     demand(taken === scenario.steps, `the journal has "${taken}", not "${scenario.steps}"`);
   } catch (error) {
-    problem = (error as Error).message;
+    problem = messageOf(error);
   }
   return { name, passed: problem === undefined, fired: [await steps()], writes: rig.writes(), problem };
 }
