@@ -14,6 +14,7 @@ const UNUSED_OF_UNDICI = /^\.\/lib\/(web|mock|cache|interceptor)\/|^\.\.\/web\/(
 /** The program knows this error by its class, whichever command throws it. */
 const SHARED = "config/usage-error.js";
 const BUILT_IN = "\0built-in:";
+const REQUIRED = "\0required:";
 const NOTHING = "\0nothing";
 const UNUSED_PART = "\0unused-part";
 const ROOT = join(import.meta.dirname, "..");
@@ -27,12 +28,22 @@ const packed = new Set();
 const leaveOut = {
   name: "leave-out",
   resolveId(source, importer) {
-    if (!importer || !isOurs(importer)) return null;
-    if (!source.startsWith(".")) return SELDOM.includes(source) ? { id: source, external: true } : null;
+    if (!importer || !isOurs(importer) || !source.startsWith(".")) return null;
     const name = nameOf(resolve(importer, "..", source));
     if (RESIDENTS.includes(name)) return { id: `./${name.replace("cli/", "")}`, external: true };
     return name === SHARED ? { id: `../${name}`, external: true } : null;
   },
+};
+
+/** An import would move to the top of a bundle, and be loaded even if the module that asks for it never is. */
+const requireSeldom = {
+  name: "require-seldom",
+  resolveId(source, _, { kind }) {
+    if (!SELDOM.includes(source)) return null;
+    return kind === "import-statement" ? REQUIRED + source : { id: source, external: true };
+  },
+  load: (id) =>
+    id.startsWith(REQUIRED) ? `module.exports = require(${JSON.stringify(id.slice(REQUIRED.length))});` : null,
 };
 
 /** undici's index loads all that it has. We use its agents and `request`, with bodies of text or bytes. */
@@ -124,7 +135,7 @@ function noticeOf(cwd) {
 }
 
 const forCommands = {
-  plugins: [lazyBuiltIns, leanUndici, leaveOut, untagWideText, keepPlace],
+  plugins: [lazyBuiltIns, leanUndici, requireSeldom, leaveOut, untagWideText, keepPlace],
   // As when Node packs undici, this leaves out its experimental parser.
   transform: { define: { esbuildDetection: '"bundled"' } },
 };

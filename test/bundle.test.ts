@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { addToken } from "../src/access/tokens.ts";
-import { clawmend, homeOn, MAIN, temporaryHome } from "./support/cli.ts";
+import { clawmend, homeOn, MAIN, serve, temporaryHome } from "./support/cli.ts";
 import { sharedDatabase } from "./support/postgres.ts";
 
 // tsc alone leaves every command in its own files.
@@ -21,6 +21,12 @@ const COUNTER = `
   registerHooks({ load: (url, context, next) => ((files += url.startsWith("file:")), next(url, context)) });
   process.on("exit", () => console.error(files, process.moduleLoadList.some((name) => name.includes("undici"))));`;
 
+function counting(home) {
+  const counter = join(home, "counter.mjs");
+  writeFileSync(counter, COUNTER);
+  return { NODE_OPTIONS: `--import=${pathToFileURL(counter)}` };
+}
+
 test.skipIf(!isBundled).each([
   [["check", "--no-network"], 100],
   [["heal", "--no-network", "--dry-run"], 120],
@@ -29,9 +35,7 @@ test.skipIf(!isBundled).each([
   [["run", "--key", "a", "--", process.execPath, "-v"], 60],
 ])("%j loads few files, and no HTTP client that it does not use", async (args, most) => {
   const home = temporaryHome();
-  const counter = join(home, "counter.mjs");
-  writeFileSync(counter, COUNTER);
-  const { stdout, stderr } = await clawmend(home, args, { NODE_OPTIONS: `--import=${pathToFileURL(counter)}` });
+  const { stdout, stderr } = await clawmend(home, args, counting(home));
   const [files, hasUndici] = stderr.split("\n").at(-1).split(" ");
   expect(stdout).not.toBe("");
   expect(Number(files)).toBeLessThan(most);
@@ -62,6 +66,13 @@ test.skipIf(!isBundled).each(["serve", "watch"])("%s is one file, which V8 holds
   const text = readFileSync(join(DIST, `bundle/${name}.js`), "utf8");
   expect(importsOf(text).filter((name) => name.startsWith("."))).toEqual(["../config/usage-error.js"]);
   expect(text.match(/\P{ASCII}/gu)).toBeNull();
+});
+
+test.skipIf(!isBundled)("serve starts with none of the packages that it seldom needs", async () => {
+  const home = temporaryHome();
+  const { stop } = await serve(home, [], counting(home));
+  const [files] = (await stop()).stderr.split("\n").at(-1).split(" ");
+  expect(Number(files)).toBeLessThan(35);
 });
 
 test.skipIf(!isBundled)("serve first loads its API after an upgrade has taken its files away", async () => {
