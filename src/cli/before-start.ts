@@ -1,5 +1,5 @@
 import { isKnownGood } from "../healer/config/snapshots.ts";
-import { findTarget } from "./target.ts";
+import { findTarget } from "../openclaw/install.ts";
 
 /** A gateway waits for this, so the healer is loaded only for a config that has changed. */
 export async function beforeStartCommand({ profile }: { profile?: string }): Promise<void> {

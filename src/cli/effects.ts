@@ -14,11 +14,12 @@ import { readItem } from "../review/queue.ts";
 import { nameOfHost } from "../store/hosts.ts";
 import { isShared } from "../store/vantage.ts";
 import { detailLines, findingLine, type Output, tableLines } from "./effect-lines.ts";
-import { TRY_LATER } from "./exit-codes.ts";
 import { ledgerToChange, ledgerToList, ledgerToShow } from "./open-ledger.ts";
 import { type JsonOption, print, printNote } from "./print.ts";
 
 const ALL = Number.MAX_SAFE_INTEGER;
+/** As for `clawmend run`. */
+const EXIT_UNSETTLED = 75;
 
 export async function listEffects(options: JsonOption & { state?: State | "unsettled"; limit: number }): Promise<void> {
   await using ledger = await ledgerToList();
@@ -62,7 +63,7 @@ export async function checkEffects(name: string | undefined, options: JsonOption
   print(options, name === undefined ? checked.map(viewOf) : checked.map(viewOf)[0], () =>
     checked.length > 0 ? checked.map((operation) => findingLine(operation, ledger.host)) : ["No operation is unknown."],
   );
-  if (checked.some(({ state }) => UNSETTLED.includes(state))) process.exitCode = TRY_LATER;
+  if (checked.some(({ state }) => UNSETTLED.includes(state))) process.exitCode = EXIT_UNSETTLED;
 }
 
 export async function resolveEffect(

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
+import { exitCodeFor } from "../config/usage-error.ts";
 import { VERSION } from "../config/version.ts";
 import { profileOption, reporting } from "./declare.ts";
-import { exitCodeFor } from "./exit-codes.ts";
 import { addHealerCommands } from "./healer-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
 import { addNotifyCommands } from "./notify-commands.ts";

@@ -1,7 +1,9 @@
 import { shortId } from "../effects/operation.ts";
 import type { RunResult } from "../effects/run/types.ts";
 import { oneLine } from "../journal/one-line.ts";
-import { TRY_LATER } from "./exit-codes.ts";
+
+/** EX_TEMPFAIL of sysexits.h. */
+const TRY_LATER = 75;
 
 const CONFIRMED_BY = { result: "", lookup: ", as its check found", owner: ", as the owner has said" };
 const OUTPUT_LOSS = {

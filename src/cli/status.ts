@@ -2,6 +2,7 @@ import { formatDuration } from "../config/duration.ts";
 import type { WatchStatus } from "../healer/watch/status.ts";
 import { oneLine } from "../journal/one-line.ts";
 import type { Traffic } from "../journal/statistics/traffic.ts";
+import { findTarget } from "../openclaw/install.ts";
 import type { RelayState } from "../openclaw/status/relay.ts";
 import type { ContractStatus } from "../status/contracts.ts";
 import { type EffectsStatus, type StatusReport, statusReport } from "../status/report.ts";
@@ -9,7 +10,6 @@ import { jobLines } from "./job-lines.ts";
 import { print } from "./print.ts";
 import { providerLines } from "./provider-lines.ts";
 import { type EffectCounts, storeStatus } from "./status-store.ts";
-import { findTarget } from "./target.ts";
 
 const INSTALL_STATES = {
   missing: "not found",

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { findHome } from "../config/home.ts";
-import { databaseInVariable } from "../store/location.ts";
 import { reporting } from "./declare.ts";
 
 /** These mend, or take us out, and a mistake in a variable must not stand in their way. */
@@ -29,10 +28,12 @@ export function addStoreCommands(program: Command): void {
     async (options) => (await load()).moveToPostgres(options),
   );
 
-  program.hook("preAction", () => {
+  program.hook("preAction", async () => {
+    if (!process.env.CLAWMEND_DATABASE_URL) return;
     const [name = ""] = program.args;
     // Once OpenClaw's model calls go through the relay, it must start whatever is wrong with the store.
     const carriesTurns = name === "serve" && existsSync(join(findHome(), "routes.json"));
-    if (!carriesTurns && !GO_ON_WITHOUT_STORE.includes(name)) databaseInVariable();
+    if (carriesTurns || GO_ON_WITHOUT_STORE.includes(name)) return;
+    (await import("../store/location.ts")).databaseInVariable();
   });
 }

@@ -1,7 +1,7 @@
 // `clawmend uninstall` for someone whose package is gone. It is packed into one file, which setup leaves in the home.
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { exitCodeFor } from "./exit-codes.ts";
+import { exitCodeFor } from "../config/usage-error.ts";
 import { uninstall } from "./uninstall.ts";
 
 process.env.CLAWMEND_HOME = dirname(process.argv[1] as string);

@@ -2,10 +2,10 @@ import { watchFolder } from "../healer/watch/folder.ts";
 import { isWatched } from "../healer/watch/lock.ts";
 import { endWatch, watchService } from "../healer/watch/service/service.ts";
 import { attempt } from "../openclaw/attempt.ts";
+import { findTarget } from "../openclaw/install.ts";
 import { planUninstall } from "../openclaw/setup/plan.ts";
 import { confirmPlan, NOT_APPLIED, type PlanOptions } from "./confirm-plan.ts";
 import { print } from "./print.ts";
-import { findTarget } from "./target.ts";
 
 export async function uninstall(options: PlanOptions): Promise<void> {
   const target = findTarget(options.profile);

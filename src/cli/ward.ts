@@ -3,8 +3,8 @@ import { loadCases } from "../healer/cases/library.ts";
 import { languageFor } from "../healer/escalation/language.ts";
 import type { Ward } from "../healer/patient.ts";
 import type { Language } from "../journal/causes.ts";
+import { findTarget } from "../openclaw/install.ts";
 import type { Style } from "./healer-lines.ts";
-import { findTarget } from "./target.ts";
 
 /** `language` takes the place of `healer.language`. */
 export function findWard(profile?: string, language?: Language): Ward {

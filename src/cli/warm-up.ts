@@ -1,7 +1,7 @@
 import { issuesOf } from "../healer/config/oracle.ts";
 import { examine } from "../healer/patient.ts";
+import { findTarget } from "../openclaw/install.ts";
 import { startSpareInspector } from "../openclaw/schema/session.ts";
-import { findTarget } from "./target.ts";
 
 /** OpenClaw's validator takes longer to load than all of the healer, so it gets a head start. */
 export function warmUp(profile: string | undefined): void {

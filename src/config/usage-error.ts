@@ -2,3 +2,7 @@
 export class UsageError extends Error {
   override name = "UsageError";
 }
+
+export function exitCodeFor(error: unknown): number {
+  return error instanceof UsageError ? 2 : 1;
+}

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { findHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { systemHome } from "../system/user-home.ts";
+import type { Target } from "./setup/plan.ts";
 
 /** One OpenClaw, as its own command would find it. The config file may not exist. */
 export interface Install {
@@ -40,6 +42,11 @@ export function findInstall(profileOption: string | undefined, env: NodeJS.Proce
   // OpenClaw's manual says that the variable selects a profile, but its code still reads the default folder first.
   if (inherited && !stateOverride && !configOverride && !existsSync(configFile)) return findInstall(inherited, env);
   return { profile: inherited, userHome, stateDir, configFile };
+}
+
+/** What a command that is run from this shell works on. */
+export function findTarget(profile: string | undefined): Target {
+  return { home: findHome(), install: findInstall(profile), env: process.env };
 }
 
 export function expandHome(path: string | undefined, userHome: string): string | undefined {
