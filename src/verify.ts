@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import type { ModelChoice } from "./config/models.ts";
 import { UsageError } from "./config/usage-error.ts";
+import { answerIn } from "./output/answer-in.ts";
 import type { Contract } from "./output/contracts/contract.ts";
-import { InlineReasoning } from "./output/inline-reasoning.ts";
 import { judgeOutput } from "./output/judge.ts";
 import type { Judgement } from "./output/judgement.ts";
 import type { Models } from "./output/rules/rule.ts";
@@ -43,26 +43,4 @@ export async function verifyOutput(contract: Contract, output: unknown, options:
   const { standaloneModels } = await import("./relay/standalone-models.ts");
   await using models = standaloneModels({ upstream, model, apiKeyEnv, embeddings });
   return await judgeOutput(contract, text, { ...circumstances, models });
-}
-
-/** Without the reasoning that leads it. In the relay, the repairs have taken that out. */
-function answerIn(text: string): string {
-  let start: number | undefined;
-  let isReasoning = false;
-  const parts = new InlineReasoning({
-    onAnswer: (_, at) => {
-      start ??= at;
-    },
-    onUnopened: () => {
-      start = undefined;
-    },
-    onMark: ({ dialect }) => {
-      isReasoning ||= !dialect.ordinary;
-    },
-    onReasoning: () => {},
-    isTopic: () => false,
-  });
-  parts.push(text);
-  parts.end(false);
-  return text.slice(start ?? (isReasoning ? text.length : 0));
 }

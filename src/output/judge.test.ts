@@ -99,6 +99,21 @@ describe("cross_check", () => {
     expect((await judge(on("total", { ...CROSS, tolerance }), OUTPUT, [answer])).status).toBe(status);
   });
 
+  test.for([
+    ["$100", "101 dollars", "valid"],
+    ["$100", "101", "valid"],
+    ["$100", "€101", "invalid"],
+    ["90 minutes", "91 hours", "invalid"],
+  ])("within its tolerance, %s against %s is %s", async ([total, answer, status]) => {
+    const contract = on("total", { ...CROSS, tolerance: "5%" });
+    expect((await judge(contract, JSON.stringify({ total }), [answer])).status).toBe(status);
+  });
+
+  test("reads the answer after any dialect's reasoning", async () => {
+    const answer = "[THINK]I cannot tell if it is 1235.[/THINK]1234";
+    expect((await judge(on("total", CROSS), OUTPUT, [answer])).status).toBe("valid");
+  });
+
   test("checks the values of a list in one request", async () => {
     const text = '{"items": [{"amount": 17}, {"amount": 29}]}';
     const same = await judge(on("items[].amount", CROSS), text, ["[17, 29]"]);

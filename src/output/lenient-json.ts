@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Words } from "../journal/causes.ts";
 import { parseJson } from "../protocols/json.ts";
-import { matchAt, skip } from "../system/match-at.ts";
+import { isAt, matchAt, skip } from "../system/match-at.ts";
 import { JsonReader } from "./repairs/json-reader.ts";
 
 export type FoundJson = { value: unknown; start: number; end: number } | { problem: Words };
@@ -35,7 +35,6 @@ export function findJson(text: string): FoundJson | undefined {
   const lead = text.length - text.trimStart().length;
   if (whole !== undefined) return { value: whole, start: lead, end: lead + trimmed.length };
 
-  const isAt = (sticky: RegExp, place: number): boolean => matchAt(sticky, text, place) !== null;
   let apart: FoundJson | undefined;
   let inline: FoundJson | undefined;
   let previousEnd = 0;
@@ -52,15 +51,15 @@ export function findJson(text: string): FoundJson | undefined {
       else if (run.startsWith(fence) && language === "") [fence, inOtherCode] = ["", false];
       continue;
     }
-    if (inOtherCode && !isAt(OPENS_SCRIPT, start)) continue;
+    if (inOtherCode && !isAt(OPENS_SCRIPT, text, start)) continue;
 
     const reader = new JsonReader(text, start);
     const value = reader.wholeValue();
     const end = reader.at;
     at = Math.max(at, end);
-    const startsLine = isAt(STARTS_LINE, start);
-    const meant = isAt(MEANT_AS_JSON, start);
-    if (value === undefined || isAt(MORE_MEMBERS, end)) {
+    const startsLine = isAt(STARTS_LINE, text, start);
+    const meant = isAt(MEANT_AS_JSON, text, start);
+    if (value === undefined || isAt(MORE_MEMBERS, text, end)) {
       const isCut = end >= lead + trimmed.length || reader.unclosed.size > 0;
       if (!meant && !(startsLine && (fence !== "" || (isCut && start === lead)))) continue;
       if (!startsLine && apart) return apart;
@@ -71,11 +70,11 @@ export function findJson(text: string): FoundJson | undefined {
       [inline, at] = [problem, sentenceEnd];
       continue;
     }
-    const endsLine = isAt(ENDS_LINE, end);
+    const endsLine = isAt(ENDS_LINE, text, end);
     const isAll = start === lead && end === lead + trimmed.length;
     // `[1]` on a line of Markdown is a footnote, and `[ ]` a box to tick.
     const isData = meant || fence !== "" || isAll || /[,:]/.test(text.slice(start, end));
-    if (!isData || !(meant || (endsLine && (startsLine || isAt(AFTER_COLON, start))))) continue;
+    if (!isData || !(meant || (endsLine && (startsLine || isAt(AFTER_COLON, text, start))))) continue;
     const found = { value: parseJson(text.slice(start, end)) ?? parseJson(JSON.stringify(value)), start, end };
     if (startsLine || (apart && text.slice(previousEnd, start).trim().length < 2)) apart = oneOf(apart, found);
     else inline = oneOf(inline, found);

@@ -2,6 +2,7 @@ import type { Words } from "../../journal/causes.ts";
 import type { Confidence, Judgement, TrackRecord } from "../judgement.ts";
 import { causeOf } from "../rules/models/ask.ts";
 import type { Models } from "../rules/rule.ts";
+import { joinedClauses } from "../values/wording.ts";
 import { consistencyOf } from "./consistency/consistency.ts";
 import { scoreOf } from "./score.ts";
 import { type FirstAnswer, secondOpinion } from "./second-opinion.ts";
@@ -51,7 +52,7 @@ export async function weigh(settings: ConfidenceSettings, first: FirstAnswer, ar
   if (score >= review && doubts.length === 0) return weighed;
   const threshold = score < review ? review : cross_check;
   const low = { en: `its confidence is ${score}, under ${threshold}`, zh: `置信度为 ${score}，低于 ${threshold}` };
-  return { ...weighed, doubt: joined([low, ...doubts, ...(note ? [note] : [])]) };
+  return { ...weighed, doubt: joinedClauses([low, ...doubts, ...(note ? [note] : [])]) };
 }
 
 async function confidenceOf(
@@ -65,7 +66,7 @@ async function confidenceOf(
   const notes = contradictions.slice(0, MOST_NAMED);
   if (lack) notes.push({ en: `similarity is left out, since ${lack.en}`, zh: `未计入语义相似度：${lack.zh}` });
   const confidence = scoreOf(settings, similarity, consistency, around.record);
-  return notes.length > 0 ? { ...confidence, note: joined(notes) } : confidence;
+  return notes.length > 0 ? { ...confidence, note: joinedClauses(notes) } : confidence;
 }
 
 async function measure(
@@ -81,8 +82,4 @@ async function measure(
     const { en, zh } = causeOf(error);
     return { lack: { en: `the embeddings failed: ${en}`, zh: `嵌入请求失败，${zh}` } };
   }
-}
-
-function joined(clauses: Words[]): Words {
-  return { en: clauses.map(({ en }) => en).join("; "), zh: clauses.map(({ zh }) => zh).join("；") };
 }

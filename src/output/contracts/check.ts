@@ -2,6 +2,7 @@ import type { Words } from "../../journal/causes.ts";
 import type { Problem, Unchecked } from "../judgement.ts";
 import type { ModelRule, Scene } from "../rules/rule.ts";
 import { shown } from "../rules/text/shown.ts";
+import { shortened } from "../values/wording.ts";
 import { conflictAmong, givenTwice } from "./conflict.ts";
 import type { Contract, Validation } from "./contract.ts";
 import { fieldsOf } from "./fields.ts";
@@ -159,16 +160,14 @@ function missing(field: string, blank: { value: unknown } | undefined, isText: b
 
 /** The schema and a rule may find the same fault, and a long list the same fault in every item. */
 function bounded(problems: Problem[]): Problem[] {
-  const cut = (text: string, most: number): string =>
-    text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
   const distinct = new Map<string, Problem>();
   for (const { field, rule, kind, message } of problems) {
     const isOnce = rule === "missing" || rule === "conflict";
     distinct.set(`${field}\0${rule}\0${isOnce ? "" : message.en}`, {
-      ...(field !== undefined && { field: cut(field, 200) }),
+      ...(field !== undefined && { field: shortened(field, 200) }),
       rule,
       kind,
-      message: { en: cut(message.en, LONGEST_MESSAGE), zh: cut(message.zh, LONGEST_MESSAGE) },
+      message: { en: shortened(message.en, LONGEST_MESSAGE), zh: shortened(message.zh, LONGEST_MESSAGE) },
     });
   }
   return [...distinct.values()].slice(0, MOST_PROBLEMS);

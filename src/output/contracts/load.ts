@@ -8,6 +8,7 @@ import { MOST_YAML_BYTES, parseYaml } from "../../config/yaml.ts";
 import { confidenceSettings } from "../confidence/settings.ts";
 import { rule } from "../rules/rules.ts";
 import { oneOrMore, word } from "../rules/text/options.ts";
+import { zoneNamed } from "../values/zones.ts";
 import type { Contract } from "./contract.ts";
 import { parseWithHints } from "./hints.ts";
 import { jsonSchema, type Schema } from "./schema/compile.ts";
@@ -38,13 +39,7 @@ const validation = z
   .refine(({ field, labels }) => field || !labels, { path: ["labels"], error: "needs `field` beside it" })
   .refine(({ field, rules }) => field || rules.length > 0, "nothing to check: expected `field`, `rules` or both");
 
-const timeZone = z.string().refine((name) => {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone: name }));
-  } catch {
-    return false;
-  }
-}, "expected a zone such as Asia/Shanghai, Europe/Berlin or UTC");
+const timeZone = z.string().refine(zoneNamed, "expected a zone such as Asia/Shanghai, Europe/Berlin or UTC");
 
 function contractFormat(file: string) {
   const schema = z.unknown().transform((written, context): Schema => {

@@ -4,10 +4,11 @@ import { isOwn } from "../../store/hosts.ts";
 import type { Store } from "../../store/store.ts";
 import { inTransaction, LOCK_PATIENCE_MS } from "../../store/transaction.ts";
 import { nowOf } from "../../store/vantage.ts";
+import { DAY_MS } from "../../system/time.ts";
 import { fromRow, type HeldOutput, type Progress } from "./held.ts";
 
 /** After that, the same request most likely means new work. */
-export const OFFERED_FOR_MS = 86_400_000;
+export const OFFERED_FOR_MS = DAY_MS;
 
 /** This host's accepted outputs that have got so far, oldest first. */
 export async function heldAt(store: Store, stages: readonly Progress[], awaits?: string): Promise<HeldOutput[]> {

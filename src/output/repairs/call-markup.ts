@@ -1,5 +1,5 @@
 import type { OfferedTool } from "../../protocols/request.ts";
-import { matchAt, skip } from "../../system/match-at.ts";
+import { isAt, matchAt, skip } from "../../system/match-at.ts";
 import {
   CALL_END,
   EMPTY_FRAME,
@@ -90,7 +90,7 @@ class MarkupReader {
   }
 
   #sees(sticky: RegExp, at = this.#at): boolean {
-    return matchAt(sticky, this.#text, at) !== null;
+    return isAt(sticky, this.#text, at);
   }
 
   #take(sticky: RegExp): string {

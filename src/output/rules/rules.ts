@@ -1,24 +1,35 @@
 import { z } from "zod";
 import { hint, parseWithHints } from "../contracts/hints.ts";
-import { MODEL_RULES } from "./models/rules.ts";
+import { crossCheck } from "./models/cross-check.ts";
+import { faithfulToSource } from "./models/faithful.ts";
 import type { Rule } from "./rule.ts";
 import { allowedValues } from "./text/allowed-values.ts";
 import { forbiddenTerms } from "./text/forbidden-terms.ts";
 import { length } from "./text/length.ts";
 import { pathWithin } from "./text/path-within.ts";
 import { forbiddenPattern, pattern } from "./text/pattern.ts";
-import { VALUE_RULES } from "./values/rules.ts";
+import { agreesWithSource } from "./values/agrees-with-source.ts";
+import { dateAfter, dateBefore, notInPast, weekday } from "./values/dates.ts";
+import { numericRange, sumOf } from "./values/numbers.ts";
 
+/** Each schema reads a rule as it is written, and gives the rule. */
 const RULES = new Map<string, z.ZodType<Rule>>(
   Object.entries({
-    ...VALUE_RULES,
+    numeric_range: numericRange,
+    sum_of: sumOf,
+    date_after: dateAfter,
+    date_before: dateBefore,
+    weekday,
+    not_in_past: notInPast,
+    agrees_with_source: agreesWithSource,
     allowed_values: allowedValues,
     forbidden_terms: forbiddenTerms,
     pattern,
     forbidden_pattern: forbiddenPattern,
     path_within: pathWithin,
     length,
-    ...MODEL_RULES,
+    cross_check: crossCheck,
+    faithful_to_source: faithfulToSource,
   }),
 );
 

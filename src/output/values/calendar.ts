@@ -1,10 +1,10 @@
 import type { Words } from "../../journal/causes.ts";
+import { DAY_MS } from "../../system/time.ts";
 import type { PartialDate } from "./mention.ts";
 
 // A day is a count of days since 1970-01-01, which no time zone can shift.
 
-export const DAY_SECONDS = 86_400;
-export const DAY_MS = DAY_SECONDS * 1000;
+export const DAY_SECONDS = DAY_MS / 1000;
 
 export const WEEKDAYS: Words[] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"].map(
   (en, at) => ({ en, zh: `星期${"一二三四五六日"[at]}` }),

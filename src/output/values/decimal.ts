@@ -48,6 +48,11 @@ export function sum(a: Decimal, b: Decimal): Decimal {
   return shifted(String(BigInt(shifted(a, places)) + BigInt(shifted(b, places))), -places);
 }
 
+/** How far apart two numbers are. */
+export function distance(a: Decimal, b: Decimal): Decimal {
+  return sum(a, negated(b)).replace("-", "");
+}
+
 /** For sets and maps, in which a short number is found faster as a double. */
 export function lookupKey(value: Decimal): number | Decimal {
   return value.length <= EXACT_DIGITS ? Number(value) : value;

@@ -12,8 +12,6 @@ import { DATE_WORDS, dateInNumber, datesAt, scriptAt } from "./scan-date.ts";
 import { chineseNumberAt, digitsAt, englishNumberAt, numberMention, tenthsAt } from "./scan-number.ts";
 import { bareHourAt, timeAt } from "./scan-time.ts";
 
-export type { Mention };
-
 const WORDS = [...NUMBER_WORDS, ...RANK_WORDS, ...DATE_WORDS, "noon", "midday", "midnight", "quarter"];
 /** Where a mention may begin. Signs, currencies and the like are found by looking back from there. */
 const START = new RegExp(

@@ -1,6 +1,7 @@
 import type { Words } from "../../journal/causes.ts";
+import { DAY_MS } from "../../system/time.ts";
 import type { Notation } from "../rules/rule.ts";
-import { clockText, comingDay, DAY_MS, dateOf, dateText, dayOf, exists, likelyYear } from "./calendar.ts";
+import { clockText, comingDay, dateOf, dateText, dayOf, exists, likelyYear } from "./calendar.ts";
 import type { DateMention, Mention, TimeMention } from "./mention.ts";
 import { mentionsIn } from "./mentions.ts";
 import { preferring } from "./number.ts";

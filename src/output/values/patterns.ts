@@ -4,6 +4,10 @@ export function anyOf(words: Iterable<string>): string {
   return `(?:${escaped.join("|")})`;
 }
 
+export function sticky(source: string): RegExp {
+  return new RegExp(source, "iy");
+}
+
 /** Each of the words in a row's first cell, which commas divide, gives the row's second. */
 export function byWord<Value>(rows: [string, Value][]): Map<string, Value> {
   return new Map(rows.flatMap(([words, value]) => words.split(",").map((word) => [word, value] as const)));

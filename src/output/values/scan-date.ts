@@ -1,6 +1,7 @@
 import { isAt, matchAt } from "../../system/match-at.ts";
 import {
   comingDay,
+  DAY_SECONDS,
   dateOf,
   dateText,
   dayOf,
@@ -13,7 +14,7 @@ import {
 import { smallNumber } from "./chinese-numerals.ts";
 import { DAY_WORD, smallWords } from "./english-numerals.ts";
 import type { DateMention, NumberMention, PartialDate, Scan } from "./mention.ts";
-import { anyOf, byWord, THROUGH } from "./patterns.ts";
+import { anyOf, byWord, sticky, THROUGH } from "./patterns.ts";
 import { piecesOf } from "./scan-number.ts";
 import type { Script } from "./scan-time.ts";
 import { dayIn } from "./zones.ts";
@@ -57,7 +58,6 @@ const CHINESE_FORMS = [
   `${CHINESE_MONTH} ?${CHINESE_DAY}`,
   `${CHINESE_MONTH}(?:份|(?<d>\\d\\d?|[二三]?十[一二三四五六七八九]?)(?![\\d\\u4e00-\\u9fff%]|[.,:]\\d))?`,
 ];
-const sticky = (source: string): RegExp => new RegExp(source, "iy");
 const FORMS: Record<Script, RegExp[]> = {
   digit: [
     "(?<y>[1-9]\\d{3})(?<mark>[-/.]) ?(?<m>\\d\\d?)\\k<mark> ?(?<d>\\d\\d?)(?!\\d|\\.\\d)",
@@ -143,17 +143,17 @@ function datesOf(scan: Scan, found: RegExpExecArray): DateMention[] | undefined 
     return undefined;
   }
 
-  const dayIn = (written: string): number => (/^[a-z]/i.test(written) ? smallWords(written) : smallNumber(written));
+  const dayNumber = (written: string): number => (/^[a-z]/i.test(written) ? smallWords(written) : smallNumber(written));
   const readings = a
     ? eitherOrder(scan, Number(a), Number(b), year, mark)
-    : [{ year, month, day: d === undefined ? undefined : dayIn(d) }];
+    : [{ year, month, day: d === undefined ? undefined : dayNumber(d) }];
   const date = existing(dateMention(start, end, readings));
   if (a && !y) {
     if (date.fault && !yy) return undefined;
     date.otherwise = piecesOf(scan.text, start, end);
   }
   if (name && !d && !year) date.incidental = !isAt(IS_LED_IN, scan.text, start);
-  return last ? [date, existing(dateMention(start, end, [{ year, month, day: dayIn(last) }]))] : [date];
+  return last ? [date, existing(dateMention(start, end, [{ year, month, day: dayNumber(last) }]))] : [date];
 }
 
 function eitherOrder({ notation }: Scan, a: number, b: number, year?: number, mark?: string): PartialDate[] {
@@ -253,8 +253,13 @@ export function dateInNumber(scan: Scan, { start, end, unit, readings }: NumberM
   const { text } = scan;
   const count = Number(readings[0]);
   if (unit) {
-    const days = (count * Number(unit.factor)) / 86_400;
-    if (unit.dimension !== "time" || Number(unit.factor) < 86_400 || !Number.isInteger(days) || Math.abs(days) > 1e4)
+    const days = (count * Number(unit.factor)) / DAY_SECONDS;
+    if (
+      unit.dimension !== "time" ||
+      Number(unit.factor) < DAY_SECONDS ||
+      !Number.isInteger(days) ||
+      Math.abs(days) > 1e4
+    )
       return;
     const way = isAt(EARLIER, text, end) ? -1 : isAt(LATER, text, end) || isAt(IN, text, start) ? 1 : 0;
     return way === 0 ? undefined : dateMention(start, end, [dateOf(todayOf(scan) + way * days)]);

@@ -1,9 +1,10 @@
 import { isAt, matchAt } from "../../system/match-at.ts";
+import { DAY_SECONDS } from "./calendar.ts";
 import { CLASSIFIERS, smallNumber } from "./chinese-numerals.ts";
 import { decimal } from "./decimal.ts";
 import { HOUR_WORD, MINUTE_WORD, smallWords } from "./english-numerals.ts";
 import type { Scan, TimeMention } from "./mention.ts";
-import { anyOf, byWord, THROUGH } from "./patterns.ts";
+import { anyOf, byWord, sticky, THROUGH } from "./patterns.ts";
 import { numberMention, piecesOf } from "./scan-number.ts";
 import { zoneAfter, zoneBefore } from "./scan-zone.ts";
 
@@ -44,7 +45,6 @@ const FORMS_IN_WORDS = [
   `(?<h>${HOUR_WORD}) o'clock`,
   "(?<named>noon|midday|midnight)\\b",
 ];
-const sticky = (source: string): RegExp => new RegExp(source, "iy");
 const FORMS = {
   digit: [...FORMS_IN_DIGITS, ...CHINESE_FORMS].map(sticky),
   chinese: [...CHINESE_FORMS, "(?<named>正午|中午|午夜)(?! ?[\\d一二两十])"].map(sticky),
@@ -109,7 +109,7 @@ function timeOf(scan: Scan, found: RegExpExecArray): TimeMention | undefined {
     start,
     end,
     text: "",
-    readings: hours.map((each) => each * 3600 + past + (each === 0 && past < 0 ? 86_400 : 0)),
+    readings: hours.map((each) => each * 3600 + past + (each === 0 && past < 0 ? DAY_SECONDS : 0)),
     open,
     incidental: named === "中午",
     otherwise: undefined,
@@ -119,7 +119,7 @@ function timeOf(scan: Scan, found: RegExpExecArray): TimeMention | undefined {
   };
 
   const isContrary = hour > 12 && (periodWord === "am" || periodWord === "上午");
-  if (!(hour * 3600 + past <= 86_400) || minute > 59 || second > 59 || isContrary) {
+  if (!(hour * 3600 + past <= DAY_SECONDS) || minute > 59 || second > 59 || isContrary) {
     time.readings = [];
     time.fault = { en: "is not a time that exists", zh: "不是有效的时间" };
   }

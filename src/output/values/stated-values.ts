@@ -1,5 +1,6 @@
+import { DAY_MS } from "../../system/time.ts";
 import type { Notation } from "../rules/rule.ts";
-import { DAY_MS, DAY_SECONDS, dateOf, weekdayOf } from "./calendar.ts";
+import { DAY_SECONDS, dateOf, weekdayOf } from "./calendar.ts";
 import { type Decimal, lookupKey, negated, product, shifted } from "./decimal.ts";
 import type { DateMention, Mention, NumberMention, PartialDate, TimeMention } from "./mention.ts";
 import { daysOf } from "./moment.ts";

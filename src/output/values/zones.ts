@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { DAY_MS } from "./calendar.ts";
+import { DAY_MS } from "../../system/time.ts";
 
 /** An IANA name, or minutes east of UTC. */
 export type Zone = string | number;

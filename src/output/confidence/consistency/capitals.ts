@@ -1,4 +1,4 @@
-import type { Mention } from "../../values/mentions.ts";
+import type { Mention } from "../../values/mention.ts";
 import type { Contradiction, ReadSubject } from "./contradiction.ts";
 
 const CAPITAL = /[壹贰叁肆伍陆柒捌玖拾佰仟].*[元圆角分]/;

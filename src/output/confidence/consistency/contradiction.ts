@@ -1,6 +1,6 @@
 import type { Words } from "../../../journal/causes.ts";
 import type { Notation } from "../../rules/rule.ts";
-import type { Mention } from "../../values/mentions.ts";
+import type { Mention } from "../../values/mention.ts";
 
 export interface Contradiction extends Words {
   /** False where a sound text could look the same. */

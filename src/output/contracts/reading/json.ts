@@ -1,4 +1,5 @@
 import { isObject } from "../../../protocols/json.ts";
+import { isEscaped } from "../../repairs/json-reader.ts";
 import { keyOf, type Name } from "../vocabulary.ts";
 import type { Edit, Node, Span } from "./node.ts";
 
@@ -14,9 +15,7 @@ export const MAX_DEPTH = 200;
 /** Just past the quote that closes the string at `open`, or the text's end. */
 export function stringEnd(text: string, open: number): number {
   for (let at = text.indexOf('"', open + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let before = at - 1;
-    while (text[before] === "\\") before--;
-    if ((at - before) % 2 === 1) return at + 1;
+    if (!isEscaped(text, at)) return at + 1;
   }
   return text.length;
 }

@@ -4,7 +4,7 @@ import type { Contract } from "../contract.ts";
 import { keyOf, type Vocabulary } from "../vocabulary.ts";
 import { type JsonBlock, jsonNode, MAX_DEPTH } from "./json.ts";
 import { type BrokenBlock, jsonBlocksIn, type Repeat, repeatsIn } from "./json-blocks.ts";
-import { isBlank, type Node, type Span } from "./node.ts";
+import { edited, isBlank, type Node, type Span } from "./node.ts";
 import { MAX_PARTS, outlineOf } from "./outline.ts";
 import { type Outline, RANK } from "./parts.ts";
 import { textNode } from "./text.ts";
@@ -105,12 +105,10 @@ function isMeant(text: string, { start, end }: BrokenBlock, vocabulary: Vocabula
 
 /** In `"…\nMongoDB"` the word would otherwise be `nMongoDB`. */
 function withoutEscapes(text: string, blocks: JsonBlock[]): string {
-  let [result, from] = ["", 0];
-  for (const { start, end } of blocks) {
-    const json = text.slice(start, end);
-    result +=
-      text.slice(from, start) + json.replace(/\\(?:u[\da-fA-F]{4}|.)/g, (escaped) => JSON.parse(`"${escaped}"`));
-    from = end;
-  }
-  return result + text.slice(from);
+  const unescaped = ({ start, end }: Span): string =>
+    text.slice(start, end).replace(/\\(?:u[\da-fA-F]{4}|.)/g, (escaped) => JSON.parse(`"${escaped}"`));
+  return edited(
+    text,
+    blocks.map((block) => ({ ...block, text: unescaped(block) })),
+  );
 }

@@ -4,6 +4,8 @@ import type { Words } from "../../../journal/causes.ts";
 import { oneLine } from "../../../journal/one-line.ts";
 import { redact } from "../../../journal/redact.ts";
 import { messageOf } from "../../../system/message-of.ts";
+import { answerIn } from "../../answer-in.ts";
+import { shortened } from "../../values/wording.ts";
 import type { Models } from "../rule.ts";
 
 const AGAIN = "An earlier answer to this could not be read. Give only what is asked for, with no explanation.";
@@ -37,16 +39,11 @@ export async function askAndRead<Reading>(
   read: (answer: string) => Reading | undefined,
 ): Promise<Reading> {
   for (const prompt of [question, `${AGAIN}\n\n${question}`]) {
-    const answer = withoutReasoning((await models.ask(prompt, model)).text);
+    const answer = answerIn((await models.ask(prompt, model)).text).trim();
     const reading = answer === "" ? undefined : read(answer);
     if (reading !== undefined) return reading;
   }
   throw new Inconclusive(UNREADABLE);
-}
-
-function withoutReasoning(text: string): string {
-  const answer = (text.split(/<\/think(?:ing)?>/).at(-1) ?? "").trim();
-  return /^<think(?:ing)?>/.test(answer) ? "" : answer;
 }
 
 /** Each text between tags that it cannot close: they hold a hash of all the texts. */
@@ -66,8 +63,7 @@ export function asText(value: unknown): string {
 
 /** For a message that names a value. */
 export function brief(value: unknown, longest = 200): string {
-  const text = asText(value).trim();
-  return text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
+  return shortened(asText(value).trim(), longest);
 }
 
 /** Without the emphasis, quotes and full stop that a model puts around a short answer. */

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { modelChoice } from "../../../config/models.ts";
 import type { Words } from "../../../journal/causes.ts";
 import { type Comparison, compareValues } from "../../values/compare.ts";
-import { decimal, negated, order, product, shifted, sum } from "../../values/decimal.ts";
-import { readNumber } from "../../values/number.ts";
+import { decimal, distance, order, product, shifted } from "../../values/decimal.ts";
+import { numbersOf, readNumber } from "../../values/number.ts";
+import { areAlike, type Unit } from "../../values/units.ts";
 import type { ModelRule, Scene } from "../rule.ts";
 import { agreeInSubstance } from "./agreement.ts";
 import { askAndRead, asText, brief, Inconclusive, quoted } from "./ask.ts";
@@ -79,9 +80,14 @@ function isWithin({ size, isShare }: Tolerance, a: unknown, b: unknown, { notati
   const [ours, theirs] = [readNumber(a, notation), readNumber(b, notation)];
   const [one, other] = [ours[0], theirs[0]];
   if (one === undefined || other === undefined || ours.length + theirs.length > 2) return false;
-  // $100 is not close to €100, however wide the tolerance.
   if (one === other) return compareValues(a, b, notation, now) === "same";
-  const unsigned = (number: string): string => number.replace("-", "");
-  const allowed = isShare ? shifted(product(unsigned(other), size), -2) : size;
-  return order(unsigned(sum(one, negated(other))), allowed) <= 0;
+  // $100 is not close to €101, however wide the tolerance.
+  const [ourUnit, theirUnit] = [a, b].map((value) => numbersOf(String(value), notation)[0]?.unit);
+  if (ourUnit && theirUnit && !areSameUnit(ourUnit, theirUnit)) return false;
+  const allowed = isShare ? shifted(product(distance(other, "0"), size), -2) : size;
+  return order(distance(one, other), allowed) <= 0;
+}
+
+function areSameUnit(a: Unit, b: Unit): boolean {
+  return areAlike(a.dimension, b.dimension) && a.factor === b.factor;
 }

@@ -1,5 +1,6 @@
-import { parseJson } from "../../../protocols/json.ts";
-import { type Mention, mentionsIn } from "../../values/mentions.ts";
+import { isObject, parseJson } from "../../../protocols/json.ts";
+import type { Mention } from "../../values/mention.ts";
+import { mentionsIn } from "../../values/mentions.ts";
 import type { Scene } from "../rule.ts";
 import { bare } from "./ask.ts";
 
@@ -72,8 +73,7 @@ function kindOfMention({ kind }: Mention): Kind {
 }
 
 function fromJson(json: unknown, like: unknown, scene: Scene): unknown {
-  const isMap = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
-  if (Array.isArray(json) ? Array.isArray(like) : isMap(like)) return json;
+  if (Array.isArray(json) ? Array.isArray(like) : isObject(like)) return json;
   const entries = Object.entries(json as object);
   const names = [scene.field?.split(".").at(-1), "answer", "value", "result"];
   const [, value] = (entries.length === 1 ? entries[0] : entries.find(([name]) => names.includes(name))) ?? [];

@@ -7,8 +7,9 @@ import type { Mention } from "../../values/mention.ts";
 import { mentionsIn } from "../../values/mentions.ts";
 import { numberMention } from "../../values/scan-number.ts";
 import { isFall, type StatedValues, statedValues, withSignTurned } from "../../values/stated-values.ts";
-import { about, ambiguity, quoted } from "../../values/wording.ts";
+import { about, ambiguity, joinedClauses, quoted } from "../../values/wording.ts";
 import type { Objection, PlainRule, Scene } from "../rule.ts";
+import { oneOrMore } from "../text/options.ts";
 
 const KINDS = ["number", "date", "time"] as const;
 const MOST_NAMED = 8;
@@ -21,7 +22,7 @@ const kind = z.preprocess((name) => (typeof name === "string" ? name.replace(/s$
 export const agreesWithSource = z
   .strictObject({
     type: z.literal("agrees_with_source"),
-    kinds: z.preprocess((names) => (typeof names === "string" ? [names] : names), z.array(kind).min(1)).optional(),
+    kinds: oneOrMore(kind).optional(),
   })
   .transform(
     ({ type, kinds = KINDS }): PlainRule => ({
@@ -82,15 +83,10 @@ function check(value: unknown, kinds: Set<string>, scene: Scene): Objection {
       source ??= sourceOf(scene);
       if (objections.has(mention.text) || isBorneOut(mentions, at, text, source, scene)) continue;
       objections.set(mention.text, objectionTo(mention, source));
-      if (objections.size === MOST_NAMED) return joined(objections);
+      if (objections.size === MOST_NAMED) return joinedClauses([...objections.values()]);
     }
   }
-  return objections.size > 0 ? joined(objections) : undefined;
-}
-
-function joined(objections: Map<string, Words>): Words {
-  const all = [...objections.values()];
-  return { en: all.map(({ en }) => en).join("; "), zh: all.map(({ zh }) => zh).join("；") };
+  return objections.size > 0 ? joinedClauses([...objections.values()]) : undefined;
 }
 
 function isBorneOut(mentions: Mention[], at: number, text: string, source: Source, { notation, now }: Scene): boolean {

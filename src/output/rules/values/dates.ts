@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Words } from "../../../journal/causes.ts";
-import { MINUTE_MS } from "../../../system/time.ts";
-import { DAY_MS, DAY_SECONDS, dateOf, dateText, weekdayName, weekdayOf } from "../../values/calendar.ts";
+import { DAY_MS, MINUTE_MS } from "../../../system/time.ts";
+import { DAY_SECONDS, dateOf, dateText, weekdayName, weekdayOf } from "../../values/calendar.ts";
 import { type Moment, type MomentReading, momentText, readMoment } from "../../values/moment.ts";
 import { weekdayNamed } from "../../values/scan-date.ts";
 import { about, ambiguity, quoted } from "../../values/wording.ts";
@@ -164,13 +164,12 @@ export const weekday = z
     ),
   );
 
-/** 14:00 lasts until 14:01. */
-
 export const notInPast = z.strictObject({ type: z.literal("not_in_past") }).transform(({ type }) =>
   onEachValue(type, (value, scene) => {
     const { now, notation } = scene;
     const today = dayIn(notation.timeZone, now);
     return checkMoments(value, scene, ({ day, time }) => {
+      // 14:00 lasts until 14:01.
       if (time ? time.instant + MINUTE_MS > now : day >= today) return undefined;
       const instant = now - (now % MINUTE_MS);
       const second = ((instant + offsetMs(notation.timeZone, now)) / 1000) % DAY_SECONDS;

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Words } from "../../../journal/causes.ts";
-import { type Decimal, negated, order, sum } from "../../values/decimal.ts";
+import { type Decimal, distance, order, sum } from "../../values/decimal.ts";
 import { readNumber } from "../../values/number.ts";
 import { about, ambiguity, quoted } from "../../values/wording.ts";
 import type { Notation, Objection, PlainRule, Scene } from "../rule.ts";
+import { oneOrMore } from "../text/options.ts";
 import { onEachValue } from "./each-value.ts";
 import { flattened, oncePerList } from "./once-per-list.ts";
 
@@ -47,7 +48,7 @@ export const numericRange = z
 export const sumOf = z
   .strictObject({
     type: z.literal("sum_of"),
-    parts: z.preprocess((parts) => (typeof parts === "string" ? [parts] : parts), z.array(z.string().min(1)).min(1)),
+    parts: oneOrMore(z.string().min(1)),
     tolerance: amount.refine((size) => size[0] !== "-", "expected zero or more").optional(),
   })
   .transform(
@@ -98,7 +99,7 @@ function checkSum(value: unknown, parts: string[], tolerance: Decimal, scene: Sc
   }
 
   const fits = (total: Decimal, added: Decimal): boolean =>
-    total === added || order(sum(total, negated(added)).replace("-", ""), tolerance) <= 0;
+    total === added || order(distance(total, added), tolerance) <= 0;
   if (totals.every((total) => fits(total, least) && fits(total, most))) return undefined;
   const names = parts.join(" + ");
   return (

@@ -1,14 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { VALUE_RULES } from "./rules.ts";
+import { rule as anyRule } from "../rules.ts";
 
 /** A Monday. */
 const NOW = Date.parse("2027-01-04T20:00:30Z");
 
 function objection(rule, value, { fields = {}, timeZone = "UTC", ...scene } = {}) {
   const valuesOf = (field) => fields[field] ?? [];
-  const found = VALUE_RULES[rule.type]
-    .parse(rule)
-    .check(value, { valuesOf, notation: { timeZone }, now: NOW, ...scene });
+  const found = anyRule.parse(rule).check(value, { valuesOf, notation: { timeZone }, now: NOW, ...scene });
   if (found) expect(found.zh).toMatch(/[\u4e00-\u9fff]/);
   return found?.en ?? "passes";
 }
@@ -71,9 +69,9 @@ test.each([
   [{ type: "weekday", allowed: [1, 8] }, ["allowed", 1]],
   [{ type: "sum_of", parts: ["a"], tolerance: -1 }, ["tolerance"]],
   [{ type: "agrees_with_source", kinds: ["name"] }, ["kinds", 0]],
-  [{ type: "not_in_past", value: 1 }, []],
+  [{ type: "not_in_past", value: 1 }, ["value"]],
 ])("%j is refused at %j", (rule, path) => {
-  expect(VALUE_RULES[rule.type].safeParse(rule).error?.issues.map((issue) => issue.path)).toEqual([path]);
+  expect(anyRule.safeParse(rule).error?.issues.map((issue) => issue.path)).toEqual([path]);
 });
 
 describe("agrees_with_source", () => {
@@ -140,7 +138,7 @@ describe("agrees_with_source", () => {
 });
 
 test("a limit such as tomorrow moves with the clock, for a rule that is used again", () => {
-  const rule = VALUE_RULES.date_after.parse({ type: "date_after", value: "tomorrow" });
+  const rule = anyRule.parse({ type: "date_after", value: "tomorrow" });
   const notation = { timeZone: "UTC" };
   const holds = (now) => rule.check("2027-01-06", { notation, now }) === undefined;
   expect([holds(NOW), holds(NOW + 86_400_000)]).toEqual([true, false]);
