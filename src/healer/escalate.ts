@@ -7,7 +7,7 @@ import { faultsAmong, nameOf } from "./finding.ts";
 import type { Patient } from "./patient.ts";
 import { isAboutProviders, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
 import { offersOf } from "./repairs/offers.ts";
-import type { Diagnosed, HealResult, Offer } from "./result.ts";
+import { type Diagnosed, type HealResult, keptAmong, type Offer } from "./result.ts";
 
 /** What follows the repairs: a coding agent's plan, the report, and the scripts on the desktop. */
 export async function escalate(visit: Visit, patient: Patient, found: HealResult): Promise<HealResult> {
@@ -31,7 +31,7 @@ export async function escalate(visit: Visit, patient: Patient, found: HealResult
 
 function isNoNews({ status, repairs, remaining }: HealResult, { report, faults }: Diagnosed): boolean {
   const isKnown = faultsAmong(remaining).every((fault) => faults.includes(nameOf(fault)));
-  return status === "unrepaired" && isKnown && !repairs.some(({ state }) => state === "kept") && existsSync(report);
+  return status === "unrepaired" && isKnown && keptAmong(repairs).length === 0 && existsSync(report);
 }
 
 async function consult(

@@ -12,7 +12,7 @@ import { lockRepairs } from "./repairs/lock.ts";
 import { isAboutProviders, type Mended, mend, UNEXPLAINED, type Visit } from "./repairs/mend.ts";
 import { offersOf } from "./repairs/offers.ts";
 import { newId, pruneRecords } from "./repairs/records.ts";
-import type { Diagnosed, HealResult, Offer, UnderWay } from "./result.ts";
+import { type Diagnosed, type HealResult, keptAmong, type Offer, type UnderWay } from "./result.ts";
 
 const LONGEST_SYMPTOM = 20_000;
 const MOST_OFFERS_PER_FAULT = 3;
@@ -64,7 +64,7 @@ export async function heal(ward: Ward, options: HealOptions): Promise<HealResult
   );
   const suggestion =
     match && !isExplained ? { case: match.case.id, title: match.case.title, advice: match.case.advice } : undefined;
-  const isRepaired = repairs.some(({ state }) => state === "kept");
+  const isRepaired = keptAmong(repairs).length > 0;
   const status = faultsAmong(remaining).length > 0 ? "unrepaired" : isRepaired ? "repaired" : "healthy";
   const result: HealResult = {
     id,

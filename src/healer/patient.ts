@@ -1,7 +1,8 @@
+import { statSync } from "node:fs";
 import type { HealerConfig } from "../config/schema.ts";
 import { attempt } from "../openclaw/attempt.ts";
 import { type ConfigDocument, loadDocument } from "../openclaw/config/document.ts";
-import { gatewayEnvironment } from "../openclaw/environment.ts";
+import { environmentFiles, gatewayEnvironment } from "../openclaw/environment.ts";
 import type { Install } from "../openclaw/install.ts";
 import { findPackage, type OpenClawPackage } from "../openclaw/package.ts";
 
@@ -31,4 +32,10 @@ export function examine<Given extends Omit<Ward, "settings">>(ward: Given): Give
   const config = attempt(() => loadDocument(install.configFile));
   const gatewayEnv = attempt(() => gatewayEnvironment(install, config?.data.env, env)) ?? env;
   return { ...ward, config, gatewayEnv, openclaw: findPackage(home, env) };
+}
+
+/** When the config, or a file of its variables, was last saved. */
+export function lastEditOf({ config, install }: Patient): number {
+  const files = [...(config?.texts.keys() ?? []), ...environmentFiles(install)];
+  return Math.max(...files.map((file) => attempt(() => statSync(file).mtimeMs) ?? 0));
 }

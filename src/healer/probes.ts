@@ -8,6 +8,7 @@ import { probeInstall } from "./install/probe.ts";
 import { examine, type Patient, type Ward } from "./patient.ts";
 import { probeModelHealth, probeProviders } from "./providers/probe.ts";
 import { probeDatabases, probeDisk, probePermissions } from "./storage/probes.ts";
+import { mapWords } from "./words.ts";
 
 /** In the order of repair: each fault can cause, or hide, those below it. */
 const PROBES = {
@@ -63,7 +64,7 @@ async function runProbe(name: ProbeName, patient: Patient): Promise<Finding[]> {
 
 function scrubbed(finding: Finding, scrub: Scrub): Finding {
   const { subject, detail, advice, fixes } = finding;
-  const hide = ({ en, zh }: Words): Words => ({ en: scrub(en), zh: scrub(zh) });
+  const hide = (words: Words): Words => mapWords(words, scrub);
   return {
     ...finding,
     // A fault's name must not change with the config's secrets.

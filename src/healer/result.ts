@@ -19,6 +19,10 @@ export interface Repair {
   diff?: string;
 }
 
+export function keptAmong(repairs: readonly Repair[]): Repair[] {
+  return repairs.filter(({ state }) => state === "kept");
+}
+
 /** A fix that waits for the owner. */
 export interface Offer {
   finding: Omit<Finding, "fixes">;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { z } from "zod";
 import { KB, readTextFile } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
@@ -79,5 +79,5 @@ export function problemWith(file: string, { message }: Error): string {
 
 /** It follows from the content, so the same case is never stored twice. */
 function idOf(content: Omit<Case, "id">): string {
-  return `${content.category}-${createHash("sha256").update(JSON.stringify(content)).digest("hex").slice(0, 8)}`;
+  return `${content.category}-${hash("sha256", JSON.stringify(content)).slice(0, 8)}`;
 }

@@ -5,8 +5,8 @@ import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { refuseTextEnding } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
-import type { Words } from "../../journal/causes.ts";
 import { redact } from "../../journal/redact.ts";
+import { mapWords } from "../words.ts";
 import { BUILT_IN_CASES } from "./built-in/cases.ts";
 import type { Case } from "./case.ts";
 import { type CaseDraft, FORMAT_VERSION, LARGEST_FILE_BYTES, parseCase, problemWith, readDraft } from "./draft.ts";
@@ -62,12 +62,11 @@ function filesIn(folder: string, skip: (path: string, error: unknown) => void): 
 
 /** Its actions stay as they are, since they are there to be carried out. */
 function redacted(one: Case): Case {
-  const words = ({ en, zh }: Words): Words => ({ en: redact(en), zh: redact(zh) });
   const symptoms = Object.entries(one.symptoms).map(([language, phrases]) => [language, phrases.map(redact)]);
   return {
     ...one,
-    title: words(one.title),
-    advice: words(one.advice),
+    title: mapWords(one.title, redact),
+    advice: mapWords(one.advice, redact),
     symptoms: Object.fromEntries(symptoms),
     errors: one.errors.map(redact),
     ...(one.fault && { fault: redact(one.fault) }),

@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CASES } from "./built-in/cases.ts";
-import { matchCase, similarity } from "./match.ts";
+import { matchCase } from "./match.ts";
+import { similarity } from "./similarity.ts";
 
 const match = (text) => matchCase(BUILT_IN_CASES, text);
 

@@ -7,8 +7,6 @@ import { excerptOf } from "./excerpt.ts";
 import { nearestCase } from "./nearest.ts";
 import { wordsOf } from "./words.ts";
 
-export { similarity } from "./similarity.ts";
-
 export interface Match {
   case: Case;
   category: Category;

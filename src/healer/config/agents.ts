@@ -1,10 +1,11 @@
-import { realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { formatPath, type Place, valueAt } from "../../openclaw/config/path.ts";
 import { withVariables } from "../../openclaw/config/variables.ts";
 import { expandHome } from "../../openclaw/install.ts";
 import { asArray, asObject, isObject, type JsonObject } from "../../protocols/json.ts";
 import type { Finding } from "../finding.ts";
+import { realPath } from "../storage/layout.ts";
 import {
   at,
   type Chart,
@@ -79,9 +80,9 @@ export function agentFindings(chart: Chart, fault: Fault): Finding[] {
 /** OpenClaw is asked with a stand-in for its state folder, where it cannot see a clash with an agent's own folder. */
 export function sharedFolders(chart: Chart): Finding[] {
   const { install, gatewayEnv } = chart.patient;
-  const ownFolder = (id: string): string => real(join(install.stateDir, "agents", id.toLowerCase(), "agent"));
+  const ownFolder = (id: string): string => realPath(join(install.stateDir, "agents", id.toLowerCase(), "agent"));
   const folderOf = ({ id, entry: { agentDir } }: Agent): string =>
-    real(
+    realPath(
       (typeof agentDir === "string" && expandHome(withVariables(agentDir, gatewayEnv) as string, install.userHome)) ||
         ownFolder(id),
     );
@@ -96,7 +97,7 @@ export function sharedFolders(chart: Chart): Finding[] {
         agents.filter(({ id }) => before.some((agent) => agent.id === id)),
         agents.filter(({ id }) => folder.split(sep).slice(-2).includes(id)),
         // Nobody has used a folder that does not exist.
-        existing(folder) ? [] : agents.slice(0, 1),
+        existsSync(folder) ? [] : agents.slice(0, 1),
       ].find((candidates) => candidates.length === 1)?.[0];
       const leaveTo = (keeper: Agent): Edit => {
         const others = agents.filter((agent) => agent !== keeper && agent.entry.agentDir !== undefined);
@@ -202,13 +203,3 @@ function badEntry(chart: Chart, { path, message }: Fault, candidates: Edit[]): F
     fixes: fixes.length > 0 ? fixes : [DOCTOR],
   };
 }
-
-function existing(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-const real = (path: string): string => existing(path) ?? path;

@@ -5,6 +5,7 @@ import { redactWith } from "../../journal/redact.ts";
 import { assertWritable, changedFiles, writeAll } from "../../openclaw/config/write.ts";
 import { ownBackupChanges } from "../../openclaw/setup/own-backups.ts";
 import { Refusal } from "../../system/refusal.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import type { Action } from "../actions/action.ts";
 import type { Handler, Keeper } from "../actions/handler.ts";
 import type { Patient } from "../patient.ts";
@@ -19,7 +20,7 @@ import { isGood } from "./snapshots.ts";
 
 type Name = Extract<Action["do"], `config.${string}` | "doctor">;
 
-const DOCTOR_MS = 600_000;
+const DOCTOR_MS = 10 * MINUTE_MS;
 
 export const CONFIG_HANDLERS: { [Each in Name]: Handler<Each> } = {
   "config.set": edit,

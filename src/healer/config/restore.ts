@@ -2,6 +2,7 @@ import type { Words } from "../../journal/causes.ts";
 import { isObject } from "../../protocols/json.ts";
 import type { Fix } from "../finding.ts";
 import type { Patient } from "../patient.ts";
+import { timeText } from "../words.ts";
 import { configFiles } from "./files.ts";
 import { type Restored, restoredFrom, stampOfFiles } from "./rewrite.ts";
 import { isGood, snapshotsOf } from "./snapshots.ts";
@@ -31,7 +32,7 @@ export async function restoreFixes(patient: Patient, needsOwner?: Words): Promis
   const over = stampOfFiles(configFiles(patient.install.configFile));
   const snapshot = (await bestRestore(patient))?.snapshot;
   if (!snapshot) return [];
-  const when = `${new Date(snapshot.at).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+  const when = timeText(snapshot.at);
   const summary = {
     en: `Restore the config of ${when} (${snapshot.id}), and keep the broken file beside it`,
     zh: `恢复 ${when} 的配置（${snapshot.id}），损坏的文件保留在原目录`,

@@ -3,13 +3,14 @@ import { basename, dirname, join } from "node:path";
 import { readTextFile } from "../../config/text-file.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { loadDocument } from "../../openclaw/config/document.ts";
+import { DAY_MS, MINUTE_MS } from "../../system/time.ts";
 import type { Patient } from "../patient.ts";
 import { edited } from "./edits.ts";
 import { hasMode, type Snapshot } from "./snapshots.ts";
 
 /** An owner who has lived with the backup for longer has accepted it. */
-const LATELY_MS = 24 * 3_600_000;
-const SAME_MOMENT_MS = 60_000;
+const LATELY_MS = DAY_MS;
+const SAME_MOMENT_MS = MINUTE_MS;
 
 export interface SetAside {
   file: string;

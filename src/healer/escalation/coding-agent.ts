@@ -1,8 +1,10 @@
 import type { Words } from "../../journal/causes.ts";
 import { oneLine } from "../../journal/one-line.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import type { Fix } from "../finding.ts";
 import type { Patient } from "../patient.ts";
 import type { HealResult } from "../result.ts";
+import { mapWords } from "../words.ts";
 import { agentEnvironment } from "./agent-environment.ts";
 import { type Agent, findAgent } from "./agents.ts";
 import { readPlan } from "./answer.ts";
@@ -12,7 +14,7 @@ import { promptFor } from "./prompt.ts";
 import { runAgent } from "./run-agent.ts";
 import { scrubberFor } from "./secrets.ts";
 
-const TIME_LIMIT_MS = 5 * 60_000;
+const TIME_LIMIT_MS = 5 * MINUTE_MS;
 const LONGEST_SUMMARY = 200;
 const LONGEST_TEXT = 2000;
 
@@ -34,7 +36,7 @@ export async function askCodingAgent(
   const { name, file } = agent;
   const scrub = scrubberFor(patient);
   const clean = (text: string, longest = LONGEST_TEXT): string => oneLine(scrub(text).trim(), longest);
-  const problem = ({ en, zh }: Words): AgentAnswer => ({ problem: { en: clean(en), zh: clean(zh) } });
+  const problem = (words: Words): AgentAnswer => ({ problem: mapWords(words, clean) });
   const { images, texts, leftOut } = readAttachments(attachments, scrub);
 
   const limit = AbortSignal.timeout(TIME_LIMIT_MS);

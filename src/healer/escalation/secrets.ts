@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import { parseEnv, stripVTControlCharacters } from "node:util";
 import { redactWith } from "../../journal/redact.ts";
+import { environmentFiles } from "../../openclaw/environment.ts";
 import { readTail } from "../../system/tail.ts";
 import type { Patient } from "../patient.ts";
 import { configTexts, isSecret, valuesIn } from "./config-values.ts";
@@ -37,8 +37,9 @@ export function secretsOf({ install, gatewayEnv }: Patient): string[] {
   const variables = values.flatMap(({ name, text }) =>
     name ? [...text.matchAll(/(?<=\$\{)\w+|^[A-Z][A-Z\d_]+$/g)].map(([variable]) => [name, gatewayEnv[variable]]) : [],
   );
-  const files = [join(install.stateDir, ".env"), join(install.userHome, ".config/openclaw/gateway.env")];
-  const stored = files.flatMap((file) => Object.entries(parseEnv(readTail(file, 1_000_000).trimStart())));
+  const stored = environmentFiles(install).flatMap((file) =>
+    Object.entries(parseEnv(readTail(file, 1_000_000).trimStart())),
+  );
   // A placeholder such as `apiKey: "ollama"` is a provider's name too, and the diagnosis needs that.
   const keys = new Set(
     texts.flatMap((text) => [...text.matchAll(/([\w-]{1,40})["']?\s*:\s*\{/g)].map(([, key]) => key)),

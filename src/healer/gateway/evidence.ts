@@ -1,10 +1,7 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import type { Words } from "../../journal/causes.ts";
-import { attempt } from "../../openclaw/attempt.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
 import type { Fix } from "../finding.ts";
-import type { Patient } from "../patient.ts";
+import { lastEditOf, type Patient } from "../patient.ts";
 import type { GatewayState } from "./find.ts";
 import { recentBoots } from "./history.ts";
 import { type LogEntry, readLog } from "./log.ts";
@@ -26,12 +23,11 @@ export interface Evidence extends Patient {
 export function gather(patient: Patient, gateway: GatewayState): Evidence {
   const { install, config } = patient;
   const since = ("since" in gateway ? gateway.since : undefined) ?? recentBoots(install)[0]?.startedAt;
-  const files = [...(config?.texts.keys() ?? []), join(install.stateDir, ".env")];
   return {
     ...patient,
     gateway,
     log: since === undefined ? [] : readLog(patient, since),
-    editedAt: Math.max(...files.map((file) => attempt(() => statSync(file).mtimeMs) ?? 0)),
+    editedAt: lastEditOf(patient),
     setting: (...path) => valueAt(config?.data, path),
   };
 }
@@ -42,11 +38,6 @@ export function isAnswering(gateway: GatewayState): gateway is Answering {
 
 export function quote(logged: string): string {
   return logged.replace(/\s+/g, " ").trim().slice(0, LONGEST_QUOTE);
-}
-
-/** The `openclaw` command for this install. */
-export function cli({ install: { profile } }: Patient): string {
-  return profile ? `openclaw --profile ${profile}` : "openclaw";
 }
 
 export function restartFix(summary: Words, unlessAnswering?: true): Fix {

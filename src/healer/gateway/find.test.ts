@@ -9,9 +9,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fakeInstall, listen } from "../../../test/support/fake-install.ts";
 import { factsOf } from "../../system/process-facts.ts";
 import { addressOf } from "./address.ts";
-import { findGateway, isUpdating } from "./find.ts";
+import { findGateway } from "./find.ts";
 import { breakerClearsAt } from "./history.ts";
 import { readLog } from "./log.ts";
+import { isUpdating } from "./updating.ts";
 
 describe.runIf(process.platform === "linux")("with a stand-in for the gateway", () => {
   test("it is followed through its states, also with a config that does not parse", async () => {

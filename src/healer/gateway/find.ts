@@ -5,6 +5,7 @@ import { readProc } from "../../system/proc.ts";
 import { factsOf, type ProcessFacts } from "../../system/process-facts.ts";
 import { identify, type ProcessId } from "../../system/processes.ts";
 import { readTail } from "../../system/tail.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import { examine, type Ward } from "../patient.ts";
 import { addressOf } from "./address.ts";
 import { recentBoots } from "./history.ts";
@@ -13,15 +14,13 @@ import { lastLaunch, outputFile } from "./launch.ts";
 import { hasContainersLock, isAnotherInstalls, type Lock, readLock } from "./lock.ts";
 import { readLog } from "./log.ts";
 
-export { isUpdating } from "./updating.ts";
-
 const QUICK_ANSWER_MS = 400;
 /** OpenClaw itself waits five minutes for a lock, and as long for a migration. */
-export const SLOWEST_START_MS: number = 15 * 60_000;
+export const SLOWEST_START_MS: number = 15 * MINUTE_MS;
 /** OpenClaw lets running turns finish for up to 330 s. */
 export const SLOWEST_STOP_MS = 340_000;
 /** For its successor to take the lock, when a gateway restarts itself. */
-const HANDOVER_MS = 3 * 60_000;
+const HANDOVER_MS = 3 * MINUTE_MS;
 /** With a channel failing it never says that it is ready. */
 const STARTED = /^gateway (ready$|startup outcomes: )/;
 

@@ -35,22 +35,17 @@ export async function knock(port: number, isTls: boolean, withinMs: number): Pro
   }
 }
 
+/** One request in place of a knock's two. Anything but a yes in time is a no. */
+export async function saysReady(port: number, isTls: boolean, withinMs: number): Promise<boolean> {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), withinMs);
+  const body = await readJson(port, isTls, "/readyz", giveUp.signal).catch(() => undefined);
+  clearTimeout(timer);
+  return body?.ready === true;
+}
+
 async function ask(port: number, isTls: boolean, signal: AbortSignal): Promise<Answer> {
-  const request = isTls ? (await import("node:https")).get : get;
-  async function read(path: string): Promise<JsonObject> {
-    // An agent of its own, so that no proxy applies. The certificate is often self-made, and nothing secret is sent.
-    const sent = request({ host: "127.0.0.1", port, path, agent: false, signal, rejectUnauthorized: false } as object);
-    const [response] = (await once(
-      sent.on("error", () => {}),
-      "response",
-    )) as [IncomingMessage];
-    let body = "";
-    for await (const chunk of response) {
-      body += chunk;
-      if (body.length > LONGEST_BODY) break;
-    }
-    return asObject(parseJson(body));
-  }
+  const read = (path: string): Promise<JsonObject> => readJson(port, isTls, path, signal);
   try {
     const [health, ready] = await Promise.all([read("/healthz"), read("/readyz")]);
     if (health.ok !== true || health.status !== "live" || typeof ready.ready !== "boolean") return { is: "stranger" };
@@ -65,6 +60,20 @@ async function ask(port: number, isTls: boolean, signal: AbortSignal): Promise<A
     const isHangUp = code === "ECONNRESET";
     return syscall === "connect" && !isHangUp ? { is: "refused" } : { is: "stranger", isHangUp };
   }
+}
+
+async function readJson(port: number, isTls: boolean, path: string, signal: AbortSignal): Promise<JsonObject> {
+  const request = isTls ? (await import("node:https")).get : get;
+  // An agent of its own, so that no proxy applies. The certificate is often self-made, and nothing secret is sent.
+  const sent = request({ host: "127.0.0.1", port, path, agent: false, signal, rejectUnauthorized: false } as object);
+  sent.on("error", () => {});
+  const [response] = (await once(sent, "response")) as [IncomingMessage];
+  let body = "";
+  for await (const chunk of response) {
+    body += chunk;
+    if (body.length > LONGEST_BODY) break;
+  }
+  return asObject(parseJson(body));
 }
 
 /** OpenClaw says `plugin-reload` both of a reload under way and of one that it has given up on. */

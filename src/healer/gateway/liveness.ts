@@ -1,9 +1,10 @@
 import type { Words } from "../../journal/causes.ts";
 import { findService } from "../../openclaw/service/find.ts";
+import { openclawCommand } from "../commands.ts";
 import type { Finding } from "../finding.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
-import { cli, type Evidence, isAnswering, restartFix } from "./evidence.ts";
+import { type Evidence, isAnswering, restartFix } from "./evidence.ts";
 import type { GatewayState } from "./find.ts";
 import { isUpdating } from "./updating.ts";
 import type { Witness } from "./witness.ts";
@@ -57,7 +58,7 @@ async function startFailure(evidence: Evidence): Promise<Finding[]> {
   const { cause } = failure;
   if (/EADDRINUSE|already (listening|running)/.test(cause)) return [];
   const detail = { en: `Its last start failed: ${cause}`, zh: `上一次启动失败：${cause}` };
-  const command = `${cli(evidence)} gateway run`;
+  const command = `${openclawCommand(evidence.install)} gateway run`;
   const advice = { en: `\`${command}\` shows its whole output.`, zh: `运行 \`${command}\` 可查看完整输出。` };
   return [{ ...ABOUT, case: "gateway-start-failed", detail, advice, isWarning: true, fixes: [] }];
 }
@@ -110,7 +111,7 @@ async function portTaken(evidence: Evidence, { port, owner }: In<"port_taken">):
   const who: Words = owner
     ? { en: `${owner.name} (pid ${owner.pid})`, zh: ` ${owner.name}（pid ${owner.pid}）` }
     : { en: "a program of another user's", zh: "其他用户的程序" };
-  const reinstall = `\`${cli(evidence)} gateway install --force\``;
+  const reinstall = `\`${openclawCommand(evidence.install)} gateway install --force\``;
   const move: Words =
     from === "service"
       ? { en: `change gateway.port and run ${reinstall}`, zh: `修改 gateway.port 后运行 ${reinstall}` }

@@ -2,10 +2,11 @@ import type { Words } from "../../journal/causes.ts";
 import { formatPath, leavesOf } from "../../openclaw/config/path.ts";
 import { queryState } from "../../openclaw/databases.ts";
 import { freePortNear, type PortOwner } from "../../system/ports.ts";
+import { openclawCommand } from "../commands.ts";
 import { isReadOnly } from "../config/chart.ts";
 import type { Fix } from "../finding.ts";
 import { joinWords } from "../words.ts";
-import { cli, type Evidence } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import { FORWARDER } from "./find.ts";
 import { recentBoots } from "./history.ts";
 import { isAnotherInstalls } from "./lock.ts";
@@ -42,7 +43,7 @@ export async function portMove(evidence: Evidence, taken: number, owner: PortOwn
   const value = await freePortNear(taken, ownRoutes(evidence)?.port);
   if (!value || isReadOnly(evidence)) return [];
   const doubt = await doubtAbout(evidence, taken, owner);
-  const dashboard = `\`${cli(evidence)} dashboard\``;
+  const dashboard = `\`${openclawCommand(evidence.install)} dashboard\``;
   return [
     {
       summary: {

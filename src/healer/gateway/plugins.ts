@@ -5,8 +5,9 @@ import { attempt } from "../../openclaw/attempt.ts";
 import { isAtOrUnder } from "../../openclaw/same-path.ts";
 import { PLUGIN_ID } from "../../openclaw/setup/plugin.ts";
 import { asArray, asString } from "../../protocols/json.ts";
+import { openclawCommand } from "../commands.ts";
 import type { Finding } from "../finding.ts";
-import { cli, type Evidence, quote } from "./evidence.ts";
+import { type Evidence, quote } from "./evidence.ts";
 import { expandPath } from "./log.ts";
 
 const FAILED = /^\[plugins\] (?<id>\S+) failed (?:during \w+|to load[\w ]*?) from (?<source>.+?): (?<error>.*)/s;
@@ -56,7 +57,7 @@ export function pluginFindings(evidence: Evidence): Finding[] {
   const failures = pluginFailures(evidence).filter(({ id, isCurrent }) => isCurrent && id !== PLUGIN_ID);
   return failures.map((failure) => {
     const { id, source, error } = failure;
-    const command = `\`${cli(evidence)} plugins enable ${id}\``;
+    const command = `\`${openclawCommand(evidence.install)} plugins enable ${id}\``;
     return {
       case: "plugin-failed",
       category: "config",

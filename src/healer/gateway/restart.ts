@@ -6,6 +6,7 @@ import { asObject } from "../../protocols/json.ts";
 import { isAlive, lineOf, type ProcessId } from "../../system/processes.ts";
 import { followProgress } from "../../system/progress.ts";
 import { Refusal, reasonOf } from "../../system/refusal.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import type { Patient } from "../patient.ts";
 import { addressOf } from "./address.ts";
 import { lastFailure } from "./cause.ts";
@@ -24,7 +25,7 @@ const PACE = {
   frozenMs: 20_000,
   suspendedMs: 2000,
   /** For so long, work on the disk breaks a silence as an answer would. */
-  workingMs: 10 * 60_000,
+  workingMs: 10 * MINUTE_MS,
   /** From SIGTERM to SIGKILL, for one that shows no sign of stopping. */
   graceMs: 10_000,
   /** For a manager to act, or for a gateway that was started by hand to take its lock. */

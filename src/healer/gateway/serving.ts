@@ -1,13 +1,16 @@
 // A gateway that answers, and still does not do its work.
+
 import { isObject } from "../../protocols/json.ts";
+import { MINUTE_MS } from "../../system/time.ts";
+import { openclawCommand } from "../commands.ts";
 import type { Finding } from "../finding.ts";
-import { type Answering, cli, type Evidence, quote, RESTART } from "./evidence.ts";
+import { type Answering, type Evidence, quote, RESTART } from "./evidence.ts";
 import { recentSpawns } from "./history.ts";
 import type { LogEntry } from "./log.ts";
 
 /** So many failures in a row, the last of them so lately, are a pattern. OpenClaw backs off for up to five minutes. */
 const IN_A_ROW = 3;
-const LATELY_MS = 6 * 60_000;
+const LATELY_MS = 6 * MINUTE_MS;
 /** Of its own making, and gone with the process. */
 const OUT_OF_DESCRIPTORS = /\b(EMFILE|EBADF)\b/;
 
@@ -46,7 +49,7 @@ function rejectedEdit({ log, config, editedAt, install }: Evidence): Finding[] {
 function suppressedChannels(evidence: Evidence, { suppressed = [] }: Answering): Finding[] {
   const channels = suppressed.filter((id) => isWanted(evidence, id));
   if (channels.length === 0) return [];
-  const command = `${cli(evidence)} gateway call channels.start --params '${JSON.stringify({ channel: channels[0] })}'`;
+  const command = `${openclawCommand(evidence.install)} gateway call channels.start --params '${JSON.stringify({ channel: channels[0] })}'`;
   return [
     {
       case: "gateway-channels-suppressed",
@@ -81,7 +84,7 @@ function failingChannels(evidence: Evidence, gateway: Answering): Finding[] {
       .get(id)
       ?.at(-1)
       ?.message.replace(/^.*?channel exited: /, "");
-    const command = `\`${cli(evidence)} channels status --probe\``;
+    const command = `\`${openclawCommand(evidence.install)} channels status --probe\``;
     return {
       case: "channel-failing",
       category: "gateway",
@@ -116,7 +119,7 @@ function failingParts(evidence: Evidence, gateway: Answering): Finding[] {
   const parts = gateway.failing.filter((id) => !isObject(evidence.setting("channels", id)));
   if (parts.length === 0 && gateway.failing.length > 0) return [];
   const named = quote(parts.join(", ")) || "/readyz";
-  const command = `\`${cli(evidence)} status --deep\``;
+  const command = `\`${openclawCommand(evidence.install)} status --deep\``;
   const needsOwner = {
     en: "It still answers, and may not start again.",
     zh: "网关目前仍有响应，重启后未必能再次启动。",

@@ -4,13 +4,14 @@ import { findInstall } from "../../openclaw/install.ts";
 import { locatePackage } from "../../openclaw/package.ts";
 import { asArray, asObject, parseJson } from "../../protocols/json.ts";
 import { environmentOf, factsOf, ownProcesses } from "../../system/process-facts.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import { isSwappedByNpm } from "../install/updating.ts";
 import type { Ward } from "../patient.ts";
 import { runningUpdates } from "./history.ts";
 import { hasStamp, readLock } from "./lock.ts";
 
 /** OpenClaw takes an update for abandoned after this long. A doctor may be waiting at a prompt for days. */
-const LONGEST_WORK_MS = 30 * 60_000;
+const LONGEST_WORK_MS = 30 * MINUTE_MS;
 
 /** Whether OpenClaw's update or doctor, or npm, is at work on this install. */
 export async function isUpdating(ward: Ward): Promise<boolean> {

@@ -3,11 +3,11 @@ import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { commandsIn, type OpenClawPackage, pathFolders } from "../../openclaw/package.ts";
 import { runTool } from "../../system/run-program.ts";
+import { commandLine, openclawCommand } from "../commands.ts";
 import type { Finding } from "../finding.ts";
 import type { Patient } from "../patient.ts";
 import { realPath } from "../storage/layout.ts";
 import { isGatewayRunning } from "../storage/running.ts";
-import { commandLine, gatewayCommand } from "../storage/wording.ts";
 
 /** What the package's `node-version.mjs` and `node-runtime-recovery.mjs` export. */
 interface NodeRules {
@@ -54,7 +54,7 @@ export async function nodeFindings(
           zh: `请把 ${ours} 放到 PATH 的最前面，其中的 Node ${process.version} 符合要求。`,
         }
       : { en: `Install a Node in that range as ${node}.`, zh: `请在 ${node} 处安装符合上述版本要求的 Node。` };
-  const renew = gatewayCommand(install, "install", "--force");
+  const renew = openclawCommand(install, "gateway", "install", "--force");
   const finding: Finding = {
     case: "node-unsupported",
     category: "install",

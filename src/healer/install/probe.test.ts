@@ -9,10 +9,8 @@ import { reinstallLine } from "./reinstall.ts";
 import { isBeingInstalled } from "./updating.ts";
 
 const world = vi.hoisted(() => ({}));
-vi.mock("../gateway/find.ts", () => ({
-  findGateway: async () => world.gateway,
-  isUpdating: async () => world.isUpdating,
-}));
+vi.mock("../gateway/find.ts", () => ({ findGateway: async () => world.gateway }));
+vi.mock("../gateway/updating.ts", () => ({ isUpdating: async () => world.isUpdating }));
 vi.mock("../../openclaw/service/find.ts", () => ({ findService: () => world.service }));
 vi.mock("../../system/proc.ts", () => ({ linuxPids: () => [process.pid], readProc: () => world.command }));
 

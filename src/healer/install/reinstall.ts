@@ -4,10 +4,10 @@ import type { Words } from "../../journal/causes.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { type Location, manifestAt } from "../../openclaw/package.ts";
 import { asString } from "../../protocols/json.ts";
+import { clawmendCommand, commandLine } from "../commands.ts";
 import type { Ward } from "../patient.ts";
 import { realPath } from "../storage/layout.ts";
 import { ownerOf } from "../storage/owner.ts";
-import { commandLine } from "../storage/wording.ts";
 
 /** The first that matches the package's path. */
 const MANAGERS: [RegExp, (spec: string) => string[]][] = [
@@ -67,8 +67,7 @@ export function reinstallLine(ward: Ward, location: Location | undefined, versio
 }
 
 export function reinstallAdvice(ward: Ward, location: Location | undefined, version?: string): Words {
-  const { profile } = ward.install;
-  const backup = commandLine(["clawmend", "backup", ...(profile ? ["--profile", profile] : [])]);
+  const backup = clawmendCommand(ward.install, "backup");
   const command = reinstallLine(ward, location, version);
   return {
     en: `Run \`${backup}\`, stop the gateway, and reinstall OpenClaw. Your config and data stay. The command: ${command}`,

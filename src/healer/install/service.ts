@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { findService } from "../../openclaw/service/find.ts";
+import { openclawCommand } from "../commands.ts";
 import type { Finding } from "../finding.ts";
 import type { Ward } from "../patient.ts";
-import { gatewayCommand } from "../storage/wording.ts";
 
 const NODE = /^node(?:\.exe)?$/;
 const ENTRY = /[\\/](?:openclaw\.mjs|dist[\\/](?:entry|index)\.m?js)$/;
@@ -18,7 +18,7 @@ export function serviceFindings(ward: Ward): Finding[] {
     (path) => (NODE.test(basename(path)) || ENTRY.test(path)) && !existsSync(path),
   );
   if (!gone) return [];
-  const command = gatewayCommand(ward.install, "install", "--force");
+  const command = openclawCommand(ward.install, "gateway", "install", "--force");
   const detail = {
     en: `The gateway's service runs ${gone}, which is gone.`,
     zh: `网关服务要运行的 ${gone} 已不存在。`,

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../../openclaw/attempt.ts";
 import { linuxPids, readProc } from "../../system/proc.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import { pathsIn, realPath } from "../storage/layout.ts";
 
 /** Where npm, and OpenClaw's updater, put the old or the new package while they swap them. */
@@ -10,7 +11,7 @@ const UPDATER_SWAP = /^\.openclaw\.(?:update-stage|package-backup|package-activa
 const INSTALLING =
   /^(?:\S*node )?\S*\b(npm|pnpm|bun|yarn|brew)(?:-cli)?(?:\.c?js)? (?:\S+ )*?(?:i|install|add|update|upgrade|reinstall) (?:\S+ )*?openclaw(?:@|\s|$)/;
 /** A swap that is older has been interrupted. */
-const LONGEST_MS = 10 * 60_000;
+const LONGEST_MS = 10 * MINUTE_MS;
 
 /** While a package is being replaced, its missing files mean nothing. */
 export function isBeingInstalled(root: string | undefined): boolean {

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import type { Words } from "../../journal/causes.ts";
+import { openclawCommand } from "../commands.ts";
+import { timeText } from "../words.ts";
 import { modelIdOf } from "./endpoints.ts";
 import type { Case, Standing, Trouble } from "./trouble.ts";
 
@@ -16,7 +18,7 @@ export function factsOf({ model, endpoint }: Standing, trouble: Trouble) {
   const { id, url, install } = endpoint;
   const { seen, proxy, certificate, address = "", place = `models.providers.${id}`, waitMs = 0 } = trouble;
   const proxyUrl = URL.parse(proxy?.url ?? "");
-  const openclaw = install.profile ? `openclaw --profile ${install.profile}` : "openclaw";
+  const openclaw = openclawCommand(install);
   return {
     provider: id,
     model,
@@ -49,7 +51,7 @@ export function factsOf({ model, endpoint }: Standing, trouble: Trouble) {
 }
 
 export function timeOf(ms: number | undefined): string {
-  return ms ? `${new Date(ms).toISOString().slice(0, 16).replace("T", " ")} UTC` : "?";
+  return ms ? timeText(ms) : "?";
 }
 
 /** The owner pastes these commands into a shell, and no quoting is safe in all of them. */

@@ -3,7 +3,7 @@ import { providersOf, type Settings } from "../../openclaw/settings.ts";
 import type { Finding, Fix } from "../finding.ts";
 import { type Chain, fallbacksOf } from "./chains.ts";
 import { mayStepBackIn } from "./predecessor.ts";
-import { CASES, caseOf, type Standing } from "./trouble.ts";
+import { isOfNetwork, type Standing } from "./trouble.ts";
 
 const CANNOT_CHAT = /embed|rerank|whisper|tts|bge-|\*/i;
 const MOST_OFFERS = 3;
@@ -25,7 +25,7 @@ export function spareModels(settings: Settings): string[] {
 export function offerFallback(chain: Chain, standings: Standing[], sound: Standing[]): Finding[] {
   const troubles = chain.models.map((model) => standings.find((standing) => standing.model === model)?.trouble);
   const [first] = troubles;
-  const isAway = first && (CASES[caseOf(first)] === "network" || first.kind === "outage");
+  const isAway = first && (isOfNetwork(first) || first.kind === "outage");
   if (!isAway || troubles.some((trouble) => !trouble || trouble.isDoubtful)) return [];
   const spares = sound.filter(({ model }) => !chain.models.includes(model));
   const offered = [...Map.groupBy(spares, ({ endpoint }) => endpoint.id).values()].flatMap(([one]) => one ?? []);

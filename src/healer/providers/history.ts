@@ -1,19 +1,19 @@
-import { statSync } from "node:fs";
 import type { JournalEvent } from "../../journal/event.ts";
 import { eventsOf } from "../../journal/read.ts";
 import { attempt } from "../../openclaw/attempt.ts";
-import { environmentFiles } from "../../openclaw/environment.ts";
 import { isOwn } from "../../store/hosts.ts";
 import { hasStore, openStoreToRead } from "../../store/store.ts";
 import { isShared, nowOf } from "../../store/vantage.ts";
+import { HOUR_MS, MINUTE_MS } from "../../system/time.ts";
+import { lastEditOf } from "../patient.ts";
 import { lockOn } from "./cooldowns.ts";
 import { type Endpoint, modelIdOf } from "./endpoints.ts";
 import { type Keys, keysOf } from "./keys.ts";
 import type { Scene } from "./scene.ts";
 import { isLasting, type Kind, kindOfFailure, type Standing, type Trouble } from "./trouble.ts";
 
-const LASTING_MS = 6 * 60 * 60_000;
-const PASSING_MS = 15 * 60_000;
+const LASTING_MS = 6 * HOUR_MS;
+const PASSING_MS = 15 * MINUTE_MS;
 const MOST_EVENTS = 2000;
 const ENDINGS = ["pass", "hand_over", "switch", "give_up"];
 /** A turn that the relay still holds has not ended, and is going nowhere. */
@@ -88,8 +88,6 @@ async function recentEvents(home: string, now: number): Promise<JournalEvent[]> 
   return events.filter(({ at, model }) => model && at <= now);
 }
 
-function lastChange({ patient, install }: Endpoint, { usable }: Keys): number {
-  const files = [...(patient.config?.texts.keys() ?? []), ...environmentFiles(install)];
-  const times = files.map((file) => attempt(() => statSync(file).mtimeMs) ?? 0);
-  return Math.max(...times, ...usable.map(({ changedAt = 0 }) => changedAt));
+function lastChange({ patient }: Endpoint, { usable }: Keys): number {
+  return Math.max(lastEditOf(patient), ...usable.map(({ changedAt = 0 }) => changedAt));
 }

@@ -1,10 +1,11 @@
 import { isLocalHost, isLoopback } from "../../config/addresses.ts";
 import type { ProxyChoice } from "../../openclaw/routing/proxy.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import type { Endpoint } from "./endpoints.ts";
 import type { Breakdown } from "./request.ts";
 import type { Kind, Trouble } from "./trouble.ts";
 
-const CLOCK_SLACK_MS = 10 * 60_000;
+const CLOCK_SLACK_MS = 10 * MINUTE_MS;
 
 /** Says what a request that got no answer means. */
 export function readBreakdown(breakdown: Breakdown, endpoint: Endpoint, proxy: ProxyChoice | undefined): Trouble {

@@ -83,6 +83,10 @@ export function caseOf({ kind }: Trouble): Case {
   return WORDS[kind].case;
 }
 
+export function isOfNetwork(trouble: Trouble): boolean {
+  return CASES[caseOf(trouble)] === "network";
+}
+
 /** It does not pass until the owner acts. */
 export function isLasting(trouble: Trouble): boolean {
   return /^(?:key|quota|model)-/.test(caseOf(trouble));

@@ -11,7 +11,7 @@ import { type Key, type Keys, keysOf } from "./keys.ts";
 import { readBreakdown } from "./layers.ts";
 import { headersFor, knowsApi, PLAIN_HEADERS, questionFor } from "./questions.ts";
 import { type Answer, get } from "./request.ts";
-import { CASES, caseOf, type Kind, type Standing, type Trouble } from "./trouble.ts";
+import { isOfNetwork, type Kind, type Standing, type Trouble } from "./trouble.ts";
 import { type Way, wayTo } from "./way.ts";
 
 const MOST_KEYS = 4;
@@ -38,13 +38,13 @@ export async function visit(endpoint: Endpoint, signal: AbortSignal): Promise<St
   let trouble = onWayToRelay ?? outcome.trouble;
   if (!trouble && !outcome.answer) return [];
 
-  if (trouble && CASES[caseOf(trouble)] === "network" && !trouble.certificate) {
+  if (trouble && isOfNetwork(trouble) && !trouble.certificate) {
     // OpenClaw starts this server itself, when a turn needs it.
     if (entry.localService && !isRelayService(entry.localService)) return [];
     if (shellProxy && !onWayToRelay) trouble = { kind: "proxy_not_inherited", seen: trouble.seen, proxy: shellProxy };
   }
   const dependsOnVariables = trouble?.proxy || trouble?.certificate || !isLoopback(url.hostname);
-  if (trouble && CASES[caseOf(trouble)] === "network" && envSource === "guess" && dependsOnVariables) {
+  if (trouble && isOfNetwork(trouble) && envSource === "guess" && dependsOnVariables) {
     trouble = { ...trouble, isDoubtful: true };
   }
   return endpoint.models.map((model) => ({
@@ -67,7 +67,7 @@ async function askWithKeys(endpoint: Endpoint, keys: Keys, way: Way, signal: Abo
     }),
   );
   const { trouble, answer } = outcomes.find((outcome) => !outcome.trouble) ?? outcomes[0] ?? {};
-  if (!trouble || CASES[caseOf(trouble)] === "network" || trouble.kind === "outage" || trouble.kind === "region") {
+  if (!trouble || isOfNetwork(trouble) || trouble.kind === "outage" || trouble.kind === "region") {
     return { trouble, answer };
   }
   const hasOthers = keys.mayHaveOthers || tried.length < keys.usable.length;

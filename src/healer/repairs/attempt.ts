@@ -11,10 +11,10 @@ import { type Finding, type Fix, faultsAmong, isSameFix, nameOf, PROBE_FAILED } 
 import type { Ward } from "../patient.ts";
 import { findingsOf, LOCAL_PROBES, type ProbeName, probeOf, type Survey, survey } from "../probes.ts";
 import type { Repair } from "../result.ts";
-import { joinWords } from "../words.ts";
+import { joinWords, mapWords } from "../words.ts";
 import { createKeeper, noteAftermath, shortfallsOf } from "./keeper.ts";
 import { putBack } from "./put-back.ts";
-import { folderOf, newRecord, type RepairRecord, recordsOf, saveRecord } from "./records.ts";
+import { folderOf, newRecord, type RepairRecord, recordsOf, saveIfRoom } from "./records.ts";
 
 const WHY = {
   useless: { en: "it did not help:", zh: "未能解决问题：" },
@@ -31,7 +31,7 @@ export interface Try {
 }
 
 /** Snapshots, repairs, verifies, and rolls back what did not help. `also` are probes to run beside those that verify. */
-export async function attempt(ward: Ward, heal: string, before: Survey, next: Try, also: ProbeName[] = []) {
+export async function attemptRepair(ward: Ward, heal: string, before: Survey, next: Try, also: ProbeName[] = []) {
   const { finding, fix, kind } = next;
   const { fixes, ...seen } = finding;
   const record = newRecord(ward, heal, { finding: seen, fix, kind });
@@ -58,19 +58,10 @@ export async function attempt(ward: Ward, heal: string, before: Survey, next: Tr
   if (record.failure) {
     const failure = joinWords(record.failure, await rollBack(ward, record));
     after = await survey(ward, probes, before);
-    const scrub = scrubberFor(after.patient);
-    record.failure = { en: scrub(failure.en), zh: scrub(failure.zh) };
+    record.failure = mapWords(failure, scrubberFor(after.patient));
   } else Object.assign(record, { state: "kept", diff: diffOf(ward, record) });
   saveIfRoom(ward.home, record);
   return { record, after };
-}
-
-function saveIfRoom(home: string, record: RepairRecord): void {
-  try {
-    saveRecord(home, record);
-  } catch {
-    // On a full disk the result still tells of it.
-  }
 }
 
 function whyItFailed(

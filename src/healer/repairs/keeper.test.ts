@@ -45,6 +45,15 @@ test.for([
   expect(shortfallsOf(record).map(({ en }) => en)).toEqual(said ? [expect.stringContaining(said)] : []);
 });
 
+test("the old part of a log that is in use goes beside it, and over no other file", async () => {
+  const log = await trim("older", 0);
+  writeFileSync(log, "live");
+  writeFileSync(`${log}.old`, "of another undo");
+  await putBack(home, record);
+  const texts = [log, `${log}.old`, `${log}.old-${record.id}`].map((file) => readFileSync(file, "utf8"));
+  expect(texts).toEqual(["live", "of another undo", "older"]);
+});
+
 test("a copy on another disk is private, and is pruned with the rest", async () => {
   free.own = 0;
   await trim("a line", 0);

@@ -1,11 +1,10 @@
 import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Words } from "../../journal/causes.ts";
-import { attempt } from "../../openclaw/attempt.ts";
 import type { Keeper } from "../actions/handler.ts";
 import { MB } from "../storage/wording.ts";
 import { copyLiveDatabase, copyLog, packTail, saveTail } from "./large-copies.ts";
-import { folderOf, hasNoCopy, type Kept, type RepairRecord, saveRecord } from "./records.ts";
+import { folderOf, hasNoCopy, type Kept, type RepairRecord, saveIfRoom, saveRecord } from "./records.ts";
 
 /** Above this a file is no config, and is neither compared nor merged. */
 const LARGEST_TEXT = 8 * 1024 * 1024;
@@ -24,7 +23,7 @@ export function createKeeper(home: string, record: RepairRecord): Keeper & Async
   /** Freeing a full disk must not need room on it. */
   function noteIfRoom(kept: Kept): void {
     record.kept.push(kept);
-    attempt(() => saveRecord(home, record));
+    saveIfRoom(home, record);
   }
 
   const nextCopy = (file: string): string => join(folder, `${record.kept.length}-${basename(file)}`);

@@ -1,12 +1,21 @@
 import type { Language } from "../../journal/causes.ts";
 import { addCase, type Case } from "../cases/library.ts";
-import { type Category, type Finding, type Fix, faultsAmong, nameOf } from "../finding.ts";
+import { type Category, type Finding, type Fix, nameOf } from "../finding.ts";
 import { waitForReload } from "../gateway/reload.ts";
 import type { HealOptions } from "../heal.ts";
 import type { Ward } from "../patient.ts";
 import { ALL_PROBES, extend, findingsOf, LOCAL_PROBES, type ProbeName, type Survey, survey } from "../probes.ts";
-import { attempt, closeInterrupted, type Try } from "./attempt.ts";
+import { attemptRepair, closeInterrupted, type Try } from "./attempt.ts";
 import type { Desk } from "./desk.ts";
+import {
+  blockersAmong,
+  isGatewayDown,
+  isLastEdit,
+  nextRepair,
+  nextRestart,
+  onlyEditsConfig,
+  restarts,
+} from "./next-try.ts";
 import type { StoredOffer } from "./offers.ts";
 import { faultText, rankFixes } from "./rank.ts";
 import { type RepairRecord, recordsOf } from "./records.ts";
@@ -67,7 +76,7 @@ export async function mend(visit: Visit): Promise<Mended> {
     tried.add(keyOf(next));
     if (!restarts(next))
       await options.onRepair?.({ leftMs: deadline - startedAt, fix: next.fix, findings: findingsOf(seen) });
-    const { record, after } = await attempt(ward, id, seen, next, also);
+    const { record, after } = await attemptRepair(ward, id, seen, next, also);
     if (restarts(next)) deadline += performance.now() - startedAt;
     else await options.onRepair?.();
     seen = after;
@@ -114,51 +123,6 @@ export async function mend(visit: Visit): Promise<Mended> {
 
 export function isAboutProviders({ category }: Pick<Finding, "category">): boolean {
   return category === "network" || category === "api";
-}
-
-/** Without their snapshots: the owner of a stopped gateway may have emptied the config to begin again. */
-function blockersAmong(findings: Finding[]): Finding[] {
-  const isInPlace = ({ actions }: Fix): boolean => actions.every((action) => action.do !== "config.restore");
-  return findings
-    .filter(({ blocksStart }) => blocksStart)
-    .map((finding) => ({ ...finding, fixes: finding.fixes.filter(isInPlace) }));
-}
-
-function nextRepair(findings: Finding[], suspect: Category | undefined): Try | undefined {
-  const tries = unaskedTries(findings).filter((one) => !restarts(one));
-  const blocker = tries.find(({ finding }) => finding.blocksStart || finding.case === "disk-full");
-  return blocker ?? tries.find(({ finding }) => finding.category === suspect) ?? tries[0];
-}
-
-/** Only when nothing is left that would stop the gateway. */
-function nextRestart(findings: Finding[]): Try | undefined {
-  return faultsAmong(findings).some(({ blocksStart }) => blocksStart)
-    ? undefined
-    : unaskedTries(findings).find(restarts);
-}
-
-function unaskedTries(findings: Finding[]): Try[] {
-  return faultsAmong(findings).flatMap((finding) =>
-    finding.fixes.filter(({ needsOwner }) => !needsOwner).map((fix): Try => ({ finding, fix, kind: "automatic" })),
-  );
-}
-
-function restarts({ fix }: Try): boolean {
-  return fix.actions.some((action) => action.do === "gateway.restart");
-}
-
-/** No other repair is in sight, and no gateway has to take this one first. */
-function isLastEdit(next: Try, findings: Finding[]): boolean {
-  const isOther = (one: Try): boolean => one.finding !== next.finding && !restarts(one);
-  return onlyEditsConfig(next) && isGatewayDown(findings) && !unaskedTries(findings).some(isOther);
-}
-
-function isGatewayDown(findings: Finding[]): boolean {
-  return findings.some((finding) => finding.case === "gateway-down");
-}
-
-function onlyEditsConfig({ fix }: { fix: Fix }): boolean {
-  return fix.actions.every((action) => action.do.startsWith("config."));
 }
 
 /** An approval lapses with its fault. */

@@ -57,7 +57,7 @@ export async function putBack(home: string, record: RepairRecord): Promise<strin
           wasPutBack.add(kept.file);
         };
       default:
-        return kept.copy ? unpacking(inFolder(kept.copy), kept.file) : () => {};
+        return kept.copy ? unpacking(inFolder(kept.copy), kept.file, record.id) : () => {};
     }
   });
   const wasPutBack = new Set<string>();
@@ -94,12 +94,10 @@ function merged(now: Buffer, after: Buffer, before: Buffer): Buffer | undefined 
   return text === undefined ? undefined : Buffer.from(text, "latin1");
 }
 
-/** A log that is in use has grown since, so its old part goes beside it. */
-function unpacking(copy: string, file: string): Step {
-  return () =>
-    pipeline(
-      createReadStream(copy),
-      createGunzip(),
-      createWriteStream(existsSync(file) ? `${file}.old` : file, { mode: 0o600 }),
-    );
+/** A log that is in use has grown since, so its old part goes beside it, and over no earlier one. */
+function unpacking(copy: string, file: string, id: string): Step {
+  return () => {
+    const to = [file, `${file}.old`].find((name) => !existsSync(name)) ?? `${file}.old-${id}`;
+    return pipeline(createReadStream(copy), createGunzip(), createWriteStream(to, { mode: 0o600 }));
+  };
 }

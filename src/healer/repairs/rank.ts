@@ -1,6 +1,6 @@
 import type { Action } from "../actions/action.ts";
 import type { Case } from "../cases/library.ts";
-import { similarity } from "../cases/match.ts";
+import { similarity } from "../cases/similarity.ts";
 import { type Finding, type Fix, isSameFix, nameOf, onlyRestarts } from "../finding.ts";
 import type { Repair } from "../result.ts";
 

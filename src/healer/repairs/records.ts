@@ -2,11 +2,12 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Words } from "../../journal/causes.ts";
+import { attempt } from "../../openclaw/attempt.ts";
 import { parseJson } from "../../protocols/json.ts";
 import type { Finding } from "../finding.ts";
 import type { Ward } from "../patient.ts";
 import type { Repair } from "../result.ts";
+import { MB } from "../storage/wording.ts";
 
 // Records are files, since a repair has to work, and be undone, while our own database is broken too.
 
@@ -57,6 +58,11 @@ export function saveRecord(home: string, record: RepairRecord): void {
   writeFileAtomic.sync(join(folder, RECORD), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
 }
 
+/** On a full disk the heal's result still tells of the repair. */
+export function saveIfRoom(home: string, record: RepairRecord): void {
+  attempt(() => saveRecord(home, record));
+}
+
 /** Oldest first. A folder with no record is one that a kill left before anything was changed. */
 export function readRecords(home: string): RepairRecord[] {
   return idsIn(home).flatMap((id) => {
@@ -82,9 +88,9 @@ export function newRecord(
 /** For a fix that the owner made with a coding agent, outside our actions. There is nothing to undo it with. */
 export function recordAssistedFix(
   ward: Ward,
-  { summary, findings }: { summary: string | Words; findings: Omit<Finding, "fixes">[] },
+  { summary, findings }: { summary: string; findings: Omit<Finding, "fixes">[] },
 ): void {
-  const fix = { summary: typeof summary === "string" ? { en: summary, zh: summary } : summary, actions: [] };
+  const fix = { summary: { en: summary, zh: summary }, actions: [] };
   const heal = newId();
   for (const finding of findings) {
     saveRecord(ward.home, { ...newRecord(ward, heal, { finding, fix, kind: "assisted" }), state: "kept" });
@@ -94,7 +100,7 @@ export function recordAssistedFix(
 /** Drops the oldest copies, and much later their records. Those of `sparedHeal` stay whatever their size. */
 export function pruneRecords({ home, settings }: Ward, sparedHeal: string): void {
   for (const id of idsIn(home).slice(0, -MOST_RECORDS)) rmSync(folderOf(home, id), { recursive: true, force: true });
-  let room = settings.snapshots_mb * 1e6 * SHARE_FOR_COPIES;
+  let room = settings.snapshots_mb * MB * SHARE_FOR_COPIES;
   for (const record of readRecords(home).toReversed()) {
     const { id, heal } = record;
     const names = readdirSync(folderOf(home, id)).filter((name) => name !== RECORD);

@@ -2,8 +2,8 @@ import { UsageError } from "../../config/usage-error.ts";
 import type { Language } from "../../journal/causes.ts";
 import { Refusal, reasonOf } from "../../system/refusal.ts";
 import { languageFor } from "../escalation/language.ts";
-import { findGateway } from "../gateway/find.ts";
 import type { Ward } from "../patient.ts";
+import { isGatewayRunning } from "../storage/running.ts";
 import { openDesk } from "./desk.ts";
 import { lockRepairs } from "./lock.ts";
 import { putBack } from "./put-back.ts";
@@ -58,21 +58,19 @@ export async function undo(ward: Ward, name?: string): Promise<Undone> {
 }
 
 function chosen(records: RepairRecord[], name: string | undefined, language: Language): RepairRecord[] {
-  const standing = records.filter(
-    ({ state, kept }) => state !== "undone" && state !== "rolled_back" && kept.length > 0,
-  );
+  const isTakenBack = ({ state }: RepairRecord): boolean => state === "undone" || state === "rolled_back";
+  const standing = records.filter((record) => !isTakenBack(record) && record.kept.length > 0);
   const wanted = name ?? standing.at(-1)?.heal;
   const isWanted = ({ id, heal }: RepairRecord): boolean => id === wanted || heal === wanted;
   if (name === undefined || standing.some(isWanted)) return standing.filter(isWanted);
-  const state = records.find(isWanted)?.state;
-  if (!state) throw new UsageError(CANNOT.unknown(name)[language]);
-  throw new Error(CANNOT[state === "kept" ? "empty" : "again"](name)[language]);
+  const named = records.find(isWanted);
+  if (!named) throw new UsageError(CANNOT.unknown(name)[language]);
+  throw new Error(CANNOT[isTakenBack(named) ? "again" : "empty"](name)[language]);
 }
 
 async function refuseUnderGateway(ward: Ward, { kept }: RepairRecord): Promise<void> {
   if (!kept.some(({ is, file }) => is !== "mode" && file.includes(".sqlite"))) return;
-  const { state } = await findGateway(ward);
-  if (state !== "not_running" && state !== "port_taken" && state !== "remote") {
+  if (await isGatewayRunning(ward)) {
     throw new Refusal(
       "it changed a database that the gateway has open. Stop the gateway first.",
       "它修改了网关正在使用的数据库。请先停止网关。",

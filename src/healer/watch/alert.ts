@@ -2,11 +2,11 @@ import type { NewAlert } from "../../review/notify/alerts.ts";
 import { languageFor } from "../escalation/language.ts";
 import { faultsAmong } from "../finding.ts";
 import type { Ward } from "../patient.ts";
-import type { HealResult } from "../result.ts";
+import { type HealResult, keptAmong } from "../result.ts";
 
 /** What an owner who is away should hear of a heal. */
 export function alertOf(ward: Ward, { status, repairs, remaining, report }: HealResult): NewAlert | undefined {
-  const kept = repairs.filter(({ state }) => state === "kept");
+  const kept = keptAmong(repairs);
   const made = kept.flatMap(({ finding, fix }) => [finding.detail, fix.summary]);
   const failures = repairs.flatMap(({ failure }) => failure ?? []);
   const hasFailed = status === "unrepaired" || (kept.length === 0 && failures.length > 0);

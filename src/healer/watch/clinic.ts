@@ -1,4 +1,5 @@
 import { raiseAlert } from "../../review/notify/alerts.ts";
+import { DAY_MS } from "../../system/time.ts";
 import type { Ward } from "../patient.ts";
 import type { Diagnosed, UnderWay } from "../result.ts";
 import { type Outcome, runJob, type Treatment } from "./job.ts";
@@ -7,7 +8,7 @@ import type { Memory } from "./memory.ts";
 import { LIVENESS } from "./worth-healing.ts";
 
 /** A fault that is still there gets another diagnosis after this long. */
-const REMIND_AFTER_MS = 24 * 3_600_000;
+const REMIND_AFTER_MS = DAY_MS;
 
 export type Visit = Pick<Treatment, "reason" | "symptom" | "isServing">;
 

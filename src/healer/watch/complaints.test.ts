@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -12,6 +12,7 @@ const TURN = { reason: "complaint", symptom: "A turn failed" };
 function begin() {
   const home = mkdtempSync(join(tmpdir(), "clawmend-watch-"));
   onTestFinished(() => rmSync(home, { recursive: true }));
+  mkdirSync(join(home, ".config/openclaw"), { recursive: true });
   let saves = 0;
   function save(name, text = `{${" ".repeat(++saves)}`) {
     writeFileSync(join(home, "draft"), text);
@@ -19,7 +20,7 @@ function begin() {
   }
   save("models.json", "{}");
   save("openclaw.json", '{ models: { $include: "models.json" } }');
-  const install = { configFile: join(home, "openclaw.json"), stateDir: home };
+  const install = { configFile: join(home, "openclaw.json"), stateDir: home, userHome: home };
   const complaints = createComplaints(followFiles({ home, install, env: { HOME: home } }));
   let second = 0;
   /** The seconds until something is due, on a simulated clock. */
@@ -36,7 +37,7 @@ function begin() {
   return { home, save, complaints, wait, now: () => second * 1000 };
 }
 
-test.for(["openclaw.json", "models.json", ".env"])(
+test.for(["openclaw.json", "models.json", ".env", ".config/openclaw/gateway.env"])(
   "an edit of %s is looked into once, 5 s after the last save",
   (name) => {
     const { save, wait } = begin();

@@ -1,10 +1,11 @@
+import { HOUR_MS } from "../../system/time.ts";
 import type { Files } from "./files.ts";
 import type { Treatment } from "./job.ts";
 import { NOTICES } from "./notices.ts";
 import { isSettled, nextPace, type Pace } from "./pacing.ts";
 
 /** Logs grow and a disk fills without any event. */
-const LOOK_AGAIN_MS = 3_600_000;
+const LOOK_AGAIN_MS = HOUR_MS;
 
 export type Complaint = Pick<Treatment, "reason" | "symptom">;
 

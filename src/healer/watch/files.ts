@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { configPath } from "../../config/load.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { loadDocument } from "../../openclaw/config/document.ts";
+import { environmentFiles } from "../../openclaw/environment.ts";
 import { findPackage } from "../../openclaw/package.ts";
 import type { Ward } from "../patient.ts";
 
@@ -20,14 +21,14 @@ export interface Files {
 
 /** It polls: a file watcher loses a file that is replaced, and sees nothing on a network share. */
 export function followFiles({ home, install, env }: Ward): Files {
-  const { configFile, stateDir } = install;
+  const { configFile } = install;
   let configs = [configFile];
   let others: string[] = [];
 
   function list(): void {
     try {
       const root = findPackage(home, env)?.root;
-      others = [join(stateDir, ".env"), configPath(home), ...(root ? [join(root, "package.json")] : [])];
+      others = [...environmentFiles(install), configPath(home), ...(root ? [join(root, "package.json")] : [])];
       configs = [...loadDocument(configFile).texts.keys()];
     } catch {
       // While the config is broken, the files that it last included are still the ones to follow.

@@ -1,6 +1,7 @@
 import { fork } from "node:child_process";
 import { extname, join } from "node:path";
 import type { NewAlert } from "../../review/notify/alerts.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import type { Ward } from "../patient.ts";
 import type { Diagnosed, HealResult, UnderWay } from "../result.ts";
 import type { SnapshotResult } from "../storage/snapshots.ts";
@@ -8,7 +9,7 @@ import type { Step } from "./policy.ts";
 
 const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 /** Room for the slowest boot, and for a coding agent after it. */
-const LONGEST_MS = 40 * 60_000;
+const LONGEST_MS = 40 * MINUTE_MS;
 const END_WITHIN_MS = 5000;
 
 /**

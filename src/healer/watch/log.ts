@@ -4,9 +4,10 @@ import { createLogger } from "../../journal/log.ts";
 import { oneLine, printableJson } from "../../journal/one-line.ts";
 import { redact } from "../../journal/redact.ts";
 import { messageOf } from "../../system/message-of.ts";
+import { HOUR_MS } from "../../system/time.ts";
 
 const MOST_BYTES = 1024 * 1024;
-const REPEAT_AFTER_MS = 3_600_000;
+const REPEAT_AFTER_MS = HOUR_MS;
 
 export interface Log {
   (event: string, text: string): void;

@@ -33,8 +33,14 @@ export function readMemory(folder: string): Memory {
   }
 }
 
-export function writeMemory(folder: string, memory: Memory): void {
-  writeFileAtomic.sync(join(folder, "memory.json"), JSON.stringify(memory), { mode: 0o600 });
+/** The result writes only what differs from the last that it wrote. */
+export function memoryWriter(folder: string): (memory: Memory) => void {
+  let written = "";
+  return (memory) => {
+    const text = JSON.stringify(memory);
+    if (text !== written) writeFileAtomic.sync(join(folder, "memory.json"), text, { mode: 0o600 });
+    written = text;
+  };
 }
 
 /** Names this boot of the machine, or this run of the container. A shutdown stops the gateway as cleanly as its owner. */

@@ -1,12 +1,12 @@
 // When a running gateway's troubles are looked into. Times are on the policy's clock.
 
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
+import { HOUR_MS, MINUTE_MS } from "../../system/time.ts";
+
 /** An editor saves in several steps, and some save after every few keys. */
-const QUIET_MS = 5 * SECOND;
-const OPEN_EDITOR_QUIET_MS = MINUTE;
-const FIRST_GAP_MS = 30 * SECOND;
-const LONGEST_GAP_MS = 60 * MINUTE;
+const QUIET_MS = 5000;
+const OPEN_EDITOR_QUIET_MS = MINUTE_MS;
+const FIRST_GAP_MS = 30_000;
+const LONGEST_GAP_MS = HOUR_MS;
 
 export interface Edit {
   at: number;
@@ -27,6 +27,6 @@ export interface Pace {
 
 /** Nothing while it is too soon. The gap doubles for as long as complaints keep coming. */
 export function nextPace(last: Pace | undefined, now: number): Pace | undefined {
-  if (!last || now - last.at > 2 * last.gapMs + 10 * MINUTE) return { at: now, gapMs: FIRST_GAP_MS };
+  if (!last || now - last.at > 2 * last.gapMs + 10 * MINUTE_MS) return { at: now, gapMs: FIRST_GAP_MS };
   return now - last.at < last.gapMs ? undefined : { at: now, gapMs: Math.min(2 * last.gapMs, LONGEST_GAP_MS) };
 }

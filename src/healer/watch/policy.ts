@@ -1,18 +1,17 @@
+import { MINUTE_MS } from "../../system/time.ts";
 import { type GatewayState, SLOWEST_START_MS } from "../gateway/find.ts";
 
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
 /** A look takes a few seconds at most, so a longer gap means that the machine slept or its clock was set. */
-const LONGEST_LOOK_MS = 15 * SECOND;
-const FROZEN_AFTER_MS = 20 * SECOND;
+const LONGEST_LOOK_MS = 15_000;
+const FROZEN_AFTER_MS = 20_000;
 /**
  * Before each start in a row. The first lets the signs of a deliberate stop appear, and after the last it gives up.
  * The start itself waits for OpenClaw's crash-loop breaker, since it can read OpenClaw's own count.
  */
-const BACKOFF_MS = [SECOND, 5 * SECOND, 30 * SECOND, 2 * MINUTE, 10 * MINUTE];
-const STABLE_AFTER_MS = 10 * MINUTE;
-const AFTER_UPDATE_MS = 10 * SECOND;
-const RECHECK_MS = MINUTE;
+const BACKOFF_MS = [1000, 5000, 30_000, 2 * MINUTE_MS, 10 * MINUTE_MS];
+const STABLE_AFTER_MS = 10 * MINUTE_MS;
+const AFTER_UPDATE_MS = 10_000;
+const RECHECK_MS = MINUTE_MS;
 
 /** `busy`: starting or stopping. `reviving`: someone else is about to start it. `resting`: not meant to run. */
 export type Phase = "unseen" | "serving" | "busy" | "silent" | "frozen" | "down" | "reviving" | "resting";

@@ -10,7 +10,7 @@ import { openDesk } from "../repairs/desk.ts";
 import { tryLockRepairs } from "../repairs/lock.ts";
 import { mend } from "../repairs/mend.ts";
 import { newId } from "../repairs/records.ts";
-import type { HealResult } from "../result.ts";
+import { type HealResult, keptAmong } from "../result.ts";
 import { alertOf } from "./alert.ts";
 import type { Outcome } from "./job.ts";
 
@@ -35,7 +35,7 @@ export async function prepareStart(ward: Ward, signal?: AbortSignal): Promise<Ou
   const { records, findings: remaining, last } = await mend({ id, ward, options, cases: [], language, desk });
   await desk.journal(records);
   if (faultsAmong(remaining).length === 0) await saveGoodConfig(last.patient).catch(() => {});
-  const repairs = records.filter(({ state }) => state === "kept").map(({ fix }) => fix.summary.en);
+  const repairs = keptAmong(records).map(({ fix }) => fix.summary.en);
   if (repairs.length === 0) return SKIPPED;
 
   const [elapsedMs, status] = [Date.now() - at, "repaired"] as const;

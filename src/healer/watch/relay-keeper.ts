@@ -1,18 +1,20 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { readRoutes } from "../../config/routes.ts";
 import { findService } from "../../openclaw/service/find.ts";
 import { providersOf, readSettings } from "../../openclaw/settings.ts";
 import { isRelayService } from "../../openclaw/setup/local-service.ts";
 import { PACKAGE_ROOT } from "../../openclaw/setup/plugin.ts";
-import { probeRelay } from "../../openclaw/status/relay.ts";
+import { MINUTE_MS } from "../../system/time.ts";
 import { examine, type Ward } from "../patient.ts";
 import type { Log } from "./log.ts";
 import { nextPace, type Pace } from "./pacing.ts";
 
 /** OpenClaw's `localService` goes first: its relay has the gateway's own variables, and two would race for the port. */
 const LEFT_TO_OPENCLAW_MS = 10_000;
-const READ_CONFIG_EVERY_MS = 60_000;
+const READ_CONFIG_EVERY_MS = MINUTE_MS;
+const CONNECT_WITHIN_MS = 2000;
 
 interface Relay {
   port: number;
@@ -32,7 +34,7 @@ export function createRelayKeeper(log: Log): (ward: Ward, now: number) => Promis
       readAt = now;
       relay = relayOf(ward, relay);
     }
-    const isDown = relay && (await probeRelay(relay.port)).state === "stopped";
+    const isDown = relay && (await isRefused(relay.port));
     downSince = isDown ? (downSince ?? now) : undefined;
     if (!relay || child || now - (downSince ?? now) < LEFT_TO_OPENCLAW_MS) return;
     const next = nextPace(pace, now);
@@ -47,6 +49,16 @@ export function createRelayKeeper(log: Log): (ward: Ward, now: number) => Promis
     });
     child.unref();
   };
+}
+
+/** A relay could not be started on a port that anything holds, so no request is needed. */
+function isRefused(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect({ port, host: "127.0.0.1", timeout: CONNECT_WITHIN_MS }, () => socket.destroy());
+    socket.on("timeout", () => socket.destroy());
+    socket.on("error", ({ code }: NodeJS.ErrnoException) => resolve(code === "ECONNREFUSED"));
+    socket.on("close", () => resolve(false));
+  });
 }
 
 /** A gateway whose config no longer parses runs on the `earlier` one. */

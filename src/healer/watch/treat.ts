@@ -9,7 +9,7 @@ import { examine, type Ward } from "../patient.ts";
 import { ALL_PROBES, findingsOf, LOCAL_PROBES, survey } from "../probes.ts";
 import { openDesk } from "../repairs/desk.ts";
 import { newId } from "../repairs/records.ts";
-import type { HealResult, UnderWay } from "../result.ts";
+import { type HealResult, keptAmong, type UnderWay } from "../result.ts";
 import { alertOf } from "./alert.ts";
 import type { Outcome, Tell, Treatment } from "./job.ts";
 import { prepareStart } from "./prepare.ts";
@@ -60,7 +60,7 @@ export async function treat(ward: Ward, treatment: Treatment, signal: AbortSigna
   const act = reason === "escalate" ? giveUp : ward.settings.auto_heal ? heal : diagnose;
   const result = await act(ward, options);
   const { status, repairs, remaining, report } = result;
-  const kept = repairs.filter(({ state }) => state === "kept").map(({ fix }) => fix.summary.en);
+  const kept = keptAmong(repairs).map(({ fix }) => fix.summary.en);
   return { status, repairs: kept, faults: faultsAmong(remaining).map(summary), report, alert: alertOf(ward, result) };
 }
 

@@ -1,4 +1,5 @@
 import { raiseAlert } from "../../review/notify/alerts.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../system/time.ts";
 import type { Ward } from "../patient.ts";
 import { openDesk } from "../repairs/desk.ts";
 import { alertOf } from "./alert.ts";
@@ -9,10 +10,10 @@ import type { Vigil } from "./policy.ts";
 import { createRelayKeeper } from "./relay-keeper.ts";
 
 const EVERY_MS = 3000;
-const SAVE_DATABASES_EVERY_MS = 24 * 3_600_000;
-const RETRY_SAVE_AFTER_MS = 3_600_000;
+const SAVE_DATABASES_EVERY_MS = DAY_MS;
+const RETRY_SAVE_AFTER_MS = HOUR_MS;
 /** A start may still be migrating them. */
-const SERVING_BEFORE_SAVE_MS = 60_000;
+const SERVING_BEFORE_SAVE_MS = MINUTE_MS;
 
 type Chore = (ward: Ward, vigil: Vigil) => Promise<unknown>;
 

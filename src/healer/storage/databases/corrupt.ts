@@ -1,8 +1,10 @@
 import type { Words } from "../../../journal/causes.ts";
+import { openclawCommand } from "../../commands.ts";
 import type { Finding, Fix } from "../../finding.ts";
 import type { Patient } from "../../patient.ts";
+import { joinWords, timeText } from "../../words.ts";
 import type { Database } from "../layout.ts";
-import { sizeText, stopCommand } from "../wording.ts";
+import { sizeText } from "../wording.ts";
 import { type Copy, copiesOf, fits } from "./copies.ts";
 import type { Damage } from "./inspect.ts";
 import { verdictOn } from "./verdicts.ts";
@@ -19,14 +21,14 @@ const HOLDS = {
   },
 };
 const JOBS_MAY_REPEAT: Words = {
-  en: " Jobs that have run since may run again.",
+  en: "Jobs that have run since may run again.",
   zh: "此后已运行过的任务可能会再次运行。",
 };
 const MAY_BE_ANOTHERS: Words = {
-  en: " This install has no record of that backup, so make sure that it is not another profile's.",
+  en: "This install has no record of that backup, so make sure that it is not another profile's.",
   zh: "本安装没有该备份的记录，请确认它不属于其他配置档。",
 };
-const OLD_FILES_STAY: Words = { en: " The damaged files are kept beside it.", zh: "损坏的文件会保留在原目录中。" };
+const OLD_FILES_STAY: Words = { en: "The damaged files are kept beside it.", zh: "损坏的文件会保留在原目录中。" };
 
 const REMOVE_ORPHANS: Fix = {
   summary: {
@@ -44,7 +46,7 @@ export async function corruptFinding(
   isRunning: boolean,
 ): Promise<Finding> {
   const { file, role } = database;
-  const stop = stopCommand(patient.install);
+  const stop = openclawCommand(patient.install, "gateway", "stop");
   // The one kind of orphan that doctor can mend.
   const isForDoctor = damage.hasOnlyOrphans && damage.lost.join() === "task_delivery_state";
   return {
@@ -74,7 +76,7 @@ async function replacements(patient: Patient, database: Database): Promise<Fix[]
   if (role === "quarantine") return [startEmpty];
   const holds = HOLDS[role];
   const restore = (copy: Copy): Fix => {
-    const when = `${new Date(copy.at).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+    const when = timeText(copy.at);
     const size = sizeText(copy.bytes);
     const loss = {
       en: `Every change since ${when} to ${holds.en} is lost.`,
@@ -86,10 +88,15 @@ async function replacements(patient: Patient, database: Database): Promise<Fix[]
         zh: `恢复 ${when} 的副本（${size}）：${copy.file}`,
       },
       actions: [{ do: "database.restore", file, snapshot: copy.file }],
-      needsOwner: joined(loss, role === "global" && JOBS_MAY_REPEAT, copy.isStray && MAY_BE_ANOTHERS, OLD_FILES_STAY),
+      needsOwner: joinWords(
+        loss,
+        role === "global" && JOBS_MAY_REPEAT,
+        copy.isStray && MAY_BE_ANOTHERS,
+        OLD_FILES_STAY,
+      ),
     };
   };
-  const needsOwner = joined(
+  const needsOwner = joinWords(
     { en: `All of this is lost: ${holds.en}.`, zh: `以下内容将全部丢失：${holds.zh}。` },
     OLD_FILES_STAY,
   );
@@ -107,9 +114,4 @@ async function bestCopies(patient: Patient, database: Database): Promise<Copy[]>
     if (!verdict?.damage && fits(verdict?.identity, database, newestVersion(patient, database))) best.push(copy);
   }
   return best;
-}
-
-function joined(...parts: (Words | false | undefined)[]): Words {
-  const sentences = parts.filter((part) => !!part);
-  return { en: sentences.map(({ en }) => en).join(""), zh: sentences.map(({ zh }) => zh).join("") };
 }

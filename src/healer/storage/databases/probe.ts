@@ -1,10 +1,11 @@
 import { existsSync, statSync } from "node:fs";
+import { openclawCommand } from "../../commands.ts";
 import type { Finding, Probe } from "../../finding.ts";
 import { outdatedFinding } from "../../install/outdated.ts";
 import type { Patient } from "../../patient.ts";
 import { type Database, databasesOf } from "../layout.ts";
 import { isGatewayRunning } from "../running.ts";
-import { listOf, stopCommand } from "../wording.ts";
+import { listOf } from "../wording.ts";
 import { snapshotFolder, snapshotsIn } from "./copies.ts";
 import { corruptFinding } from "./corrupt.ts";
 import { type Damage, isCorruption } from "./inspect.ts";
@@ -80,8 +81,8 @@ function indexFinding({ install }: Patient, { file }: Database, damage: Damage, 
     zh: `重建 ${file} 的索引；对话记录和其他数据保持不变${refill.zh}`,
   };
   const advice = {
-    en: `It can be rebuilt with nothing lost once the gateway is stopped. Run \`${stopCommand(install)}\`, then heal again.`,
-    zh: `停止网关后即可无损重建。请运行 \`${stopCommand(install)}\`，然后再次修复。`,
+    en: `It can be rebuilt with nothing lost once the gateway is stopped. Run \`${openclawCommand(install, "gateway", "stop")}\`, then heal again.`,
+    zh: `停止网关后即可无损重建。请运行 \`${openclawCommand(install, "gateway", "stop")}\`，然后再次修复。`,
   };
   return {
     case: isMemory ? "memory-index-damaged" : "database-corrupt",

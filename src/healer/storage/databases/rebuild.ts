@@ -2,10 +2,10 @@ import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Refusal, reasonOf } from "../../../system/refusal.ts";
 import type { Handler } from "../../actions/handler.ts";
+import { openclawCommand } from "../../commands.ts";
 import { hasRoom } from "../disk/space.ts";
 import { databaseAt, realPath } from "../layout.ts";
 import { isInUse } from "../running.ts";
-import { stopCommand } from "../wording.ts";
 import { type Damage, problemsOf } from "./inspect.ts";
 import { bytesOf, quoteName } from "./read.ts";
 import { replaceDatabase } from "./replace.ts";
@@ -36,7 +36,7 @@ export const rebuildIndexes: Handler<"memory.rebuild"> = async ({ file }, patien
     const emptied = derivedOf(identity).filter(({ tables }) => damage.emptied.some((table) => tables.test(table)));
     return replaceDatabase(patient, database, keep, (draft) => rewrite(file, draft, emptied));
   }
-  const stop = `\`${stopCommand(patient.install)}\``;
+  const stop = `\`${openclawCommand(patient.install, "gateway", "stop")}\``;
   const remedy = isBusy
     ? { en: `Run ${stop} first.`, zh: `请先运行 ${stop}。` }
     : { en: "Free enough room for a copy of it first.", zh: "请先腾出足够容纳其副本的空间。" };

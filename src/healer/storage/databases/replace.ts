@@ -1,11 +1,11 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { Refusal } from "../../../system/refusal.ts";
 import type { Keeper } from "../../actions/handler.ts";
+import { openclawCommand } from "../../commands.ts";
 import type { Patient } from "../../patient.ts";
 import { type Database, realPath, SIDE_FILES } from "../layout.ts";
 import { handOver, ownerOf } from "../owner.ts";
 import { isInUse, isOpen } from "../running.ts";
-import { stopCommand } from "../wording.ts";
 import { flush, stampOf } from "./read.ts";
 import { checkDatabase } from "./verdicts.ts";
 
@@ -24,8 +24,8 @@ export async function replaceDatabase(
     const isUsed = database.role === "quarantine" ? isOpen(file) : await isInUse(patient, file);
     if (!isUsed && stampOf(file) === stamp) return;
     throw new Refusal(
-      `${file} is in use, and was left as it is. Run \`${stopCommand(patient.install)}\` first.`,
-      `${file} 正在使用中，未作改动。请先运行 \`${stopCommand(patient.install)}\`。`,
+      `${file} is in use, and was left as it is. Run \`${openclawCommand(patient.install, "gateway", "stop")}\` first.`,
+      `${file} 正在使用中，未作改动。请先运行 \`${openclawCommand(patient.install, "gateway", "stop")}\`。`,
     );
   };
   const removeDraft = (): void => {

@@ -1,0 +1,20 @@
+import type { Install } from "../openclaw/install.ts";
+
+/** For the owner to paste: into a POSIX shell, or on Windows into PowerShell. */
+export function commandLine(argv: string[], platform = process.platform): string {
+  const quoted = (arg: string): string =>
+    `'${platform === "win32" ? arg.replace(/['‘’‚‛]/g, "$&$&") : arg.replaceAll("'", "'\\''")}'`;
+  return argv.map((arg) => (/^[\w+/-][\w@+=:./-]*$/.test(arg) ? arg : quoted(arg))).join(" ");
+}
+
+export function openclawCommand(install: Install, ...args: string[]): string {
+  return commandLine(["openclaw", ...profileOption(install), ...args]);
+}
+
+export function clawmendCommand(install: Install, ...args: string[]): string {
+  return commandLine(["clawmend", ...args, ...profileOption(install)]);
+}
+
+function profileOption({ profile }: Install): string[] {
+  return profile ? ["--profile", profile] : [];
+}
