@@ -30,7 +30,7 @@ const { values: options } = parseArgs({
 });
 const QUIET_MS = Number(options.seconds) * 1000;
 const LOAD = { ...USUAL, protocol: "chat", pace: "burst" };
-const nextBody = requestsOf({ ...LOAD, kilobytes: Number(options.kilobytes) });
+const nextBody = requestsOf({ ...LOAD, kilobytes: Number(options.kilobytes), repeats: false });
 const FRAMES = replyWrites(LOAD);
 const LONG_FRAMES = replyWrites({ ...LOAD, events: Number(options.long) });
 const dispatcher = new Agent();

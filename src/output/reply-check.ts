@@ -1,6 +1,5 @@
 import type { ReplyFault } from "../journal/event.ts";
 import type { Change } from "../protocols/editing/editing.ts";
-import { asObject } from "../protocols/json.ts";
 import type { ReplyEvent } from "../protocols/protocol.ts";
 import type { Reply, Tokens } from "../protocols/reply.ts";
 import type { ModelRequest } from "../protocols/request.ts";
@@ -173,9 +172,8 @@ export class ReplyCheck {
     if (!wrappedUp) return { fault: "truncated" };
 
     const hasMarkup = this.text.end(this.#calls.all.length > 0);
-    const { tools, body } = this.#request;
-    const forbidsCalls = body.tool_choice === "none" || asObject(body.tool_choice).type === "none";
-    const repairs = this.#mayRepair && tools.length > 0 && !forbidsCalls;
+    const { toolNames, forbidsCalls } = this.#request;
+    const repairs = this.#mayRepair && toolNames.length > 0 && !forbidsCalls;
     const ending: Ending = {
       complete: this.complete,
       limited: this.limited,

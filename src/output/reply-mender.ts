@@ -65,9 +65,10 @@ export class ReplyMender {
 
   /** Returns a fault that only the model can mend. */
   repairCalls(ending: Ending, hasMarkup: boolean, live: boolean): Unmendable | undefined {
-    const { body, protocol } = this.#request;
     const { answer, shown, hasAnswer } = this.#text;
     const written = this.#written;
+    if (hasAnswer && !hasMarkup && written.length === 0) return undefined;
+    const { body, protocol } = this.#request;
     const given = written.map((call) => this.#withArguments(call, ending));
     // Text in which the scanner found nothing is not read again.
     const repair =

@@ -28,8 +28,11 @@ const CLOSE_OBJECT = codeOf("}");
 const SPACES: ReadonlySet<unknown> = new Set(Buffer.from(" \t\r\n"));
 const AFTER_VALUE: ReadonlySet<unknown> = new Set([COMMA, CLOSE_LIST, CLOSE_OBJECT]);
 
-/** Weak, so that no conversation stays in memory for its sake. */
-let last: WeakRef<Parsed> | undefined;
+/**
+ * Weak, so that no conversation stays in memory for its sake. A reference for each request would keep them all until
+ * the next full collection.
+ */
+let memory = new WeakRef<{ last?: Parsed }>({});
 const shortcut = new Shortcut();
 
 /**
@@ -42,10 +45,12 @@ export function parseRequest(bytes: Buffer): JsonObject | undefined {
     const json = parseJson(bytes.toString());
     return isObject(json) ? json : undefined;
   }
-  const splitter = new Splitter(bytes, last?.deref());
+  const kept = memory.deref() ?? {};
+  if (!kept.last) memory = new WeakRef(kept);
+  const splitter = new Splitter(bytes, kept.last);
   try {
     const json = splitter.object();
-    last = new WeakRef({ bytes, parts: splitter.parts });
+    kept.last = { bytes, parts: splitter.parts };
     if (splitter.reusedBytes > bytes.length / 2) shortcut.worked();
     else shortcut.missed();
     return json;
@@ -146,11 +151,10 @@ function endOfValue(bytes: Buffer, start: number): number {
 }
 
 function endOfString(bytes: Buffer, opening: number): number {
-  const { length } = bytes;
-  for (let at = opening + 1; at < length; at++) {
-    const byte = bytes[at];
-    if (byte === QUOTE) return at;
-    if (byte === BACKSLASH) at++;
+  for (let at = bytes.indexOf(QUOTE, opening + 1); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
+    let backslashes = 0;
+    while (bytes[at - 1 - backslashes] === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
   }
-  return length;
+  return bytes.length;
 }

@@ -31,7 +31,9 @@ export interface ModelRequest {
   reasoning: string | undefined;
   tools: OfferedTool[];
   toolNames: string[];
+  forbidsCalls: boolean;
   hasStopSequences: boolean;
+  wantsSeveralChoices: boolean;
   /** The answer is to be a JSON object or array. */
   wantsJson: boolean;
   /** The provider itself may change something while it answers, so the request must not be sent twice. */
@@ -53,6 +55,8 @@ export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest 
     reasoning: reasoningOf(body, model),
     tools: offered,
     toolNames: offered.map((tool) => tool.name),
+    forbidsCalls: body.tool_choice === "none" || asObject(body.tool_choice).type === "none",
+    wantsSeveralChoices: Number(body.n) > 1,
     hasStopSequences: [body.stop ?? body.stop_sequences ?? asObject(body.options).stop].flat().some(Boolean),
     wantsJson: wantsJson(body),
     writesRemotely:
@@ -65,6 +69,24 @@ export function readRequest(protocol: Protocol, body: JsonObject): ModelRequest 
         .slice(-RECENT_MESSAGES)
         .flatMap((message) => protocol.readMessage(asObject(message))),
     systemText: () => systemTextOf(protocol, body),
+  };
+}
+
+/** The same request, which holds no conversation in memory until somebody reads it. */
+export function unloaded(request: ModelRequest, parseAgain: () => JsonObject): ModelRequest {
+  const { protocol } = request;
+  let loaded: ModelRequest | undefined;
+  const load = (): ModelRequest => (loaded ??= readRequest(protocol, parseAgain()));
+  return {
+    ...request,
+    get body() {
+      return load().body;
+    },
+    get tools() {
+      return load().tools;
+    },
+    recentHistory: () => load().recentHistory(),
+    systemText: () => load().systemText(),
   };
 }
 

@@ -20,7 +20,7 @@ export async function answerRequest(client: Client, first: Turn): Promise<void> 
 
   const chain = new Chain(first, course);
   const passage: Passage = { chain, course, untilBound: bindContracts(first, course) };
-  if (Number(first.request.body.n) > 1) {
+  if (first.request.wantsSeveralChoices) {
     await passage.untilBound();
     if (course.contracts[0]) return refuseSeveralChoices(client, course.contracts[0].name);
   }

@@ -6,6 +6,7 @@ import { ReplyReader } from "../protocols/reply-reader.ts";
 import { type Failure, transportFailure } from "./failure.ts";
 import type { Headers } from "./headers.ts";
 import { HeldReply } from "./held-reply.ts";
+import { isCrowded } from "./relay.ts";
 import type { Turn } from "./turn.ts";
 import type { UpstreamCall, UpstreamListener } from "./upstream.ts";
 
@@ -53,7 +54,7 @@ export class Attempt implements UpstreamListener {
     this.#turn = turn;
     this.#listener = listener;
     this.check = new ReplyCheck(turn.request, turn.config.runaway, turn.repairs, turn.fromOpenClaw);
-    this.#held = new HeldReply(turn.request.protocol, this.check);
+    this.#held = new HeldReply(turn.request.protocol, this.check, isCrowded(turn.relay));
     this.#reader = new ReplyReader(turn.request.protocol, (event) => this.#onEvent(event));
     this.#call = turn.relay.send(turn.outgoing, this);
   }

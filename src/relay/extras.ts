@@ -33,9 +33,10 @@ export function restoreExtras(request: OutgoingRequest, { route, path, json }: E
   return restored ? withBody(request.headers, restored) : request;
 }
 
-export function withExtras(request: UpstreamRequest, { route }: Target, json: JsonObject): UpstreamRequest {
+export function withExtras(request: UpstreamRequest, { route }: Target, parsed: { body: JsonObject }): UpstreamRequest {
   const { headers, body, path } = request;
-  return route?.extras && body ? { ...request, ...restoreExtras({ headers, body }, { route, path, json }) } : request;
+  if (!route?.extras || !body) return request;
+  return { ...request, ...restoreExtras({ headers, body }, { route, path, json: parsed.body }) };
 }
 
 function withBody(headers: OutgoingRequest["headers"], json: object): OutgoingRequest {

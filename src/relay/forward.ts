@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { protocolOf } from "../protocols/protocols.ts";
-import { readRequest } from "../protocols/request.ts";
+import { readRequest, unloaded } from "../protocols/request.ts";
 import { parseRequest } from "../protocols/request-json.ts";
 import { answerRequest } from "./answer-request.ts";
 import { Client } from "./client.ts";
 import { type Diversion, divert } from "./diversion.ts";
 import { endToEnd } from "./headers.ts";
 import { passThrough } from "./pass-through.ts";
-import type { Relay } from "./relay.ts";
+import { isCrowded, type Relay } from "./relay.ts";
 import { decompressed } from "./request-body.ts";
 import type { Destination } from "./targets.ts";
 import { Turn } from "./turn.ts";
@@ -40,8 +40,12 @@ export async function forward(relay: Relay, incoming: Incoming, response: Server
     delete headers["content-encoding"];
   }
   headers["accept-encoding"] = "identity";
-  const errand = { target, outgoing, request: readRequest(protocol, json) };
+  const read = readRequest(protocol, json);
+  const request = isCrowded(relay) ? unloaded(read, () => parseRequest(plain ?? body) ?? {}) : read;
   const diverted = diversion && divert(diversion, target, outgoing);
   const client = new Client(response, protocol);
-  await answerRequest(client, new Turn(relay, { ...errand, ...diverted }, client));
+  const turn = new Turn(relay, { target, outgoing, request, ...diverted }, client);
+  relay.openRequests++;
+  // An `await` would hold on to all that has been parsed here.
+  return answerRequest(client, turn).finally(() => relay.openRequests--);
 }

@@ -10,10 +10,11 @@ export class HeldReply {
   readonly #check: ReplyCheck;
   #held: Buffer[] = [];
   /** Rewriting goes on from these, if it comes to that. */
-  readonly #passed = new KeptBytes();
+  readonly #passed: KeptBytes;
   #rewriter: StreamRewriter | undefined;
 
-  constructor(protocol: Protocol, check: ReplyCheck) {
+  constructor(protocol: Protocol, check: ReplyCheck, isCrowded = false) {
+    this.#passed = new KeptBytes(isCrowded);
     this.#protocol = protocol;
     this.#check = check;
   }

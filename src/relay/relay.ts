@@ -19,4 +19,13 @@ export interface Relay {
   habits: HabitBook;
   outages: Outages;
   runs: Runs;
+  /** Model requests that are being answered. */
+  openRequests: number;
+}
+
+/** Up to this many open requests, time counts for more than memory. */
+const ROOMY = 100;
+
+export function isCrowded({ openRequests }: Relay): boolean {
+  return openRequests > ROOMY;
 }

@@ -88,6 +88,7 @@ export async function startRelay(options: RelayOptions): Promise<RunningRelay> {
     habits,
     outages: new Outages(),
     runs: new Runs(store),
+    openRequests: 0,
   };
   await Promise.race([habits.load(), sleep(LOAD_HABITS_MS, undefined, { ref: false })]);
   const answerHealth = createHealth(relay, keyring, () => routes.now().list.map((route) => route.id));

@@ -42,6 +42,7 @@ export function standaloneModels({
     habits: new HabitBook(store),
     outages: new Outages(),
     runs: new Runs(store),
+    openRequests: 0,
   };
 
   function find(choice: ModelChoice | undefined): Place {

@@ -83,7 +83,7 @@ export class Turn {
     this.errand = errand;
     this.target = target;
     this.request = request;
-    this.outgoing = withExtras(outgoing, target, request.body);
+    this.outgoing = withExtras(outgoing, target, request);
     this.client = client;
     this.first = first ?? this;
     this.model = `${target.provider}/${request.model.slice(0, LONGEST_MODEL_NAME)}`;
@@ -123,7 +123,7 @@ export class Turn {
     const { request, outgoing, target } = this.errand;
     const json = withFollowUp(request.protocol, request.body, followUp);
     this.lastFollowUp = followUp;
-    this.outgoing = withExtras({ ...outgoing, body: Buffer.from(JSON.stringify(json)) }, target, json);
+    this.outgoing = withExtras({ ...outgoing, body: Buffer.from(JSON.stringify(json)) }, target, { body: json });
   }
 
   get fromOpenClaw(): boolean {
