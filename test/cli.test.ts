@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -58,6 +58,14 @@ describe("serve", () => {
     await vi.waitUntil(() => provider.exchanges.length > 0, 10_000);
     expect((await relay.stop()).exitCode).toBe(0);
     expect(await asked).toMatchObject({ status: 200, broken: false });
+  });
+
+  test("leaves all that was stored in the one file when it stops", async () => {
+    const home = temporaryHome();
+    const relay = await serve(home, []);
+    expect((await clawmend(home, ["run", "--key", "a", "--", process.execPath, "-v"])).exitCode).toBe(0);
+    await relay.stop();
+    expect(readdirSync(home).filter((name) => /-(wal|shm)$/.test(name))).toEqual([]);
   });
 
   test("picks up a changed config, and under OpenClaw starts on a bad one", async () => {

@@ -97,7 +97,9 @@ async function start(options: ServeOptions, log: ServeLog): Promise<void> {
   function stop(why: string, drainMs: number): void {
     log.info("stopping", why);
     stopping.abort();
-    const ended = Promise.allSettled([relay.close(drainMs), ...chores]);
+    // The last connection to close moves SQLite's log into its file, which is all that people copy.
+    const close = (): Promise<unknown> => Promise.allSettled([ledger.close(), store.close()]);
+    const ended = Promise.allSettled([relay.close(drainMs), ...chores]).then(close);
     void Promise.race([ended, sleep(drainMs + LAST_WRITES_MS)]).then(() => process.exit());
   }
   onSignal((name) => stop(name, name === "SIGTERM" ? DRAIN_MS : 0));

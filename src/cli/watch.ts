@@ -36,11 +36,12 @@ export async function watchCommand({ profile, managed = false, json = false }: W
   const config = followFile(configPath(home), () => loadConfig(home), salvageConfig(home), warn).recent;
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
-  const notifying = keepNotifying({ home, store: createLazyStore(home), config, warn, signal: stopping.signal });
+  const store = createLazyStore(home);
+  const notifying = keepNotifying({ home, store, config, warn, signal: stopping.signal });
   const ward = () => ({ home, install, settings: config().healer, env: process.env });
   keepMemoryLow();
   await keepWatch({ ward, folder, isManaged: managed, log, stopping });
-  await Promise.race([notifying, sleep(LET_GO_MS)]);
+  await Promise.race([notifying.then(store.close), sleep(LET_GO_MS)]);
   // A chore may still be waiting for a lock or an answer.
   process.exit();
 }
