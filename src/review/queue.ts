@@ -131,6 +131,20 @@ export async function listItems(
   );
 }
 
+/** The newest, oldest first, and a count that stops at `mostCounted`. Neither takes longer in a long queue. */
+export async function newestOpenItems(
+  store: Store,
+  limit: number,
+  mostCounted: number,
+): Promise<{ items: ReviewItem[]; count: number }> {
+  // No open item has been acted on. To say so lets SQLite read the index in the order of the ids.
+  const open = store.selectFrom("review_items").where("status", "=", "open").where("acted_at", "is", null);
+  const rows = await open.selectAll().orderBy("id", "desc").limit(limit).execute();
+  const counted = store.selectFrom(open.select("id").limit(mostCounted).as("counted"));
+  const { count } = await counted.select(store.fn.countAll().as("count")).executeTakeFirstOrThrow();
+  return { items: rows.reverse().map(fromRow), count: Number(count) };
+}
+
 export function countOpenItems(store: Store): Promise<number> {
   return countItems(store, "open");
 }

@@ -6,13 +6,17 @@ import { oneLine } from "../../journal/one-line.ts";
 import { ownerChats } from "../../openclaw/owner-chats.ts";
 import { candidatesInChat, textInChat } from "../../output/held/chat.ts";
 import { readHeld } from "../../output/held/held.ts";
-import { chatText, digestOf } from "../../review/digest.ts";
+import { chatText, digestOf, FULL_DETAIL } from "../../review/digest.ts";
 import { kindOf } from "../../review/item.ts";
-import { findItem, itemsToTell, listItems, markTold } from "../../review/queue.ts";
+import { findItem, itemsToTell, markTold, newestOpenItems } from "../../review/queue.ts";
 import type { CommandContext, HostConfig, PluginApi } from "../host.ts";
 
 const COMMAND = "/clawmend";
-const MOST_LISTED = 1000;
+const MOST_COUNTED = 1000;
+const UNCOUNTED = {
+  en: `Only the newest ${MOST_COUNTED} were counted, so there may be more.`,
+  zh: `只统计了最新的 ${MOST_COUNTED} 项，实际可能更多。`,
+};
 const LONGEST_EVIDENCE = 600;
 const USAGE = `${COMMAND} list | show N | approve N [K] | reject N`;
 /** A phone turns `--` into a dash. */
@@ -59,11 +63,7 @@ async function reply(
   const [, action = "", number, pick] = TYPED.exec(typed) ?? [undefined, "?"];
   const ledger = await lazy.get();
   await sweepWithoutLooking(ledger);
-  if (number === undefined) {
-    if (action !== "" && action !== "list") return USAGE;
-    const items = await listItems(ledger.store, "open", MOST_LISTED);
-    return items.length > 0 ? digestOf(items, COMMAND) : "Nothing waits for review.";
-  }
+  if (number === undefined) return action === "" || action === "list" ? list(ledger) : USAGE;
   const id = Number(number);
   const verdict = Object.hasOwn(VERDICTS, action) ? VERDICTS[action as keyof typeof VERDICTS] : undefined;
   if (pick !== undefined && verdict !== "approved") return USAGE;
@@ -73,6 +73,14 @@ async function reply(
   const { item, next, accepted } = await giveVerdict(ledger, decision, home);
   const done = `#${id} ✓ ${next[item.language]}`;
   return accepted ? `${done}\n${textInChat(accepted.text, id, item.language)}` : done;
+}
+
+async function list({ store }: Ledger): Promise<string> {
+  const { items, count } = await newestOpenItems(store, FULL_DETAIL.mostByTitle, MOST_COUNTED);
+  const newest = items.at(-1);
+  if (!newest) return "Nothing waits for review.";
+  const digest = digestOf(items, COMMAND, { count });
+  return count < MOST_COUNTED ? digest : `${digest}\n${UNCOUNTED[newest.language]}`;
 }
 
 async function show(ledger: Ledger, home: string, id: number): Promise<string> {
