@@ -22,8 +22,8 @@ export function createBackground(home: string, log: (message: string) => void): 
   let last: Promise<unknown> = Promise.resolve();
 
   function warn(what: string, error: unknown): void {
-    if (Date.now() - (warnedAt.get(what) ?? -Infinity) < WARN_EVERY_MS) return;
-    warnedAt.set(what, Date.now());
+    if (performance.now() - (warnedAt.get(what) ?? -Infinity) < WARN_EVERY_MS) return;
+    warnedAt.set(what, performance.now());
     log(`clawmend could not ${what}: ${messageOf(error)}. See \`clawmend status\`.`);
   }
 

@@ -48,7 +48,7 @@ function register(api: PluginApi): void {
     runs.onModelCall(runId);
   });
   registerReviewCommand(api, ledger, home);
-  registerService(api, background, createUpkeep(guard, home, jobs.scheduler), tellWatch);
+  registerService(api, home, background, createUpkeep(guard, jobs.scheduler), tellWatch);
   api.lifecycle.registerRuntimeLifecycle({
     id: "clawmend",
     dispose: async () => void (await Promise.all([background.close(), ledger.close()])),

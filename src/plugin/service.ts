@@ -1,8 +1,9 @@
 import { EventEmitter, on } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findHome } from "../config/home.ts";
 import { leaveSignOfLife } from "../openclaw/status/sign-of-life.ts";
+import { doubtedMs } from "../store/doubted-time.ts";
 import { pruneRuns } from "../store/runs.ts";
+import { nowOf } from "../store/vantage.ts";
 import { DAY_MS, HOUR_MS } from "../system/time.ts";
 import type { Background } from "./background.ts";
 import type { Upkeep } from "./effects/upkeep.ts";
@@ -22,7 +23,13 @@ const PRUNE_EVERY_MS = HOUR_MS;
 const KEEP_RUNS_MS = 3 * DAY_MS;
 
 /** What lasts as long as the gateway. OpenClaw starts it in one copy of the plugin only. */
-export function registerService(api: PluginApi, background: Background, upkeep: Upkeep, tellWatch: TellWatch): void {
+export function registerService(
+  api: PluginApi,
+  home: string,
+  background: Background,
+  upkeep: Upkeep,
+  tellWatch: TellWatch,
+): void {
   const { runtime } = api;
   const messages = new EventEmitter().setMaxListeners(0);
   let stop = (): void => {};
@@ -43,8 +50,11 @@ export function registerService(api: PluginApi, background: Background, upkeep: 
     await tellChannel(runtime, run, notice, sent).catch((error) => background.warn("send a cause to a chat", error));
   }
 
+  /** Without its note, the retry of a job would get a new scope and make its writes again. */
   function prune(): void {
-    void background.withStore("prune old runs", (store) => pruneRuns(store, Date.now() - KEEP_RUNS_MS));
+    void background.withStore("prune old runs", (store) =>
+      pruneRuns(store, nowOf(store) - KEEP_RUNS_MS - doubtedMs(home)),
+    );
   }
 
   api.registerService({
@@ -66,7 +76,7 @@ export function registerService(api: PluginApi, background: Background, upkeep: 
         clearInterval(pruning);
         unsubscribe();
       };
-      leaveSignOfLife(api.pluginConfig?.home ?? findHome(), stopping.signal);
+      leaveSignOfLife(home, stopping.signal);
       prune();
       void upkeep.run(stopping.signal);
       const started = keepRelay(runtime, stopping.signal, (error) => background.warn("start its relay", error));

@@ -27,8 +27,8 @@ export interface Upkeep {
   run(signal: AbortSignal): Promise<void>;
 }
 
-export function createUpkeep(guard: Guard, home: string, scheduler: () => Scheduler | undefined): Upkeep {
-  const { runtime } = guard;
+export function createUpkeep(guard: Guard, scheduler: () => Scheduler | undefined): Upkeep {
+  const { runtime, home } = guard;
   const silentEnds = watchSilentEnds(runtime);
 
   async function settleOwn(ledger: Ledger): Promise<void> {
