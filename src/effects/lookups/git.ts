@@ -1,8 +1,8 @@
+import { isObjectId } from "../recognise/programs/git-repository.ts";
 import { type Git, gitIn } from "./git-program.ts";
 import type { Finding, GitLookup, LookOptions, Sought } from "./lookup.ts";
 import { describeExit } from "./program.ts";
 
-const OBJECT_ID = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 const UNNAMED = "clawmend-look-up";
 
 export async function lookInGit(lookup: GitLookup, sought: Sought, options: LookOptions): Promise<Finding> {
@@ -11,7 +11,7 @@ export async function lookInGit(lookup: GitLookup, sought: Sought, options: Look
     throw new Error("the push does not name one remote, source and ref");
   }
   const git = await gitIn(cwd, options);
-  const pushed = OBJECT_ID.test(source) ? source : await resolve(git, source);
+  const pushed = isObjectId(source) ? source : await resolve(git, source);
   if (!pushed) throw new Error(`${source} is no longer in the repository`);
 
   const findings: Finding[] = [];
@@ -78,5 +78,5 @@ async function lookAt(git: Git, place: string, ref: string, pushed: string): Pro
 
 async function resolve(git: Git, revision: string): Promise<string | undefined> {
   const { stdout } = await git.local("rev-parse", "--verify", "--quiet", revision);
-  return OBJECT_ID.test(stdout) ? stdout : undefined;
+  return isObjectId(stdout) ? stdout : undefined;
 }

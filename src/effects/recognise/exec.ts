@@ -3,10 +3,10 @@ import { type CallContext, MOST_WRITES, type Recognised, type ToolCall } from ".
 import { type FoundWrite, withNeighbourSigns, withTwinSigns } from "./neighbours.ts";
 import { programWrites } from "./programs/programs.ts";
 import { reachMarks } from "./reach-marks.ts";
+import { simpleCommands } from "./shell/commands.ts";
 import type { ShellCommand } from "./shell/place.ts";
 import { asArguments, withAdditions } from "./shell/rewrite.ts";
 import { Scope } from "./shell/scope.ts";
-import { simpleCommands } from "./shell/walk.ts";
 import type { CommandWrite } from "./simple-command.ts";
 
 export function commandsOf(params: ToolCall["params"], context: Pick<CallContext, "cwd" | "env">): ShellCommand[] {

@@ -3,22 +3,20 @@ import type { FileOperations } from "../../config/schema.ts";
 import type { Words } from "../../journal/causes.ts";
 import { writeEvent } from "../../journal/journal.ts";
 import { notePart } from "../../journal/timeline/parts.ts";
-import { asString } from "../../protocols/json.ts";
-import { hashOf } from "../hash.ts";
 import { atomically, type Ledger } from "../ledger.ts";
 import type { Scope } from "../operation.ts";
 import type { ToolCall } from "../recognise/call.ts";
-import { canonicalJson } from "../recognise/canonical.ts";
-import { LONGEST_CALL, LONGEST_LINE, storedText } from "../stored-text.ts";
+import { LONGEST_LINE, storedText } from "../stored-text.ts";
 import type { Entry } from "../trash/entry.ts";
 import { keep, type Original } from "../trash/keep.ts";
 import { foldersOf } from "../trash/paths.ts";
 import { MB, sizeText } from "../trash/size.ts";
+import { summaryOf } from "../trash/summary.ts";
 import { workOf } from "../work.ts";
 import type { Write } from "../write.ts";
+import { actionOf, hashOfCall, textOf } from "./action.ts";
 import { admitAction, spendApproval } from "./admit.ts";
-import type { Action } from "./held.ts";
-import { deleteEvidence, deleteSummary, partOfHeldMessage, REASONS, unaskedMessage, waitMessage } from "./messages.ts";
+import { deleteSummary, partOfHeldMessage, REASONS, unaskedMessage, waitMessage } from "./messages.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 import { physical } from "./targets/disk.ts";
 import type { Ground, Targets } from "./targets/targets.ts";
@@ -138,12 +136,10 @@ async function record(
 ): Promise<void> {
   await spendApproval(ledger, hashOfCall(call));
   if (!entry) return;
-  const { id: run, cause } = entry;
-  const files = entry.files.filter(({ type }) => type !== "folder");
-  const detail = { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
+  const { id: run, cause, count: files, bytes } = summaryOf(entry);
   const work = workOf(await scope(ledger));
   await atomically(ledger, async ({ store, now }) => {
-    await writeEvent(store, { at: now(), part: "guard", run, class: cause, action: "keep", detail });
+    await writeEvent(store, { at: now(), part: "guard", run, class: cause, action: "keep", detail: { files, bytes } });
     await notePart(store, run, work);
   });
 }
@@ -156,54 +152,4 @@ function fitting(originals: readonly Original[], roomBytes: number): Original[] 
     left -= bytes;
     return true;
   });
-}
-
-function actionOf(call: SensitiveCall, survey: Survey, reason: Words, scope: Scope): Action {
-  const { files, bytes, isCut, unknown } = survey;
-  const kind = reason === REASONS.send ? "send" : "delete";
-  const roots = [...survey.roots.map(({ path }) => path), ...unknown].map((path) => hashOf(path).slice(0, 10));
-  const sentTo = call.sends.map(({ target }) => target);
-  // Two unknown targets may be spelt alike, so only the very same call counts as the same.
-  const aim =
-    kind === "send"
-      ? [scope.id, sentTo]
-      : unknown.length > 0 || roots.length === 0
-        ? hashOfCall(call)
-        : [roots, sentTo];
-  const effect = call.sends.map(({ intent, target }) => `${intent} ${target}`).join(", ");
-  return {
-    kind,
-    call: hashOfCall(call),
-    aim: hashOf(JSON.stringify(aim)),
-    footprint: { roots, files, bytes, isCut },
-    evidence: {
-      task: storedText(scope.task, LONGEST_LINE),
-      ...(effect && { effect: storedText(effect, LONGEST_LINE) }),
-      call: textOf(call),
-      reason: reason[scope.language],
-      ...(kind === "delete" && deleteEvidence(survey, scope.language)),
-    },
-  };
-}
-
-/** Without what only says how long to wait for it. */
-function hashOfCall({ tool, params, ground, sends }: SensitiveCall): string {
-  const { command, workdir, env, node } = params;
-  const sent = sends.map(({ intent, target, payload }) => [intent, target, payload]);
-  const given =
-    tool === "exec"
-      ? { command: asString(command).trim(), workdir: workdir || "", env: env || {}, node: node || "" }
-      : sent.length > 0
-        ? {}
-        : params;
-  return hashOf(canonicalJson([tool, given, sent, ground.cwd ?? "", ground.host ?? ""]));
-}
-
-function textOf({ tool, params }: ToolCall): string {
-  const { command, workdir, path, input } = params;
-  if (tool === "exec")
-    return storedText(asString(command) + (workdir ? `\n# workdir: ${asString(workdir)}` : ""), LONGEST_CALL);
-  // Not as JSON, whose escapes would hide a secret in a patch from the redaction.
-  const plain = tool === "write" ? path : tool === "apply_patch" ? (input ?? command) : undefined;
-  return storedText(`${tool} ${asString(plain) || JSON.stringify(params)}`, LONGEST_CALL);
 }

@@ -1,13 +1,12 @@
+import { wordSet } from "../../effects/recognise/word-list.ts";
 import type { Write } from "../../effects/write.ts";
 import { asString } from "../../protocols/json.ts";
 import type { ToolCallEvent } from "../host.ts";
 
-const CHANGES_NOTHING = new Set(
-  "read ls find glob grep process web_fetch web_search x_search memory_get memory_search view_image pdf message".split(
-    " ",
-  ),
+const CHANGES_NOTHING = wordSet(
+  "read ls find glob grep process web_fetch web_search x_search memory_get memory_search view_image pdf message",
 );
-const EDITS = new Set(["write", "edit", "apply_patch"]);
+const EDITS = wordSet("write edit apply_patch");
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|c|cc|cpp|swift|exs?|vue|svelte|sql|prisma)$/i;
 const LOOPBACK_URL = /^(?:https?:\/\/)?(?:127\.0\.0\.1|localhost|\[::1\]|0\.0\.0\.0)(?:[:/]|$)/;
 

@@ -1,26 +1,23 @@
 import { resolve } from "node:path";
-import type { AndOr, Case, For, If, Statement, SyntaxNode, While } from "unbash";
-import { type Expansion, expandArguments, expandWord } from "../../recognise/shell/expand.ts";
+import type { SyntaxNode } from "unbash";
+import type { Expansion } from "../../recognise/shell/expand.ts";
 import { readSmallFile } from "../../recognise/shell/files.ts";
 import type { Input, Place } from "../../recognise/shell/place.ts";
 import type { Output } from "../../recognise/shell/redirects.ts";
 import type { Start } from "../../recognise/shell/run.ts";
-import { Scope } from "../../recognise/shell/scope.ts";
+import type { Scope } from "../../recognise/shell/scope.ts";
 import { Walk } from "../../recognise/shell/walk.ts";
 import type { Argument } from "../../recognise/simple-command.ts";
 import { followBuiltin } from "./builtins.ts";
 import type { Command } from "./command.ts";
-import { both, either, expressionHolds, type Look, not, type Truth } from "./conditions.ts";
+import { expressionHolds, type Look, not, type Truth } from "./conditions.ts";
 import { type Disk, literal } from "./disk.ts";
-import { globMatcher } from "./glob.ts";
+import { followCase, followChain, followFor, followIf, followList, followWhile } from "./flow.ts";
 import { FRESH_FILE } from "./printers.ts";
 import { followProgram } from "./programs.ts";
-import { evaluate, fieldsOf, patternOf } from "./words.ts";
+import { evaluate, fieldsOf } from "./words.ts";
 
 const SILENCE = literal("");
-/** For a loop that reads no input, such as one over a script's options. */
-const MOST_ROUNDS = 20;
-const ONLY_TESTS = /^(!\s*)?(\[|test\b|grep\b)/;
 
 /**
  * The ledger's walk, with the files in view: it knows what a glob matches and how most conditions come out.
@@ -37,7 +34,8 @@ export class FileWalk extends Walk {
   readonly globbing = { hidden: false, ignoresCase: false };
   /** How often a program was taken to print more than it may. */
   #widenings = 0;
-  #status: Truth;
+  /** How the latest node came out. */
+  status: Truth;
   #foreseen: { status?: Truth; depth: number } | undefined;
 
   constructor(disk: Disk, readsOutput: boolean) {
@@ -57,33 +55,33 @@ export class FileWalk extends Walk {
 
   override node(node: SyntaxNode, place: Place): Input | undefined {
     this.disk.step();
-    this.#status = undefined;
+    this.status = undefined;
     switch (node.type) {
       case "Script":
       case "CompoundList":
-        return this.#list(node.commands, place);
+        return followList(this, node.commands, place);
       case "AndOr":
-        return this.#chain(node, place);
+        return followChain(this, node, place);
       case "TestCommand":
-        this.#status = expressionHolds(node.expression, this.expansion(place), this.look(place.scope));
+        this.status = expressionHolds(node.expression, this.expansion(place), this.look(place.scope));
         return SILENCE;
       case "Command": {
         this.#foreseen = undefined;
         const printed = super.node(node, place);
-        this.#status = this.#foreseenAt(place.depth);
+        this.status = this.#foreseenAt(place.depth);
         return printed;
       }
       case "Pipeline": {
         const printed = super.node(node, place);
         const isNegated = node.prefixes.some(({ type }) => type === "Negation");
-        this.#status = node.commands.length > 1 ? undefined : isNegated ? not(this.#status) : this.#status;
+        this.status = node.commands.length > 1 ? undefined : isNegated ? not(this.status) : this.status;
         return printed;
       }
       case "Statement":
         return super.node(node, place);
       default: {
         const printed = this.#compound(node, place);
-        this.#status = undefined;
+        this.status = undefined;
         return printed;
       }
     }
@@ -152,13 +150,13 @@ export class FileWalk extends Walk {
   #compound(node: SyntaxNode, place: Place): Input | undefined {
     switch (node.type) {
       case "If":
-        return void this.#if(node, place);
+        return void followIf(this, node, place);
       case "Case":
-        return void this.#case(node, place);
+        return void followCase(this, node, place);
       case "For":
-        return void this.#for(node, place);
+        return void followFor(this, node, place);
       case "While":
-        return void this.#while(node, place);
+        return void followWhile(this, node, place);
       case "ArithmeticCommand":
       case "ArithmeticFor": {
         const head = place.source.slice(node.pos, node.type === "ArithmeticFor" ? node.body.pos : node.end);
@@ -168,122 +166,6 @@ export class FileWalk extends Walk {
       default:
         return super.node(node, place);
     }
-  }
-
-  #list(statements: readonly Statement[], place: Place): Input | undefined {
-    const printed: (Input | undefined)[] = [];
-    for (const statement of statements) {
-      if (this.leaving.has(place.scope)) break;
-      printed.push(this.node(statement, { ...place, successShows: false }));
-      const isFailedCd =
-        this.#status === false && place.source.startsWith("cd ", statement.pos) && statement.command.type === "Command";
-      if (isFailedCd && place.scope.exitsOnError && !place.repeats) this.leaving.set(place.scope, "exit");
-    }
-    return together(printed);
-  }
-
-  #chain({ commands, operators }: AndOr, outer: Place): Input | undefined {
-    const textAt = (at: number): string => outer.source.slice(commands[at]?.pos, commands[at]?.end);
-    const printed: (Input | undefined)[] = [];
-    let status: Truth = true;
-    for (const [at, command] of commands.entries()) {
-      const isOr = operators[at - 1] === "||";
-      if (status === isOr || this.leaving.has(outer.scope)) continue;
-      const successShows = operators[at] === "&&" || (operators[at] === "||" && /exit|return|die/.test(textAt(at + 1)));
-      const place = { ...outer, successShows };
-      // Other programs are taken to succeed, so that a `cd` or an assignment after them counts.
-      const isBranch = status === undefined && (isOr || ONLY_TESTS.test(textAt(at - 1)));
-      printed.push(isBranch ? this.#maybe(command, place) : this.node(command, place));
-      if (status === undefined) this.leaving.delete(outer.scope);
-      status = (isOr ? either : both)(status, this.#status);
-    }
-    this.#status = status;
-    return together(printed);
-  }
-
-  #if({ clause, then, elif, else: otherwise }: If, place: Place): void {
-    const arms = [{ clause, body: then }, ...elif.map((arm) => ({ clause: arm.clause, body: arm.then }))];
-    this.#choose(
-      [
-        ...arms.map((arm) => ({ body: arm.body, holds: () => this.#holds(arm.clause, place) })),
-        ...(otherwise ? [{ body: otherwise, holds: () => true }] : []),
-      ],
-      place,
-    );
-  }
-
-  #case({ word, items }: Case, place: Place): void {
-    const expansion = this.expansion(place);
-    const { text, known } = expandWord(word, expansion);
-    const isPlain = known && items.every(({ terminator = ";;" }) => terminator === ";;");
-    const holds = ({ pattern }: Case["items"][number]): Truth =>
-      pattern
-        .map((one) => patternOf(one, expansion))
-        .map((one) => (isPlain && one.known ? globMatcher(one.text).test(text) : undefined))
-        .reduce(either, false);
-    this.#choose(
-      items.map((item) => ({ body: item.body, holds: () => holds(item) })),
-      place,
-    );
-  }
-
-  /** Takes the first arm that holds, and every arm before it that may. */
-  #choose(arms: readonly { body: SyntaxNode; holds(): Truth }[], place: Place): void {
-    let isSure = true;
-    for (const { body, holds } of arms) {
-      const truth = holds();
-      if (truth === false) continue;
-      isSure &&= truth === true;
-      if (isSure) this.node(body, place);
-      else this.#maybe(body, place);
-      if (truth) return;
-    }
-  }
-
-  #for({ name, wordlist, body }: For, place: Place): void {
-    const items =
-      wordlist?.flatMap((word) => expandArguments(word, this.expansion(place))) ?? place.scope.get("@") ?? [];
-    for (const item of items) {
-      place.scope.set(name.value, [item]);
-      if (!item.known) this.#repeat(body, place);
-      else if (!this.#round(body, place)) return;
-    }
-  }
-
-  #while({ kind, clause, body }: While, place: Place): void {
-    const reads = /\bread\b/.test(place.source.slice(clause.pos, clause.end));
-    for (let round = 0; reads || round < MOST_ROUNDS; round++) {
-      const holds = this.#holds(clause, place);
-      if (holds === undefined) break;
-      if (holds !== (kind === "while") || !this.#round(body, place)) return;
-    }
-    this.#repeat(body, place);
-  }
-
-  /** Whether the loop goes on. */
-  #round(body: SyntaxNode, place: Place): boolean {
-    this.node(body, place);
-    const leaving = this.leaving.get(place.scope);
-    if (leaving === "break" || leaving === "continue") this.leaving.delete(place.scope);
-    return leaving === undefined || leaving === "continue";
-  }
-
-  /** The second round no longer knows what the first has changed. */
-  #repeat(body: SyntaxNode, place: Place): void {
-    this.#maybe(body, place);
-    this.#maybe(body, place);
-  }
-
-  #holds(clause: SyntaxNode, place: Place): Truth {
-    // `repeats` keeps `set -e` from acting on a condition.
-    this.node(clause, { ...place, repeats: true });
-    return this.#status;
-  }
-
-  #maybe(node: SyntaxNode, place: Place): undefined {
-    const scope = new Scope(place.scope);
-    this.node(node, { ...place, scope });
-    if (this.leaving.get(scope) !== "exit") place.scope.absorb(scope, false);
   }
 
   /** Once the call has changed files, what is there now says nothing. */
@@ -305,9 +187,4 @@ export class FileWalk extends Walk {
     if (this.#written.has(resolve(path))) return this.#written.get(resolve(path));
     return this.disk.stat(path, true) || this.changes ? readSmallFile(path) : "";
   }
-}
-
-function together(printed: readonly (Input | undefined)[]): Input | undefined {
-  if (printed.length === 1) return printed[0];
-  return printed.every((one) => one?.known) ? literal(printed.map((one) => one?.text).join("")) : undefined;
 }

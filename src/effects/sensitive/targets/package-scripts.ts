@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { asObject, asString } from "../../../protocols/json.ts";
+import { asObject, asString, parseJson } from "../../../protocols/json.ts";
 import { PACKAGE_MANAGERS } from "../../recognise/programs/tasks.ts";
 import { readSmallFile } from "../../recognise/shell/files.ts";
 import { Scope } from "../../recognise/shell/scope.ts";
@@ -25,7 +25,8 @@ export function packageScript(
   const start = resolve(cwd, values("C", "prefix", "dir", "cwd")[0]?.text ?? ".");
   for (const folder of [start, ...foldersOf(start)]) {
     const manifest = readSmallFile(join(folder, "package.json"));
-    if (manifest !== undefined) return { code: scriptIn(manifest, name), folder };
+    if (manifest !== undefined)
+      return { code: asString(asObject(asObject(parseJson(manifest)).scripts)[name]), folder };
   }
   return undefined;
 }
@@ -40,12 +41,4 @@ export function followPackageScript(walk: FileWalk, { program, args, environment
   disk.overlooks = "all";
   walk.code(script.code, { ...place, scope, embedding: undefined, repeats: false, depth: place.depth + 1 });
   disk.overlooks = overlooks;
-}
-
-function scriptIn(manifest: string, name: string): string {
-  try {
-    return asString(asObject(JSON.parse(manifest).scripts)[name]);
-  } catch {
-    return "";
-  }
 }

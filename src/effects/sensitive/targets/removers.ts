@@ -19,18 +19,8 @@ export const REMOVERS = new Map<string, Reader>([
 export const OVERWRITERS = new Map<string, Reader>([
   ...["mv", "cp", "install", "ln"].map((name) => [name, place] as const),
   ["truncate", (command) => overwrite(command, getopt(command.args, "s r size reference").operands)],
-  [
-    "tee",
-    (command) => overwrite(command, getopt(command.args).has("a", "append") ? [] : getopt(command.args).operands),
-  ],
-  [
-    "dd",
-    (command) =>
-      overwrite(
-        command,
-        command.args.flatMap((arg) => (arg.text.startsWith("of=") ? { ...arg, text: arg.text.slice(3) } : [])),
-      ),
-  ],
+  ["tee", tee],
+  ["dd", dd],
 ]);
 
 function rm({ args, disk, environment }: Command): void {
@@ -62,6 +52,19 @@ function rimraf({ args, disk, environment }: Command): void {
     const matches = operand.known && isGlob(operand.text) ? expandGlob(disk, environment, operand.text) : undefined;
     for (const target of matches?.map(literal) ?? [operand]) disk.delete(environment, target, "tree");
   }
+}
+
+function tee(command: Command): void {
+  const { operands, has } = getopt(command.args);
+  if (!has("a", "append")) overwrite(command, operands);
+}
+
+function dd(command: Command): void {
+  const outputs = command.args.filter(({ text }) => text.startsWith("of="));
+  overwrite(
+    command,
+    outputs.map(({ text, known }) => ({ text: text.slice("of=".length), known })),
+  );
 }
 
 function overwrite({ disk, environment }: Command, files: readonly Argument[]): void {
