@@ -1,11 +1,11 @@
 import { hash, randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { ensureHome } from "../config/home.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { tryLock } from "../system/file-lock.ts";
+import { writeWhole } from "../system/write-whole.ts";
 import { ROLES, type Role, TOKENS_FILE } from "./roles.ts";
 
 const PREFIX = "clawmend_";
@@ -109,5 +109,5 @@ function change(home: string, edit: (tokens: StoredToken[]) => StoredToken[], wa
   using lock = tryLock(`${file}.lock`, waitMs);
   if (!lock) throw new Error("Another command is changing the tokens. Nothing was changed; try again.");
   const text = `${JSON.stringify({ version: 1, tokens: edit(readTokens(home)) }, null, 2)}\n`;
-  writeFileAtomic.sync(file, text, { mode: 0o600 });
+  writeWhole(file, text, { mode: 0o600 });
 }

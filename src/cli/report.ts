@@ -26,7 +26,7 @@ export async function report(item: number | undefined, options: ReportOptions): 
   try {
     writeFileSync(file, html, { mode: 0o600 });
   } catch (error) {
-    throw new Error(`The report cannot be saved: ${(error as Error).message}`);
+    throw new Error(`The report cannot be saved as ${file}: ${(error as Error).message}`);
   }
   print(options, { file }, () => [file]);
 }

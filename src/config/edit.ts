@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeWhole } from "../system/write-whole.ts";
 import { ensureHome } from "./home.ts";
 import { configPath, parseConfig } from "./load.ts";
 import { withoutSecrets } from "./notifications.ts";
@@ -58,7 +58,7 @@ export function writeSetting(home: string, key: string, value: string): void {
     throw new UsageError(`${(error as Error).message}\nNothing was changed.`);
   }
   ensureHome(home);
-  writeFileAtomic.sync(file, edited, { mode: 0o600 });
+  writeWhole(file, edited, { mode: 0o600 });
 }
 
 function withSetting(original: string, file: string, key: string, value: unknown): string {

@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, hash, randomBytes } from "node:crypto";
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { writeWhole } from "../system/write-whole.ts";
 import { ensureHome } from "./home.ts";
 
 const CIPHER = "aes-256-gcm";
@@ -41,7 +42,7 @@ function createKeyFile(home: string, file: string): void {
   ensureHome(home);
   const draft = `${file}.${randomBytes(6).toString("hex")}`;
   try {
-    writeFileSync(draft, randomBytes(32), { mode: 0o600, flush: true });
+    writeWhole(draft, randomBytes(32), { mode: 0o600 });
     linkSync(draft, file);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;

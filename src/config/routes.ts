@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeWhole } from "../system/write-whole.ts";
 import { ensureHome } from "./home.ts";
 import { UsageError } from "./usage-error.ts";
 
@@ -66,7 +66,7 @@ export function readRoutes(home: string): Route[] {
 
 export function writeRoutes(home: string, routes: Route[]): void {
   ensureHome(home);
-  writeFileAtomic.sync(routesPath(home), `${JSON.stringify({ version: 1, routes }, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(routesPath(home), `${JSON.stringify({ version: 1, routes }, null, 2)}\n`, { mode: 0o600 });
 }
 
 export const HEALTH_PATH = "/_clawmend/health";

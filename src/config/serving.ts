@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeWhole } from "../system/write-whole.ts";
 import { ensureHome } from "./home.ts";
 
 const servingSchema = z.object({ pid: z.int().positive(), host: z.string(), port: z.int() });
@@ -16,7 +16,7 @@ function servingPath(home: string): string {
 export function noteServing(home: string, { host, port }: Address): void {
   try {
     ensureHome(home);
-    writeFileAtomic.sync(servingPath(home), JSON.stringify({ pid: process.pid, host, port }), { mode: 0o600 });
+    writeWhole(servingPath(home), JSON.stringify({ pid: process.pid, host, port }), { mode: 0o600 });
   } catch {
     // A full disk must not keep the relay from starting.
   }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { asObject, asString, type JsonObject } from "../protocols/json.ts";
 import { systemHome } from "../system/user-home.ts";
+import { writeWhole } from "../system/write-whole.ts";
 import { attempt } from "./attempt.ts";
 import { type Target, targetOf } from "./shim.ts";
 
@@ -132,7 +132,7 @@ function remember(home: string, { root, node, command, version }: Location): voi
   const text = JSON.stringify({ root, node, command, version });
   // A file of root's would be closed to the user whose home this is.
   if (text === JSON.stringify(recall(home)) || statSync(home).uid !== (process.getuid?.() ?? 0)) return;
-  writeFileAtomic.sync(join(home, REMEMBERED), text, { mode: 0o600, fsync: false });
+  writeWhole(join(home, REMEMBERED), text, { mode: 0o600, fsync: false });
 }
 
 function readObject(file: string): JsonObject {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { relayOrigin } from "../config/routes.ts";
+import { writeWhole } from "../system/write-whole.ts";
 import type { Target } from "./targets.ts";
 import type { UpstreamRequest } from "./upstream.ts";
 
@@ -24,7 +24,7 @@ export function readDiversion(home: string): Diversion | undefined {
 }
 
 export function startDiversion(home: string, diversion: Diversion): Disposable {
-  writeFileAtomic.sync(diversionPath(home), JSON.stringify(diversion), { mode: 0o600 });
+  writeWhole(diversionPath(home), JSON.stringify(diversion), { mode: 0o600 });
   return { [Symbol.dispose]: () => rmSync(diversionPath(home), { force: true }) };
 }
 

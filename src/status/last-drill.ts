@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { ensureHome } from "../config/home.ts";
 import type { DrillResult } from "../drill/result.ts";
 import { redact } from "../journal/redact.ts";
 import { attempt } from "../openclaw/attempt.ts";
 import { isAlive, type ProcessId, thisProcess } from "../system/processes.ts";
+import { writeWhole } from "../system/write-whole.ts";
 import type { DrillState } from "../web/contract.ts";
 
 type Stored = DrillState & { process?: ProcessId };
@@ -16,7 +16,7 @@ export async function recordDrill(home: string, drill: () => Promise<DrillResult
   function save(stored: Stored): void {
     attempt(() => {
       ensureHome(home);
-      writeFileAtomic.sync(fileOf(home), JSON.stringify({ ...stored, startedAt }), { mode: 0o600 });
+      writeWhole(fileOf(home), JSON.stringify({ ...stored, startedAt }), { mode: 0o600 });
     });
   }
   save({ state: "running", results: [], process: thisProcess() });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { DAY_MS } from "../system/time.ts";
+import { writeWhole } from "../system/write-whole.ts";
 
 /** A machine may be off for a weekend. */
 const LONGEST_STEP_MS = 3 * DAY_MS;
@@ -39,6 +39,6 @@ function readNote(file: string): Note {
 /** A full disk is no reason to stop pruning. */
 function writeNote(file: string, note: Note): void {
   try {
-    writeFileAtomic.sync(file, JSON.stringify(note), { fsync: false });
+    writeWhole(file, JSON.stringify(note), { fsync: false });
   } catch {}
 }

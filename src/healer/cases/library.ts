@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { refuseTextEnding } from "../../config/text-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { redact } from "../../journal/redact.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import { mapWords } from "../words.ts";
 import { BUILT_IN_CASES } from "./built-in/cases.ts";
 import type { Case } from "./case.ts";
@@ -46,7 +46,7 @@ export function addCase(home: string, draft: CaseDraft): Case {
   const file = join(folderOf(home), `${added.id}.yaml`);
   if (existsSync(file)) throw new UsageError(`${file} exists already`);
   mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, source, { mode: 0o600 });
+  writeWhole(file, source, { mode: 0o600 });
   return { ...added, file };
 }
 

@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { redactWith } from "../../journal/redact.ts";
 import { assertWritable, changedFiles, writeAll } from "../../openclaw/config/write.ts";
 import { ownBackupChanges } from "../../openclaw/setup/own-backups.ts";
 import { Refusal } from "../../system/refusal.ts";
 import { MINUTE_MS } from "../../system/time.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Action } from "../actions/action.ts";
 import type { Handler, Keeper } from "../actions/handler.ts";
 import type { Patient } from "../patient.ts";
@@ -44,8 +44,7 @@ export const CONFIG_HANDLERS: { [Each in Name]: Handler<Each> } = {
     if (inForce) await assertNoWider(patient, inForce.data, config.data);
     // The root comes last, so that it never includes a file that is not there yet.
     for (const was of files.toReversed()) {
-      if (was.bytes.length > 0)
-        writeFileAtomic.sync(`${was.file}.broken-${stampOf(was.bytes)}`, was.bytes, { mode: 0o600 });
+      if (was.bytes.length > 0) writeWhole(`${was.file}.broken-${stampOf(was.bytes)}`, was.bytes, { mode: 0o600 });
       replace(was, texts.get(was.file) as string, keep);
     }
   },
@@ -131,7 +130,7 @@ function replace({ file, state, bytes }: ConfigFile, text: string, keep: Keeper)
   const target = state === "missing" ? targetOf(file) : file;
   keep.copy(target);
   if (state === "missing") mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(target, text, state === "missing" ? { mode: 0o600 } : {});
+  writeWhole(target, text, state === "missing" ? { mode: 0o600 } : {});
 }
 
 /** A link whose file is gone stays a link. */

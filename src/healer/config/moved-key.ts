@@ -2,7 +2,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../../openclaw/attempt.ts";
 import { leavesOf, valueAt } from "../../openclaw/config/path.ts";
 import { variablesIn } from "../../openclaw/config/variables.ts";
@@ -10,6 +9,7 @@ import { environmentFiles } from "../../openclaw/environment.ts";
 import { readSettings } from "../../openclaw/settings.ts";
 import { asString } from "../../protocols/json.ts";
 import { Refusal } from "../../system/refusal.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Handler } from "../actions/handler.ts";
 import type { Fix } from "../finding.ts";
 import type { Patient } from "../patient.ts";
@@ -56,7 +56,7 @@ export const setMovedKey: Handler<"config.variable"> = async ({ variable }, pati
   const before = existsSync(file) ? readFileSync(file, "utf8") : "";
   const end = before.includes("\r\n") ? "\r\n" : "\n";
   keep.copy(file);
-  writeFileAtomic.sync(file, `${before.replace(/[^\n]$/, `$&${end}`)}${variable}=${key}${end}`, { mode: 0o600 });
+  writeWhole(file, `${before.replace(/[^\n]$/, `$&${end}`)}${variable}=${key}${end}`, { mode: 0o600 });
 };
 
 /** Only from the newest snapshot, since an older key may have been given up, and only for the same address. */

@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { readTextFile } from "../../config/text-file.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { type ConfigDocument, loadDocument } from "../../openclaw/config/document.ts";
 import { valueAt } from "../../openclaw/config/path.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Patient } from "../patient.ts";
 import { issuesOf } from "./oracle.ts";
 
@@ -26,7 +26,7 @@ export async function saveGoodConfig(patient: Patient): Promise<void> {
   const { file, json } = storedAs(patient, config);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (filesIn(folder).some((one) => one.file === file)) utimesSync(file, new Date(), new Date());
-  else writeFileAtomic.sync(file, json, { mode: 0o600 });
+  else writeWhole(file, json, { mode: 0o600 });
   for (const old of filesIn(folder).slice(MOST_SNAPSHOTS)) rmSync(old.file, { force: true });
 }
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Language } from "../../journal/causes.ts";
 import { attempt } from "../../openclaw/attempt.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Patient } from "../patient.ts";
 import type { HealResult } from "../result.ts";
 import { reportText } from "./report-text.ts";
@@ -19,6 +19,6 @@ export function writeReport(patient: Patient, result: HealResult, language: Lang
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const others = readdirSync(folder).filter((other) => other !== name && REPORT_NAME.test(other));
   for (const old of others.sort().slice(0, 1 - MOST_REPORTS)) attempt(() => rmSync(join(folder, old)));
-  writeFileAtomic.sync(join(folder, name), reportText(patient, result, language), { mode: 0o600, fsync: false });
+  writeWhole(join(folder, name), reportText(patient, result, language), { mode: 0o600, fsync: false });
   return join(folder, name);
 }

@@ -2,11 +2,11 @@ import { hash } from "node:crypto";
 import { lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import writeFileAtomic from "write-file-atomic";
 import { ensureHome } from "../../config/home.ts";
 import type { Language, Words } from "../../journal/causes.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { asObject } from "../../protocols/json.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Patient, Ward } from "../patient.ts";
 import { findAgent } from "./agents.ts";
 import { findDesktop } from "./desktop.ts";
@@ -50,7 +50,7 @@ export function leaveScripts(
     ensureHome(patient.home);
     // The receipt comes first, so that a kill leaves no script that we cannot prove to be ours.
     const receipt = Object.fromEntries(scripts.map(({ file, text }) => [file, hash("sha256", text)]));
-    writeFileAtomic.sync(receiptOf(patient), JSON.stringify(receipt), { mode: 0o600 });
+    writeWhole(receiptOf(patient), JSON.stringify(receipt), { mode: 0o600 });
     // Whatever still has that name is the owner's.
     for (const { file, text } of scripts) attempt(() => writeFileSync(file, text, { flag: "wx", mode: 0o700 }));
     return unedited(patient);

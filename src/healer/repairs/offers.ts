@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Install } from "../../openclaw/install.ts";
 import { parseJson } from "../../protocols/json.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import { nameOf } from "../finding.ts";
 import type { Ward } from "../patient.ts";
 import type { Offer } from "../result.ts";
@@ -25,7 +25,7 @@ export function subjectOf({ configFile }: Install, { finding, fix }: Offer): str
 
 export function saveOffer(home: string, offer: StoredOffer): void {
   mkdirSync(join(home, "offers"), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(fileOf(home, offer.subject), `${JSON.stringify(offer, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(fileOf(home, offer.subject), `${JSON.stringify(offer, null, 2)}\n`, { mode: 0o600 });
 }
 
 export function readOffer(home: string, subject: string): StoredOffer | undefined {

@@ -10,8 +10,8 @@ import {
 import { basename, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../../system/refusal.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import { stampOf } from "./keeper.ts";
 import { merge } from "./merge.ts";
 import { folderOf, hasNoCopy, type Kept, type RepairRecord } from "./records.ts";
@@ -73,7 +73,7 @@ function restoring({ file, stamp }: Content, copy: string, after: string | undef
         `${file} has since been edited in the same place. As it was before: ${copy}`,
         `${file} 的同一位置此后又被修改过。修复前的副本：${copy}`,
       );
-    return () => writeFileAtomic.sync(file, content);
+    return () => writeWhole(file, content);
   }
   if (existsSync(file) && (stamp !== stampOf(file) || existsSync(`${file}-wal`))) {
     throw new Refusal(

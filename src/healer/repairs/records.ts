@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../../openclaw/attempt.ts";
 import { parseJson } from "../../protocols/json.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Finding } from "../finding.ts";
 import type { Ward } from "../patient.ts";
 import type { Repair } from "../result.ts";
@@ -55,7 +55,7 @@ export function folderOf(home: string, id: string): string {
 export function saveRecord(home: string, record: RepairRecord): void {
   const folder = folderOf(home, record.id);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(join(folder, RECORD), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(join(folder, RECORD), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
 }
 
 /** On a full disk the heal's result still tells of the repair. */

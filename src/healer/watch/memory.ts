@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { identify, isAlive } from "../../system/processes.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 
 const memorySchema = z.object({
   pid: z.number().optional(),
@@ -38,7 +38,7 @@ export function memoryWriter(folder: string): (memory: Memory) => void {
   let written = "";
   return (memory) => {
     const text = JSON.stringify(memory);
-    if (text !== written) writeFileAtomic.sync(join(folder, "memory.json"), text, { mode: 0o600 });
+    if (text !== written) writeWhole(join(folder, "memory.json"), text, { mode: 0o600 });
     written = text;
   };
 }

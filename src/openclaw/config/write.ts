@@ -1,8 +1,9 @@
-import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { readTextFile } from "../../config/text-file.ts";
+import { messageOf } from "../../system/message-of.ts";
 import { Refusal } from "../../system/refusal.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import type { Texts } from "./document.ts";
 
 export interface FileChange {
@@ -41,24 +42,25 @@ export function backUp(home: string, changes: FileChange[]): string {
   mkdirSync(join(home, "backups"), { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(home, "backups", `${new Date().toISOString().replace(/[:.]/g, "-")}-`));
   for (const [index, { file, before }] of changes.entries()) {
-    writeFileSync(join(folder, `${index + 1}-${basename(file)}`), before, { mode: 0o600 });
+    writeWhole(join(folder, `${index + 1}-${basename(file)}`), before, { mode: 0o600 });
   }
   return folder;
 }
 
-/** The library follows symlinks and keeps the mode and owner. If one file fails, the others are put back. */
+/** If one file fails, the others are put back. */
 export function writeAll(changes: FileChange[]): void {
   const written: FileChange[] = [];
   try {
     for (const change of changes) {
-      writeFileAtomic.sync(change.file, change.after);
+      writeWhole(change.file, change.after);
       written.push(change);
     }
   } catch (error) {
-    for (const { file, before } of written) writeFileAtomic.sync(file, before);
+    for (const { file, before } of written) writeWhole(file, before);
+    const reason = `${changes[written.length]?.file}: ${messageOf((error as Error).cause)}`;
     throw new Refusal(
-      `The config cannot be written (${(error as Error).message}). It is as it was.`,
-      `配置无法写入（${(error as Error).message}），仍保持原样。`,
+      `The config cannot be written (${reason}). It is as it was.`,
+      `配置无法写入（${reason}），仍保持原样。`,
       { cause: error },
     );
   }

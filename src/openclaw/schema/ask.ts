@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { redactWith } from "../../journal/redact.ts";
 import { asArray } from "../../protocols/json.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import { attempt } from "../attempt.ts";
 import { valueAt } from "../config/path.ts";
 import { expandHome } from "../install.ts";
@@ -64,7 +64,7 @@ function changedAt(path: string): number | undefined {
 function store(folder: string, file: string, answer: unknown): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, JSON.stringify(answer), { mode: 0o600, fsync: false });
+    writeWhole(file, JSON.stringify(answer), { mode: 0o600, fsync: false });
     const newestFirst = readdirSync(folder)
       .map((name) => join(folder, name))
       .sort((a, b) => (changedAt(b) ?? 0) - (changedAt(a) ?? 0));

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { ensureHome } from "../../config/home.ts";
 import { readRoutes, writeRoutes } from "../../config/routes.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 import { assertWritable, backUp, writeAll } from "../config/write.ts";
 import type { Plan, Target } from "./plan.ts";
 import { readReceipt, writeReceipt } from "./receipt.ts";
@@ -23,7 +23,7 @@ export function applyPlan({ home, install, env }: Target, plan: Plan): string | 
   writeRoutes(home, plan.routes);
   for (const [file, text] of plan.newFiles) {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, text, existsSync(file) ? {} : { mode: 0o600 });
+    writeWhole(file, text, existsSync(file) ? {} : { mode: 0o600 });
   }
   writeReceipt(home, install, [...earlier.receipt, ...plan.receipt]);
   try {

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeWhole } from "../../system/write-whole.ts";
 import { attempt } from "../attempt.ts";
 import type { Edit } from "../config/edit.ts";
 import type { Install } from "../install.ts";
@@ -24,7 +24,7 @@ export function writeReceipt(home: string, install: Install, edits: Edit[]): voi
   }
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const receipt = { version: 1, configFile: install.configFile, edits };
-  writeFileAtomic.sync(file, `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(file, `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600 });
 }
 
 export function receiptPath(home: string, { configFile }: Install): string {

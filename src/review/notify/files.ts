@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../../openclaw/attempt.ts";
+import { writeWhole } from "../../system/write-whole.ts";
 
 // What must be sent while the database is broken is kept in files. Nothing here throws.
 
@@ -21,7 +21,7 @@ export function readNote<Note>(file: string): Note | undefined {
 export function writeNote(file: string, note: unknown): void {
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, JSON.stringify(note), { mode: 0o600 });
+    writeWhole(file, JSON.stringify(note), { mode: 0o600 });
     unwritten.delete(file);
   } catch {
     unwritten.set(file, note);

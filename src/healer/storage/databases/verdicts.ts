@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
-import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { asObject } from "../../../protocols/json.ts";
+import { writeWhole } from "../../../system/write-whole.ts";
 import { MB } from "../wording.ts";
 import { inspect, type Verdict } from "./inspect.ts";
 import { bytesOf, readDatabase, stampOf } from "./read.ts";
@@ -49,7 +49,7 @@ export function noteVerdict(home: string, file: string, noted: Noted): void {
   attempt(() => {
     if (statSync(home).uid !== (process.getuid?.() ?? 0)) return;
     const current = Object.entries({ ...notesIn(home), [file]: noted }).filter(([path]) => isLarge(path));
-    writeFileAtomic.sync(join(home, NOTES), JSON.stringify(Object.fromEntries(current)), { mode: 0o600, fsync: false });
+    writeWhole(join(home, NOTES), JSON.stringify(Object.fromEntries(current)), { mode: 0o600, fsync: false });
   });
 }
 

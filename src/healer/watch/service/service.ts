@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import writeFileAtomic from "write-file-atomic";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { withUserBus } from "../../../openclaw/service/systemd.ts";
 import { type Runner, runnerWith } from "../../../system/run-program.ts";
+import { writeWhole } from "../../../system/write-whole.ts";
 import { watchFolder } from "../folder.ts";
 import { leaveNote } from "../inbox.ts";
 import { isWatched } from "../lock.ts";
@@ -87,7 +87,7 @@ export function watchService(
       for (const [path, bytes] of contents()) {
         mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
         // A proxy's address may hold a password.
-        writeFileAtomic.sync(path, bytes, { mode: 0o600 });
+        writeWhole(path, bytes, { mode: 0o600 });
       }
       await call(manager.install(name, file)).catch(async (error) => {
         await removeFiles();
