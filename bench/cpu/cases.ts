@@ -2,6 +2,7 @@
 export const CASES = {
   paced: { pace: "paced" },
   burst: { pace: "burst" },
+  "counted-burst": { pace: "burst", counted: true },
   "one-chunk": {},
   "varied-frames": { varied: true },
   "tool-call": { content: "call" },

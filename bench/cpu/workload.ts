@@ -15,6 +15,8 @@ export const USUAL = {
   words: "mixed",
   /** Each frame has its own id, time and padding. */
   varied: false,
+  /** Each frame has the token counts so far, as with vLLM's `continuous_usage_stats`. Only Chat Completions has them. */
+  counted: false,
 };
 
 const WORDS = {
@@ -73,7 +75,7 @@ export function requestsOf({ protocol, kilobytes, exchanges, repeats, pace, word
 }
 
 /** What the provider writes, a write each. */
-export function replyWrites({ protocol, events, pace, content, words, varied }) {
+export function replyWrites({ protocol, events, pace, content, words, varied, counted }) {
   const text = prose(events * 5, 7, words);
   const reply = {
     text: { text },
@@ -82,8 +84,14 @@ export function replyWrites({ protocol, events, pace, content, words, varied }) 
   }[content];
   if (pace === "document") return [Buffer.from(JSON.stringify(WIRES[protocol].document(reply, "m", true)))];
   const { opening, content: middle, closing } = WIRES[protocol].frames({ ...reply, pieceLength: 5 }, "m");
-  const frames = [...opening, ...middle, ...closing].map((frame, at) => Buffer.from(varied ? vary(frame, at) : frame));
+  const said = counted && protocol === "chat" ? middle.map(count) : middle;
+  const frames = [...opening, ...said, ...closing].map((frame, at) => Buffer.from(varied ? vary(frame, at) : frame));
   return pace === "one-chunk" ? [Buffer.concat(frames)] : frames;
+}
+
+function count(frame, at) {
+  const usage = { prompt_tokens: 15_000, completion_tokens: at + 1, total_tokens: 15_001 + at };
+  return frame.replace(/\}(?=\n+$)/, `,"usage":${JSON.stringify(usage)}}`);
 }
 
 function vary(frame, at) {
