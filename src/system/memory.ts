@@ -25,6 +25,8 @@ export function isTimeToCollect({ runningMs, quietMs, grownBytes }: Standing): b
 export function keepMemoryLow(): void {
   // Optimizing undici's parser takes some 30 MB for a moment, which malloc then never gives back.
   setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+  // Waking other threads costs more than their help saves on a young heap this small.
+  setFlagsFromString("--no-parallel-scavenge");
   limitYoungHeap();
   collectWhenQuiet();
 }
