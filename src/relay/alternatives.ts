@@ -1,4 +1,4 @@
-import type { Failure } from "./failure.ts";
+import { type Failure, isHostDown } from "./failure.ts";
 import type { Turn } from "./turn.ts";
 
 /**
@@ -22,9 +22,8 @@ export function alternativeTo(failure: Failure, turn: Turn): Alternative | undef
   const place = facts.candidates.indexOf(model);
   const later =
     place < 0 ? [] : facts.candidates.slice(place + 1).filter((next) => !turn.relay.runs.unusable.has(next));
-  const hostIsDown = failure.class === "unreachable" || failure.class === "certificate";
   const elsewhere = (candidate: string): boolean => !target.providersOnHost.includes(candidate.split("/")[0] ?? "");
-  if (!later.some((candidate) => !hostIsDown || elsewhere(candidate))) return undefined;
+  if (!later.some((candidate) => !isHostDown(failure) || elsewhere(candidate))) return undefined;
   if (facts.fallbacksInDoubt) return "its-own";
   return wayToFallback(turn);
 }

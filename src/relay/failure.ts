@@ -25,6 +25,11 @@ export interface Failure {
   looksWhole?: boolean;
 }
 
+/** No other model at the same address would do better. */
+export function isHostDown({ class: cause }: Pick<Failure, "class">): boolean {
+  return cause === "unreachable" || cause === "certificate";
+}
+
 const UNTRUSTED_CERTIFICATE = /CERT_|_CERT\b|UNABLE_TO_(?:VERIFY|GET_ISSUER)|ERR_SSL_WRONG_VERSION_NUMBER/;
 
 /** Every transport error is transient, known or not. */

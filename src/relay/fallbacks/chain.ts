@@ -1,6 +1,6 @@
 import type { Setback } from "../attempt-loop.ts";
 import type { Course } from "../course.ts";
-import type { Failure } from "../failure.ts";
+import { type Failure, isHostDown } from "../failure.ts";
 import type { Readiness } from "../next-step.ts";
 import { Turn } from "../turn.ts";
 import { type Option, openClawsNext, optionOf, spelledOut, strategyOf } from "./options.ts";
@@ -120,9 +120,8 @@ export class Chain {
 
   #isUsable({ ref, place }: Option, cause: Cause): boolean {
     const { model, target } = this.turn;
-    const hostIsDown = cause.class === "unreachable" || cause.class === "certificate";
     const isResting = (this.#course.restsUntil.get(ref) ?? 0) > Date.now();
-    return ref !== model && !isResting && !(hostIsDown && place?.target.origin === target.origin);
+    return ref !== model && !isResting && !(isHostDown(cause) && place?.target.origin === target.origin);
   }
 
   /** The journal is told once of each fallback that cannot be used. */
