@@ -27,7 +27,8 @@ let bootId: string | undefined;
 let self: ProcessId | undefined;
 
 export function thisProcess(): ProcessId {
-  self ??= identify(process.pid);
+  // The time of the boot moves when the clock is set.
+  if (!self || !LINUX) self = identify(process.pid);
   return self;
 }
 
