@@ -18,6 +18,9 @@ const judged: Judgement = await verify(parseContract("schema: { type: object, re
 if (sent.is === "confirmed") console.log(sent.by, sent.output?.stdout.toString().trim(), paid.output?.value.id, judged.problems.length, UsageError.name);
 // @ts-expect-error Only some results have a reason.
 sent.reason;
+// @ts-expect-error A replayed date is a string.
+async () => (await runOnce({ key: "d", name: "now", action: () => ({ at: new Date() }) })).output?.value.at.getTime();
+async () => (await runOnce({ key: "e", name: "ids", action: () => [{ id: 1 }] })).output?.value.map(({ id }) => id + 1);
 // @ts-expect-error A command is a list.
 () => runOnce({ key: "c", command: "echo hi" });
 `;

@@ -54,8 +54,18 @@ export interface CommandOutput {
 }
 
 export interface FunctionOutput<Value> {
-  value: Value;
+  /** Only the call that ran the action gets the value itself. */
+  value: Value | ThroughJson<Value>;
 }
+
+/** A `Date` comes back as a string, and no method comes back at all. */
+export type ThroughJson<Value> = Value extends { toJSON(): infer Json }
+  ? Json
+  : Value extends (...args: never) => unknown
+    ? undefined
+    : Value extends object
+      ? { [Key in keyof Value]: ThroughJson<Value[Key]> }
+      : Value;
 
 export type RunResult<Output> = Verdict & {
   /** With what `per` added. */
