@@ -39,7 +39,7 @@ async function warnOfLosses(files: string[]): Promise<void> {
   const { readAttachments } = await import("../healer/escalation/attachments.ts");
   const { texts, leftOut } = readAttachments(files, (text) => text);
   for (const name of leftOut) {
-    console.error(`--attach ${name}: left out. Up to four are sent, each a text or an image of at most 3.75 MB.`);
+    console.error(`--attach ${name}: left out. Up to four are sent, each UTF-8 text or an image of at most 3.75 MB.`);
   }
   for (const { name } of texts.filter(({ lines }) => lines.some((line) => line.includes("\ufffd")))) {
     console.error(`--attach ${name}: is not UTF-8 text, so some characters are lost. Save it as UTF-8.`);

@@ -30,7 +30,7 @@ export function examine<Given extends Omit<Ward, "settings">>(ward: Given): Give
   const { home, install, env } = ward;
   // The probes say why either cannot be read.
   const config = attempt(() => loadDocument(install.configFile));
-  const gatewayEnv = attempt(() => gatewayEnvironment(install, config?.data.env, env)) ?? env;
+  const gatewayEnv = gatewayEnvironment(install, config?.data.env, env);
   return { ...ward, config, gatewayEnv, openclaw: findPackage(home, env) };
 }
 

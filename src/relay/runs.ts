@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { LazyStore } from "../store/lazy-store.ts";
 import { promptly } from "../store/promptly.ts";
 import { type RunFacts, readRunFacts } from "../store/runs.ts";
+import { HOUR_MS, MINUTE_MS } from "../system/time.ts";
 import type { Course } from "./course.ts";
 import type { Failure } from "./failure.ts";
 import type { Step } from "./next-step.ts";
@@ -18,9 +19,9 @@ export interface Budget {
 const RUNS_KEPT = 5000;
 /** Each holds whole outputs. */
 const COURSES_KEPT = 200;
-const UNUSABLE_LIFE_MS = 3_600_000;
+const UNUSABLE_LIFE_MS = HOUR_MS;
 /** Far longer than OpenClaw waits between two tries. */
-const BUDGET_LIFE_MS = 5 * 60_000;
+const BUDGET_LIFE_MS = 5 * MINUTE_MS;
 
 /** What outlasts one request of a run. */
 export class Runs {

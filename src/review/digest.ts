@@ -28,7 +28,7 @@ const HEADING = {
   zh: (count: number) => `clawmend：有 ${count} 项需要你决定。`,
 };
 const MORE = {
-  en: (count: number) => `… and ${count} more. See all with \`clawmend review list\`.`,
+  en: (count: number) => `… and ${count} more. See \`clawmend review list\`.`,
   zh: (count: number) => `……另有 ${count} 项，可用 \`clawmend review list\` 查看。`,
 };
 

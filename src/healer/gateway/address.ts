@@ -25,7 +25,7 @@ export function addressOf({ install, env }: Ward, service?: GatewayService, lock
   const config = attempt(() => loadDocument(install.configFile));
   const gateway = config ? asObject(config.data.gateway) : guessFrom(install.configFile);
   const outer = service?.environment ?? env;
-  const variables = attempt(() => gatewayEnvironment(install, config?.data.env, outer)) ?? outer;
+  const variables = gatewayEnvironment(install, config?.data.env, outer);
   const editedAt = (): number =>
     Math.max(...[...(config?.texts.keys() ?? [])].map((file) => attempt(() => statSync(file).mtimeMs) ?? Infinity), 0);
   const configured = asPort(gateway.port) ?? defaultPort(install.profile);

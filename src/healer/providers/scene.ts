@@ -35,7 +35,7 @@ export async function sceneOf(patient: Patient): Promise<Scene | undefined> {
   const isStopped = gateway.state === "not_running" || gateway.state === "port_taken";
   const envSource = ofProcess ? "process" : ofService ? "service" : isStopped ? "shell" : "guess";
   const inherited = ofProcess ?? ofService ?? patient.env;
-  const env = attempt(() => gatewayEnvironment(install, settings.env, inherited)) ?? inherited;
+  const env = gatewayEnvironment(install, settings.env, inherited);
   const stored = readStored(install, settings);
   const logins = [
     ...Object.values(settings.auth?.profiles ?? {}),
