@@ -19,3 +19,13 @@ test("setup shows the database of CLAWMEND_DATABASE_URL without its password, an
   expect(readFileSync(join(home, "database.url"), "utf8").trim()).toBe(url);
   expect(JSON.parse((await setup("--json")).stdout).result).toBe("unchanged");
 });
+
+test("the command that takes setup back can be pasted, whatever the home is called", async () => {
+  const userHome = temporaryHome();
+  mkdirSync(join(userHome, ".openclaw"));
+  writeFileSync(join(userHome, ".openclaw/openclaw.json"), '{ gateway: { mode: "local" } }');
+  const { stdout } = await clawmend(userHome, ["setup", "--no-service", "--yes"], {
+    CLAWMEND_HOME: join(userHome, "li's $x"),
+  });
+  expect(stdout).toContain(`without the package: node '${userHome}/li'\\''s $x/uninstall.mjs'\n`);
+});

@@ -9,6 +9,7 @@ import { UNINSTALL_SCRIPT } from "../openclaw/setup/way-back.ts";
 import { providerStatuses } from "../openclaw/status/providers.ts";
 import { findDatabase, rememberedDatabase, URL_VARIABLE } from "../store/location.ts";
 import { rememberChosenDatabase } from "../store/one-ledger.ts";
+import { commandLine } from "../system/command-line.ts";
 import { agrees } from "./ask.ts";
 import { confirmPlan, NOT_APPLIED, type Outcome, type PlanOptions } from "./confirm-plan.ts";
 import { print } from "./print.ts";
@@ -83,12 +84,13 @@ async function installServices(ward: Ward, plan: ServicePlan, { yes }: PlanOptio
 function outcomeLines({ result, backup }: Outcome, isRouted: boolean, home: string): string[] {
   if (result === "unchanged") return ["Already set up. Nothing was changed."];
   if (result !== "applied") return [NOT_APPLIED[result]];
+  const withoutPackage = commandLine(["node", join(home, UNINSTALL_SCRIPT)]);
   return [
     isRouted
       ? "Set up. The gateway starts the relay, and starts it again if it stops."
       : "No provider could be routed, so no turn is protected.",
     ...(backup ? [`The config as it was is in ${backup}.`] : []),
-    `To take it back, run clawmend uninstall, or without the package: node ${join(home, UNINSTALL_SCRIPT)}`,
+    `To take it back, run clawmend uninstall, or without the package: ${withoutPackage}`,
     "A running gateway picks this up by itself, unless gateway.reload is off. Prove it with clawmend drill.",
   ];
 }

@@ -6,6 +6,7 @@ import { findSetUpInstall, type SetUpInstall } from "../openclaw/set-up-install.
 import { startDiversion } from "../relay/diversion.ts";
 import { openStore } from "../store/store.ts";
 import { hostOf, nowOf } from "../store/vantage.ts";
+import { commandLine } from "../system/command-line.ts";
 import { inOrder, startProvider } from "./provider.ts";
 import { type DrillResult, demand, firedIn } from "./result.ts";
 
@@ -50,7 +51,7 @@ function problemOf(result: CommandResult, command: string[]): string {
   if (result.ok)
     return "the gateway answered without the relay: run `openclaw gateway restart`, and see `clawmend status`";
   if (result.reason === "not_found") return "the `openclaw` command is not on the PATH";
-  return `the gateway gave no answer. Is it running? To see its error: openclaw ${command.join(" ")} hello`;
+  return `the gateway gave no answer. Is it running? To see its error: ${commandLine(["openclaw", ...command, "hello"])}`;
 }
 
 async function drillEventsSince(home: string, since: number): Promise<StoredEvent[]> {

@@ -5,6 +5,7 @@ import { SHAPES } from "../../journal/redact-shapes.ts";
 import { formatPath, leavesOf, type Place, valueAt } from "../../openclaw/config/path.ts";
 import { expandHome } from "../../openclaw/install.ts";
 import { asArray, asObject, asString, parseJson } from "../../protocols/json.ts";
+import { openclawCommand } from "../commands.ts";
 import { SHORTEST_KEY } from "../escalation/config-values.ts";
 import type { Finding } from "../finding.ts";
 import { agentsIn } from "./agents.ts";
@@ -138,8 +139,8 @@ function missingDefault(chart: Chart, configured: string[]): Finding[] {
         zh: `${at(chart, base)}：未设置默认模型，OpenClaw 会自行挑选一个。`,
       },
       advice: {
-        en: `Run \`openclaw models set ${candidates[0]}\`, or name another.`,
-        zh: `请运行 \`openclaw models set ${candidates[0]}\`，或指定其他模型。`,
+        en: `Run \`${openclawCommand(chart.patient.install, "models", "set", ...candidates.slice(0, 1))}\`, or name another.`,
+        zh: `请运行 \`${openclawCommand(chart.patient.install, "models", "set", ...candidates.slice(0, 1))}\`，或指定其他模型。`,
       },
       // It takes the first that is configured, so turns are still answered.
       isWarning: candidates.length > 1,

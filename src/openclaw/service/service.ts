@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { commandLine } from "../../system/command-line.ts";
 import type { Runner } from "../../system/run-program.ts";
 import { attempt } from "../attempt.ts";
 
@@ -43,7 +44,7 @@ export interface Account {
 
 export async function mustRun(run: Runner, program: string, args: string[]): Promise<void> {
   const { code, stdout, stderr } = await run(program, args, 60_000);
-  if (code !== 0) throw new Error(`\`${[program, ...args].join(" ")}\` failed: ${(stderr || stdout).trim()}`);
+  if (code !== 0) throw new Error(`\`${commandLine([program, ...args])}\` failed: ${(stderr || stdout).trim()}`);
 }
 
 export function textOrNothing(file: string): string | undefined {

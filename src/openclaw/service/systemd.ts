@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { commandLine } from "../../system/command-line.ts";
 import { attempt } from "../attempt.ts";
 import { type Account, type GatewayService, mustRun, type ServiceState, textOrNothing } from "./service.ts";
 
@@ -36,7 +37,7 @@ function control({ run }: Account, name: string, scope: "--user" | "--system", u
     // A unit that has hit its start limit refuses every start until this.
     await run("systemctl", [scope, "--no-ask-password", "reset-failed", name]);
     await mustRun(run, "systemctl", [scope, "--no-ask-password", "--no-block", verb, name]).catch((error) => {
-      if (scope === "--system") error.message += ` Run: sudo systemctl restart ${name}`;
+      if (scope === "--system") error.message += ` Run: ${commandLine(["sudo", "systemctl", "restart", name])}`;
       throw error;
     });
   }

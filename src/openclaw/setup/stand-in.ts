@@ -57,7 +57,8 @@ function forward(request: IncomingMessage, response: ServerResponse): unknown {
 }
 
 const server = http.createServer(forward).listen(port, "127.0.0.1");
-console.error(`${main} is gone, so no turn is protected. Install clawmend, or run ${join(home, "uninstall.mjs")}.`);
+const uninstall = join(home, "uninstall.mjs").replaceAll("'", process.platform === "win32" ? "''" : "'\\''");
+console.error(`${main} is gone, so no turn is protected. Install clawmend, or run: node '${uninstall}'`);
 
 const readScript = (): string => (existsSync(script) ? readFileSync(script, "utf8") : "");
 const [parent, startedBy] = [process.ppid, readScript()];

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attempt } from "../../../openclaw/attempt.ts";
 import { withUserBus } from "../../../openclaw/service/systemd.ts";
+import { commandLine } from "../../../system/command-line.ts";
 import { type Runner, runnerWith } from "../../../system/run-program.ts";
 import { writeWhole } from "../../../system/write-whole.ts";
 import { watchFolder } from "../folder.ts";
@@ -69,7 +70,7 @@ export function watchService(
     for (const { argv, mayFail } of calls) {
       const { code, stderr } = await run(argv[0], argv.slice(1), CALL_MS);
       if (code !== 0 && !mayFail)
-        throw new Error(`${argv.join(" ")} failed: ${stderr.trim() || "no reason was given"}`);
+        throw new Error(`${commandLine(argv)} failed: ${stderr.trim() || "no reason was given"}`);
     }
   }
 
