@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Words } from "../../journal/causes.ts";
 import { promptOf } from "../../output/current-turn.ts";
 import { acceptedText, type HeldOutput } from "../../output/held/held.ts";
@@ -9,6 +8,7 @@ import { type ChatWhence, readWhence, replyWith } from "../../output/held/way-ba
 import type { Reply } from "../../protocols/reply.ts";
 import { writeReply } from "../../protocols/writing.ts";
 import { quoted } from "../../review/sequel.ts";
+import { promptly } from "../../store/promptly.ts";
 import type { Store } from "../../store/store.ts";
 import { nowOf } from "../../store/vantage.ts";
 import type { Client } from "../client.ts";
@@ -59,7 +59,7 @@ export async function sayAccepted(client: Client, turn: Turn, passage: Passage, 
   try {
     await untilDescribed(turn);
     const found = turn.relay.store.get().then(async (store) => ({ store, held: await find(store, turn, awaited) }));
-    const { store, held } = (await withinTime(found)) ?? {};
+    const { store, held } = (await promptly(found, LOOK_UP_MS)) ?? {};
     if (!store || !held) return false;
 
     const { item, contract, wayBack, picked = 0 } = held;
@@ -110,13 +110,4 @@ async function objectionTo(
     en: `The rest of the call does not meet the contract ${name}, so it was not made.`,
     zh: `该调用的其余部分不符合约定 ${name}，因此没有执行。`,
   };
-}
-
-async function withinTime<Result>(work: Promise<Result>): Promise<Result | undefined> {
-  const ended = new AbortController();
-  try {
-    return await Promise.race([work, sleep(LOOK_UP_MS, undefined, { signal: ended.signal })]);
-  } finally {
-    ended.abort();
-  }
 }
