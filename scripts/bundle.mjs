@@ -1,6 +1,6 @@
-// Packs the commands into a few files, since Node spends longer on finding and linking their 700 modules than they
-// spend on their work. `serve`, `watch` and the plugin get one file each, so that one that is running never loads a part
-// of itself from a later version. It runs on tsc's output, which works without it, only more slowly.
+// Packs the commands and the library into a few files, since Node spends longer on finding and linking their 700 modules
+// than they spend on their work. `serve`, `watch` and the plugin get one file each, so that one that is running never
+// loads a part of itself from a later version. It runs on tsc's output, which works without it, only more slowly.
 // Usage: node scripts/bundle.mjs [dist]
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
@@ -8,6 +8,7 @@ import { build } from "rolldown";
 import { transformSync, Visitor } from "rolldown/utils";
 
 const RESIDENTS = ["cli/serve.js", "cli/watch.js"];
+const LIBRARY = ["index.js", "library-contracts.js"];
 /** Few runs need these, and a resident would hold their text all the same. */
 const SELDOM = ["execa", "pg", "prom-client"];
 const UNUSED_OF_UNDICI = /^\.\/lib\/(web|mock|cache|interceptor)\/|^\.\.\/web\/(fetch\/(body|formdata)|webidl)/;
@@ -142,7 +143,7 @@ const forCommands = {
 // Lines and the names of functions stay, for stack traces.
 const compact = { charset: "ascii", minify: { compress: false, mangle: true, codegen: { removeWhitespace: false } } };
 await pack("cli/program.js", forCommands, { ...compact, dir: folder, cleanDir: true });
-for (const entry of RESIDENTS) {
+for (const entry of [...RESIDENTS, ...LIBRARY]) {
   await pack(entry, forCommands, { ...compact, file: join(folder, entry.replace("cli/", "")), codeSplitting: false });
 }
 // OpenClaw copies every file of a plugin at each start, and the whole of each package that it imports.
@@ -157,4 +158,5 @@ await pack(
 );
 writeFileSync(join(folder, "LICENSES.txt"), [...packed].filter(Boolean).sort().flatMap(noticeOf).join("\n\n"));
 writeFileSync(join(dist, "cli/program.js"), 'export * from "../bundle/program.js";\n');
+for (const entry of LIBRARY) writeFileSync(join(dist, entry), `export * from "./bundle/${entry}";\n`);
 writeFileSync(join(dist, "plugin/index.js"), 'export { default } from "../bundle/plugin/index.js";\n');

@@ -23,19 +23,18 @@ export async function runOnce(options: CommandOptions | FunctionOptions<unknown>
   return runAction<unknown>("command" in options ? commandAction(options) : functionAction(options), options);
 }
 
-/** On first use, so that a caller of `runOnce` does not pay for the rules. */
-function loader(): typeof import("./output/contracts/load.ts") {
-  return createRequire(import.meta.url)("./output/contracts/load.js");
+function contracts(): typeof import("./library-contracts.ts") {
+  return createRequire(import.meta.url)("./library-contracts.js");
 }
 
 /** Reads a contract's file. It throws a `UsageError` that names the line of each mistake. */
 export function loadContract(file: string): Contract {
-  return loader().loadContract(file);
+  return contracts().loadContract(file);
 }
 
 /** Reads a contract's YAML. `file` names it, and a schema's file is looked for beside that. */
 export function parseContract(text: string, file?: string): Contract {
-  return loader().parseContract(text, file);
+  return contracts().parseContract(text, file);
 }
 
 /**
@@ -43,5 +42,5 @@ export function parseContract(text: string, file?: string): Contract {
  * Every outcome is a result. It rejects only with a `UsageError`, for options that do not fit together.
  */
 export async function verify(contract: Contract, output: unknown, options: VerifyOptions = {}): Promise<Judgement> {
-  return (await import("./verify.ts")).verifyOutput(contract, output, options);
+  return contracts().verifyOutput(contract, output, options);
 }

@@ -1,12 +1,15 @@
 import { once } from "node:events";
 import { copyFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { loadContract, parseContract, UsageError, verify } from "../dist/index.js";
 import { clawmend, MAIN, temporaryHome } from "./support/cli.ts";
+
+// As Node loads it: the test runner would make a second copy of each class.
+const { loadContract, parseContract, UsageError, verify } = createRequire(import.meta.url)("../dist/index.js");
 
 const example = (path) => join(import.meta.dirname, "../examples", path);
 const read = (path) => readFileSync(example(path), "utf8");
@@ -74,8 +77,8 @@ describe("the library", () => {
       try { parseContract("") } catch (error) { console.log("refused", error instanceof UsageError) }`;
     const { stdout } = await execa(process.execPath, ["--input-type=module", "-e", script], { cwd: example("..") });
     const [before, after] = stdout.split("imported");
-    expect(before).toContain("effects/run");
-    expect(before).not.toMatch(/output\/(?:rules|contracts)|ajv/);
+    expect(before).not.toMatch(/contracts|rules|ajv/);
+    expect(after).toContain("library-contracts");
     expect(after).toContain("refused true");
   });
 });
