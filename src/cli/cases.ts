@@ -1,7 +1,11 @@
+import { z } from "zod";
 import { findHome } from "../config/home.ts";
+import { readTextFile } from "../config/text-file.ts";
 import { UsageError } from "../config/usage-error.ts";
+import { parseYaml } from "../config/yaml.ts";
+import type { Lists } from "../config/yaml-slips.ts";
 import type { Case } from "../healer/cases/case.ts";
-import { type CaseDraft, problemWith, readDraft } from "../healer/cases/draft.ts";
+import { type CaseDraft, LARGEST_FILE_BYTES, problemWith, readDraft } from "../healer/cases/draft.ts";
 import { addCase, loadCases } from "../healer/cases/library.ts";
 import type { Category } from "../healer/finding.ts";
 import type { Words } from "../journal/causes.ts";
@@ -43,13 +47,20 @@ export function addOwnCase(file: string | undefined, options: AddOptions): void 
     throw new UsageError("Give a YAML or JSON file, or --category, --title and --advice. Nothing was added.");
   }
   try {
-    const draft: unknown = { ...(file === undefined ? {} : readDraft(file)), ...Object.fromEntries(flags) };
+    const draft: unknown = { ...(file === undefined ? {} : readNewDraft(file)), ...Object.fromEntries(flags) };
     const added = addCase(findHome(), draft as CaseDraft);
     print(options, viewOf(added), () => [`${ADDED[localeLanguage()]} ${added.id}: ${added.file}`]);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     throw new UsageError(`${file ? problemWith(file, error) : oneLine(redact(error.message))}\nNothing was added.`);
   }
+}
+
+/** A stored case is spared this look for slips: its symptoms match by their words, however they are divided. */
+function readNewDraft(file: string): object {
+  const lists: Lists = (keys) => (keys === "errors" ? "names" : undefined);
+  parseYaml(readTextFile(file, LARGEST_FILE_BYTES), file, z.unknown(), lists);
+  return readDraft(file);
 }
 
 /** An action's value may be a secret, so only its kind is shown. */

@@ -4,10 +4,11 @@ import { writeWhole } from "../system/write-whole.ts";
 import { ensureHome } from "./home.ts";
 import { configPath, parseConfig } from "./load.ts";
 import { withoutSecrets } from "./notifications.ts";
-import { configSchema } from "./schema.ts";
+import { configLists, configSchema } from "./schema.ts";
 import { UsageError } from "./usage-error.ts";
 import { parseSyntax, parseYaml, readYamlText } from "./yaml.ts";
 import { spliceFor } from "./yaml-edit.ts";
+import type { Lists } from "./yaml-slips.ts";
 
 /** The part of a JSON Schema that says which keys exist and what they default to. */
 interface Described {
@@ -52,13 +53,20 @@ export function writeSetting(home: string, key: string, value: string): void {
   const file = configPath(home);
   let edited: string;
   try {
-    edited = withSetting(readYamlText(file), file, key, parseYaml(value, `the value of ${key}`, z.unknown()));
+    edited = withSetting(readYamlText(file), file, key, parseValue(key, value));
     parseConfig(edited, file);
   } catch (error) {
     throw new UsageError(`${(error as Error).message}\nNothing was changed.`);
   }
   ensureHome(home);
   writeWhole(file, edited, { mode: 0o600 });
+}
+
+/** Its slips are looked for here, since in the file it will stand in quotes. */
+function parseValue(key: string, value: string): unknown {
+  const outer = pathOf(key).filter((name) => !/^\d+$/.test(name));
+  const lists: Lists = (keys) => configLists([...outer, keys].filter(Boolean).join("."));
+  return parseYaml(value, `the value of ${key}`, z.unknown(), lists);
 }
 
 function withSetting(original: string, file: string, key: string, value: unknown): string {

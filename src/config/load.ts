@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Config, configSchema } from "./schema.ts";
+import { type Config, configLists, configSchema } from "./schema.ts";
 import { parseYaml, readYamlText } from "./yaml.ts";
 
 export function configPath(home: string): string {
@@ -12,5 +12,5 @@ export function loadConfig(home: string): Config {
 }
 
 export function parseConfig(text: string, file: string): Config {
-  return parseYaml(text, file, configSchema);
+  return parseYaml(text, file, configSchema, configLists);
 }

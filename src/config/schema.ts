@@ -4,6 +4,7 @@ import { DEFAULT_SETTLE } from "./duration.ts";
 import { durationMs, oneOrMore, pattern, positiveDurationMs, section, wholeNumber } from "./fields.ts";
 import { modelChoice, modelStrategy } from "./models.ts";
 import { notifications } from "./notifications.ts";
+import type { Lists } from "./yaml-slips.ts";
 
 export const DEFAULT_PORT = 18740;
 export const CODING_AGENTS = ["iflow", "qwen", "claude", "codex", "gemini"] as const;
@@ -122,6 +123,11 @@ export const configSchema = section({
     max_events: wholeNumber(1000).prefault(2_000_000),
   }),
 });
+
+export const configLists: Lists = (keys) =>
+  /^(?:file_operations\.confirmations\.delete\.ignore|effects\.rules\.identity|model_strategy\.fallbacks)$/.test(keys)
+    ? "names"
+    : undefined;
 
 /** The keys are those of `config.yaml`. Every duration is in milliseconds. */
 export type Config = z.output<typeof configSchema>;

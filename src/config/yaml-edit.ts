@@ -15,7 +15,8 @@ interface Splice {
 }
 
 /**
- * `document` is `text` parsed, with lines that end in LF or CRLF. A `value` of null takes the setting away.
+ * `document` is `text` parsed, with lines that end in LF or CRLF. A `value` of null takes the setting away,
+ * and the sections that it leaves empty.
  * Nothing, if the path leads through a plain value or past the end of a list.
  */
 export function spliceFor(text: string, document: Document, path: string[], value: unknown): Splice | undefined {
@@ -27,6 +28,9 @@ export function spliceFor(text: string, document: Document, path: string[], valu
   if (rest.length > 0 && !hasRoom) return undefined;
   if (rest.length > 0 && value === null) return { start: 0, end: 0, text: "" };
   if (rest.length === 0 && value !== null) return replaced(text, entry, value);
+  if (rest.length === 0 && path.length > 1 && holdsOnlyOne(entries.at(-2))) {
+    return spliceFor(text, document, path.slice(0, -1), null);
+  }
   if (rest.length === 0 && !entry.isInBrackets) return removed(text, entry);
 
   const isBlock = isCollection(node) ? !node.flow : isEmpty(node) && !entry.isInBrackets;
@@ -55,6 +59,11 @@ function entriesAlong(text: string, { contents }: Document, path: string[]): Ent
     parent = node;
   }
   return entries;
+}
+
+/** Such a section goes with its last setting, unless an alias may name it. */
+function holdsOnlyOne(entry: Entry | undefined): boolean {
+  return isCollection(entry?.node) && entry.node.items.length === 1 && !entry.node.anchor;
 }
 
 function replaced(text: string, { node }: Entry, value: unknown): Splice {
@@ -89,7 +98,8 @@ function added(text: string, { node, start }: Entry, path: string[], value: unkn
 /** On one line, and sound within brackets too. */
 function inline(value: unknown): string {
   const json = JSON.stringify(value);
-  if (/\\n|[^ -~]/.test(json)) return json;
+  // Without quotes, some of these would be taken for a mistyped list.
+  if (/\\n|[^ -~]|[;|]| \/\//.test(json)) return json;
   const options = { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 } as const;
   return stringify([value], options).trim().slice(1, -1);
 }

@@ -3,7 +3,7 @@ import { type Document, isMap, isNode, isScalar, parseDocument } from "yaml";
 import type { z } from "zod";
 import { MB, readOptionalFile } from "./text-file.ts";
 import { UsageError } from "./usage-error.ts";
-import { remarkOn, slipIn } from "./yaml-slips.ts";
+import { type Lists, remarkOn, slipIn } from "./yaml-slips.ts";
 
 export const MOST_YAML_BYTES = MB;
 const MOST_PROBLEMS = 50;
@@ -45,9 +45,14 @@ export function parseSyntax(original: string, file: string): Yaml {
 }
 
 /** Each error names its line. */
-export function parseYaml<Schema extends z.ZodType>(text: string, file: string, schema: Schema): z.output<Schema> {
-  const { document, data, describe } = parseSyntax(text, file);
-  const slip = slipIn(document);
+export function parseYaml<Schema extends z.ZodType>(
+  original: string,
+  file: string,
+  schema: Schema,
+  lists?: Lists,
+): z.output<Schema> {
+  const { text, document, data, describe } = parseSyntax(original, file);
+  const slip = slipIn(document, text, lists);
   if (slip) throw new UsageError(describe(slip.offset, slip.message));
 
   const result = schema.safeParse(data);

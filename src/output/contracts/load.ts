@@ -5,6 +5,7 @@ import { section } from "../../config/fields.ts";
 import { modelStrategy } from "../../config/models.ts";
 import { readTextFile } from "../../config/text-file.ts";
 import { MOST_YAML_BYTES, parseYaml } from "../../config/yaml.ts";
+import type { Lists } from "../../config/yaml-slips.ts";
 import { confidenceSettings } from "../confidence/settings.ts";
 import { rule } from "../rules/rules.ts";
 import { oneOrMore, word } from "../rules/text/options.ts";
@@ -40,6 +41,14 @@ const validation = z
   .refine(({ field, rules }) => field || rules.length > 0, "nothing to check: expected `field`, `rules` or both");
 
 const timeZone = z.string().refine(zoneNamed, "expected a zone such as Asia/Shanghai, Europe/Berlin or UTC");
+
+const LIST_OF_NAMES =
+  /^(?:when\.(?:agent|job|model|tool|arguments\..+)|validations\.(?:labels|rules\.(?:terms|values|parts|aliases\..+))|model_strategy\.fallbacks)$/;
+
+const lists: Lists = (keys) => {
+  if (keys === "validations.rules.folder") return "folders";
+  return LIST_OF_NAMES.test(keys) ? "names" : undefined;
+};
 
 function contractFormat(file: string) {
   const schema = z.unknown().transform((written, context): Schema => {
@@ -86,7 +95,7 @@ export function parseContract(text: string, file = "contract.yaml"): Contract {
     const isBlank = (written as { when?: unknown } | null)?.when === null;
     return parseWithHints(format, isBlank ? { ...(written as object), when: {} } : written, context);
   });
-  const given = parseYaml(text, file, hinted);
+  const given = parseYaml(text, file, hinted, lists);
   const named = given.validations.flatMap(({ field, labels }) => (field === undefined ? [] : [{ field, labels }]));
   const inSchema = given.schema ? fieldsOf(given.schema.shape).map((field) => ({ field })) : [];
   return {
