@@ -38,8 +38,9 @@ export function parseContract(text: string, file?: string): Contract {
 }
 
 /**
- * Checks an output, as `clawmend verify` and the relay do. An output that is no string is taken as JSON.
- * Every outcome is a result. It rejects only with a `UsageError`, for options that do not fit together.
+ * Checks an output, as `clawmend verify` and the relay do. Bytes are read as UTF-8, and other data is taken as JSON.
+ * Every outcome is a result. It rejects only with a `UsageError`: for an output that is neither text nor JSON data,
+ * such as a Promise, and for options that do not fit together.
  */
 export async function verify(contract: Contract, output: unknown, options: VerifyOptions = {}): Promise<Judgement> {
   return contracts().verifyOutput(contract, output, options);

@@ -3,6 +3,7 @@ import { copyFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } fr
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -54,6 +55,54 @@ describe("the library", () => {
     expect(await verify(contract, { a: 1 })).toMatchObject({ status: "valid" });
     expect(await verify(contract, undefined)).toMatchObject({ status: "invalid" });
     await expect(verify(contract, "", { model: "m" })).rejects.toThrow(UsageError);
+  });
+
+  const noTodo = () => parseContract("validations: [{ rules: [{ type: forbidden_terms, terms: TODO }] }]");
+  const bytes = new TextEncoder().encode("\uFEFFTODO later");
+  class Note {
+    text = "TODO";
+  }
+  class Sealed {
+    #text = "TODO";
+    get text() {
+      return this.#text;
+    }
+  }
+  const circle = {};
+  circle.self = circle;
+
+  it.for([[Buffer.from(bytes)], [bytes], [bytes.buffer], [new Note()], [{ at: new Date(0), a: "TODO", b: undefined }]])(
+    "reads %o",
+    async ([output]) => {
+      expect((await verify(noTodo(), output)).problems).toMatchObject([{ rule: "forbidden_terms" }]);
+    },
+  );
+
+  it.for([
+    ["The output is no JSON data, but a Promise; await it", Promise.resolve("TODO")],
+    ['"text" in the output is no JSON data, but a Promise', { text: Promise.resolve("TODO") }],
+    ['"total" in the output is no JSON data, but a bigint', { total: 4n }],
+    ["NaN", { total: Number.NaN }],
+    ["bytes", [Buffer.from("TODO")]],
+    ["Map", new Map([["a", "TODO"]])],
+    ["Set", { a: new Set(["TODO"]) }],
+    ["Response", new Response("TODO")],
+    ["Sealed", new Sealed()],
+    ["a stream", Readable.from(["TODO"])],
+    ["a stream", new Blob(["TODO"]).stream()],
+    ["a function", () => "TODO"],
+    ["circular", circle],
+    ["The output is not UTF-8", Buffer.from("TODO", "utf16le")],
+  ])("refuses what it could not read: %s", async ([cause, output]) => {
+    const error = await verify(noTodo(), output).catch((thrown) => thrown);
+    expect([error.name, error.message]).toEqual(["UsageError", expect.stringContaining(cause)]);
+  });
+
+  it("reads a source's bytes, and refuses a Promise of them", async () => {
+    const contract = parseContract("validations: [{ rules: [agrees_with_source] }]");
+    const source = Buffer.from("The total is 12,500.");
+    expect(await verify(contract, "Total: 12,500", { source })).toMatchObject({ status: "valid", unchecked: [] });
+    await expect(verify(contract, "a", { source: Promise.resolve(source) })).rejects.toThrow("source is a Promise");
   });
 
   it.for([

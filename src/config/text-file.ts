@@ -39,6 +39,16 @@ export async function readInput(file: string, mostBytes: number): Promise<string
   }
 }
 
+/** Bytes that a caller has read. Each error begins with `name`. */
+export function decodeInput(bytes: Uint8Array, name: string, mostBytes: number): string {
+  try {
+    if (bytes.length > mostBytes) throw tooLarge(mostBytes);
+    return decode(bytes);
+  } catch (error) {
+    throw new UsageError(`${name} ${(error as Error).message}`, { cause: error });
+  }
+}
+
 /** Notepad adds `.txt` unasked, and Explorer hides it. Such a file must not be passed over in silence. */
 export function refuseTextEnding(file: string): void {
   if (/\.txt$/i.test(file)) throw new UsageError(`${file}: is not read under this name; take away its ending .txt`);
@@ -66,7 +76,7 @@ function tooLarge(mostBytes: number): Error {
   return new Error(`is larger than the limit of ${mostBytes < MB ? `${mostBytes / KB} KB` : `${mostBytes / MB} MB`}`);
 }
 
-function decode(bytes: Buffer, options?: { ignoreBOM: boolean }): string {
+function decode(bytes: Uint8Array, options?: { ignoreBOM: boolean }): string {
   // UTF-16 without a mark is valid UTF-8, in which no key and no forbidden term would be found.
   if (bytes.includes(0)) throw new Error("is not UTF-8 text: it has NUL bytes, as UTF-16 does; save it as UTF-8");
   try {

@@ -14,7 +14,7 @@ import { type Judgement, parseContract, runOnce, type RunResult, UsageError, ver
 
 const sent = await runOnce({ key: "a", command: ["echo", "hi"] });
 const paid: RunResult<{ value: { id: string } }> = await runOnce({ key: "b", name: "pay", action: ({ key }) => ({ id: key }), check: () => "unsure" });
-const judged: Judgement = await verify(parseContract("schema: { type: object, required: [id] }"), { id: 1 });
+const judged: Judgement = await verify(parseContract("schema: { type: object, required: [id] }"), { id: 1 }, { source: ["a"].at(1), model: undefined });
 if (sent.is === "confirmed") console.log(sent.by, sent.output?.stdout.toString().trim(), paid.output?.value.id, judged.problems.length, UsageError.name);
 // @ts-expect-error Only some results have a reason.
 sent.reason;
