@@ -1,5 +1,5 @@
 // Files as people save them: each gives what a clean file gives, or a message that names the cause.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -7,14 +7,14 @@ import { writeSetting } from "../src/config/edit.ts";
 import { loadConfig } from "../src/config/load.ts";
 import { readInput } from "../src/config/text-file.ts";
 import { loadCases } from "../src/healer/cases/library.ts";
-import { gatewayEnvironment } from "../src/openclaw/environment.ts";
+import { gatewayEnvironment, mistypedInFiles } from "../src/openclaw/environment.ts";
 import { contractsFor } from "../src/output/contracts/binding.ts";
 import { readContracts } from "../src/output/contracts/book.ts";
 import { loadContract, parseContract } from "../src/output/contracts/load.ts";
 import { resolveChannel } from "../src/review/notify/channel.ts";
 import { rememberedDatabase } from "../src/store/location.ts";
 import { verifyOutput } from "../src/verify.ts";
-import { temporaryHome } from "./support/cli.ts";
+import { clawmend, MAIN, temporaryHome } from "./support/cli.ts";
 
 const CONFIG = "# 设置\nrelay:\n  port: 18741   # 端口\n  deliver: whole\n";
 const CASE = "# 案例\nid: printer\ncategory: gateway\ntitle: 打印机卡住\nadvice: 重启\n";
@@ -168,6 +168,52 @@ test("a comment in GBK hides no variable of OpenClaw's .env, as it hides none fr
   expect(gatewayEnvironment({ userHome: home, stateDir: home }, {}, {})).toEqual({ KEY: "1" });
 });
 
+test.for([
+  ["a line in UTF-16", `KEY=1\n${Buffer.from("OTHER=abc\r\n", "utf16le")}`],
+  ["UTF-16 straight after a value", `KEY=1${Buffer.from("\0=b", "utf16le")}`],
+  ["CR line ends", "# a\rKEY=1\r"],
+  ["a colon", "KEY: 1\n"],
+])("OpenClaw's .env with %s gives what OpenClaw sees, and no NUL", ([, text]) => {
+  const { home, file } = place(".env");
+  writeFileSync(file, text);
+  expect(gatewayEnvironment({ userHome: home, stateDir: home }, { "A\0": "b" }, {})).toEqual({ KEY: "1" });
+});
+
+test.for(Object.entries(HARMLESS))("the home's .env is the same with %s", ([, save]) => {
+  const { home, file } = place(".env");
+  writeFileSync(file, save("A=1\nHOOK=https://example.com/a\nB=2\n"));
+  expect(resolveChannel(home, { type: "slack", url_env: "HOOK" }, {}).url).toBe("https://example.com/a");
+});
+
+test.for([
+  ["HOOK＝https://example.com/a?b=c", "has a full-width equals sign (＝)"],
+  ["export HOOK ＝ https://example.com/a", "has a full-width equals sign (＝)"],
+  ["HOOK：https://example.com/a", "is not of the form NAME=value"],
+  ["set HOOK=https://example.com/a", "is not of the form NAME=value"],
+  ['$env:HOOK="https://example.com/a"', "is not of the form NAME=value"],
+])("either .env with %j names the line and the cause", ([line, cause]) => {
+  const { home, file } = place(".env");
+  writeFileSync(file, `HOOKS=1\r\n${line}\r\n`);
+  const told = `Line 2 of ${file} ${cause}, so HOOK is not set. Write only the name, an ASCII equals sign and the value.`;
+  expect(resolveChannel(home, { type: "slack", url_env: "HOOK" }, {}).problem.en).toBe(told);
+  expect(mistypedInFiles({ userHome: home, stateDir: home }, "HOOK").en).toBe(told);
+  expect(mistypedInFiles({ userHome: home, stateDir: home }, "HOOKS")).toBeUndefined();
+});
+
+test("cases match refuses UTF-16 on standard input", () => {
+  const options = { input: Buffer.from("gateway down", "utf16le"), env: { CLAWMEND_HOME: temporaryHome() } };
+  const { status, stderr } = spawnSync(process.execPath, [MAIN, "cases", "match"], options);
+  expect([status, String(stderr)]).toEqual([2, expect.stringMatching(/^standard input: .*save it as UTF-8/)]);
+});
+
+test("cases add refuses a mistyped list, and a stored case with one still loads", async () => {
+  const { home, file } = place("cases/a.yaml");
+  writeFileSync(file, `${CASE}symptoms:\n  zh: [甲，乙]\n`);
+  const { exitCode, stderr } = await clawmend(home, ["cases", "add", file]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("a.yaml:7: a full-width comma")]);
+  expect(ownCases(home)).toEqual(["打印机卡住"]);
+});
+
 describe("config set", () => {
   const EDITS = [
     [CONFIG, "relay.port", "1", CONFIG.replace("18741", "1")],
@@ -180,7 +226,12 @@ describe("config set", () => {
     ["relay:\n    port: # a\n", "relay.port", "1", "relay:\n    port: 1 # a\n"],
     ["relay: {port: 2,  deliver: live} # a\n", "relay.port", "1", "relay: {port: 1,  deliver: live} # a\n"],
     ["relay: {port: 2} # a\n", "relay.deliver", "live", "relay: {port: 2, deliver: live} # a\n"],
-    ["relay: {port: 2} # a\n", "relay.port", "null", "relay: {} # a\n"],
+    ["relay: {port: 2} # a\n", "relay.port", "null", "# a\n"],
+    ["relay: {port: 2, retry: {hold: 1m}}\n", "relay.retry.hold", "null", "relay: {port: 2}\n"],
+    ["relay:\n  retry:\n    schedule: [1s]\nweb: {}\n", "relay.retry.schedule", "null", "web: {}\n"],
+    ["relay:\n  retry:\n    schedule:\n      - 1s\n", "relay.retry.schedule.0", "null", ""],
+    [`${CONFIG}  retry:\n    hold: 5m\n`, "relay.retry.hold", "null", CONFIG],
+    ["relay: # a\n  # b\n  port: 1 # c\n", "relay.port", "null", "# a\n# b\n# c\n"],
     [
       "relay:\n  retry:\n    schedule:\n    - 1s # a\n    - 2s\n  port: 2\n",
       "relay.retry.schedule",

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { text as readAll } from "node:stream/consumers";
 import { findHome } from "../config/home.ts";
+import { MB, readInput } from "../config/text-file.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { BUILT_IN_CASES } from "../healer/cases/built-in/cases.ts";
 import type { Case } from "../healer/cases/case.ts";
@@ -31,7 +31,7 @@ export async function matchText(words: string[], options: JsonOption): Promise<v
 async function textOf(words: string[]): Promise<string> {
   if (words.length > 0 && words.join() !== "-") return words.join(" ");
   if (process.stdin.isTTY && words.length === 0) throw new UsageError("Say what you saw, or pipe a log in.");
-  return await readAll(process.stdin);
+  return await readInput("-", 64 * MB);
 }
 
 /** The parsers for the owner's files take as long to load as the match takes, and few owners have any. */

@@ -4,8 +4,8 @@ import { findingLines, healLines } from "./healer-lines.ts";
 const detail = { en: "The gateway is not running.", zh: "网关未运行。" };
 
 test.each([
-  ["probe-failed", "not everything could be checked"],
-  ["config-unchecked", "not everything could be checked"],
+  ["probe-failed", "Not everything could be checked"],
+  ["config-unchecked", "Not everything could be checked"],
   ["provider-unreachable", "a provider could not be reached"],
   ["config-warning", "Nothing is broken"],
 ])("after %s, a heal ends with: %s", (id, verdict) => {

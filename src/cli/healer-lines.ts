@@ -11,8 +11,8 @@ const WORDS = {
   sound: { en: "Nothing is broken.", zh: "未发现故障。" },
   healthy: { en: "Nothing is broken. Nothing was changed.", zh: "未发现故障，未做任何更改。" },
   unchecked: {
-    en: "No fault was found, but not everything could be checked.",
-    zh: "未发现故障，但有部分项目未能检查。",
+    en: "Not everything could be checked, so a fault may remain. None was found in the rest.",
+    zh: "有部分项目未能检查，可能仍有故障。其余项目未发现故障。",
   },
   away: {
     en: "Nothing here needs a repair, but a provider could not be reached.",

@@ -4,6 +4,7 @@ import { readOptionalFile } from "../../config/text-file.ts";
 import { attempt } from "../../openclaw/attempt.ts";
 import { formatPath, leavesOf, type Place, valueAt } from "../../openclaw/config/path.ts";
 import { hasVariable, variablesIn, withVariables } from "../../openclaw/config/variables.ts";
+import { mistypedInFiles } from "../../openclaw/environment.ts";
 import { expandHome } from "../../openclaw/install.ts";
 import { asArray, asString } from "../../protocols/json.ts";
 import type { Finding } from "../finding.ts";
@@ -94,10 +95,10 @@ export async function variableFindings(chart: Chart): Promise<Finding[]> {
               en: `${file} cannot be read as UTF-8 text. Save it as UTF-8, with a line ${name}=..., and restart the gateway.`,
               zh: `${file} 无法按 UTF-8 文本读取。请将其另存为 UTF-8，确保其中有一行 ${name}=...，然后重启网关。`,
             }
-          : {
+          : (mistypedInFiles(patient.install, name) ?? {
               en: `Add the line ${name}=... to ${file}, and restart the gateway.`,
               zh: `请在 ${file} 中添加一行 ${name}=...，然后重启网关。`,
-            },
+            }),
         isWarning,
         fixes: isWarning ? [] : movedKeyFixes(patient, name),
       };

@@ -1,4 +1,5 @@
-import { parseEnv, stripVTControlCharacters } from "node:util";
+import { stripVTControlCharacters } from "node:util";
+import { parseVariables } from "../../config/variables-file.ts";
 import { redactWith } from "../../journal/redact.ts";
 import { environmentFiles } from "../../openclaw/environment.ts";
 import { readTail } from "../../system/tail.ts";
@@ -37,9 +38,7 @@ export function secretsOf({ install, gatewayEnv }: Patient): string[] {
   const variables = values.flatMap(({ name, text }) =>
     name ? [...text.matchAll(/(?<=\$\{)\w+|^[A-Z][A-Z\d_]+$/g)].map(([variable]) => [name, gatewayEnv[variable]]) : [],
   );
-  const stored = environmentFiles(install).flatMap((file) =>
-    Object.entries(parseEnv(readTail(file, 1_000_000).trimStart())),
-  );
+  const stored = environmentFiles(install).flatMap((file) => Object.entries(parseVariables(readTail(file, 1_000_000))));
   // A placeholder such as `apiKey: "ollama"` is a provider's name too, and the diagnosis needs that.
   const keys = new Set(
     texts.flatMap((text) => [...text.matchAll(/([\w-]{1,40})["']?\s*:\s*\{/g)].map(([, key]) => key)),

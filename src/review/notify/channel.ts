@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
 import { type ChannelConfig, SECRET_FORMS, SECRET_KEYS, type SecretKey } from "../../config/notifications.ts";
 import { readOptionalFile } from "../../config/text-file.ts";
+import { mistypedVariable, parseVariables } from "../../config/variables-file.ts";
 import type { Words } from "../../journal/causes.ts";
 import { redact } from "../../journal/redact.ts";
 import { notifyPath } from "./files.ts";
@@ -26,8 +26,8 @@ export function resolveChannel(home: string, written: ChannelConfig, env = proce
   for (const key of SECRET_KEYS) {
     const name = channel[`${key}_env`];
     if (typeof name !== "string") continue;
-    const { variables, problem } = readVariables(file);
-    const value = (variables?.[name] || env[name])?.trim();
+    const { value: stored, problem } = readVariable(file, name);
+    const value = (stored || env[name])?.trim();
     if (!value) return { problem: problem ?? unsetVariable(name, file) };
     if (!SECRET_FORMS[key].safeParse(value).success) return { problem: malformedVariable(name, key) };
     channel[key] = value;
@@ -35,10 +35,10 @@ export function resolveChannel(home: string, written: ChannelConfig, env = proce
   return channel as Channel;
 }
 
-function readVariables(file: string): { variables?: NodeJS.Dict<string>; problem?: Words } {
+function readVariable(file: string, name: string): { value?: string; problem?: Words } {
   try {
-    // Notepad begins a file with a byte order mark, which `trim` removes.
-    return { variables: parseEnv(readOptionalFile(file).trim()) };
+    const text = readOptionalFile(file);
+    return { value: parseVariables(text)[name], problem: mistypedVariable(text, file, name) };
   } catch (error) {
     const { message } = error as Error;
     return { problem: { en: `${message}.`, zh: `无法读取变量文件，它应是 UTF-8 文本（${message}）。` } };
