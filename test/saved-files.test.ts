@@ -258,3 +258,16 @@ describe("config set", () => {
     expect(readFileSync(join(home, "real.yaml"), "utf8")).toBe("relay:\n  port: 1\n");
   });
 });
+
+test.for([
+  ["that the config names", { models: { providers: { p: { apiKey: "$".concat("{DEEPSEEK_API_KEY}") } } } }, "config"],
+  ["that a provider needs", { agents: { defaults: { model: "deepseek/m" } } }, "api"],
+])("check names a full-width equals sign after a variable %s", async ([, config, category]) => {
+  const { home, file } = place(".openclaw/.env");
+  writeFileSync(file, "DEEPSEEK_API_KEY＝sk-abcdefgh12345678\n");
+  writeFileSync(join(dirname(file), "openclaw.json"), JSON.stringify(config), { mode: 0o600 });
+  const { stdout } = await clawmend(home, ["check", "--no-network", "--json"]);
+  const { findings } = JSON.parse(stdout);
+  expect(JSON.stringify(findings.filter((one) => one.category === category))).toContain("full-width equals sign");
+  expect(stdout).not.toContain("abcdefgh");
+});

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Words } from "../../journal/causes.ts";
+import { mistypedInFiles } from "../../openclaw/environment.ts";
 import { openclawCommand } from "../commands.ts";
 import { timeText } from "../words.ts";
 import { modelIdOf } from "./endpoints.ts";
@@ -38,6 +39,7 @@ export function factsOf({ model, endpoint }: Standing, trouble: Trouble) {
     proxy: proxyUrl?.host ? `${proxyUrl.protocol}//${proxyUrl.host}` : "",
     proxySetting: proxy?.setting ?? "",
     envFile: join(install.stateDir, ".env"),
+    mistyped: mistypedInFiles(install, place),
     openclaw,
     restart: `\`${openclaw} gateway restart\``,
     providerArgument: asArgument(id),

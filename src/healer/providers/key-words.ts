@@ -23,10 +23,11 @@ export const KEY_WORDS = {
       en: `${f.provider} needs a key, and ${f.place} is not set for the gateway.`,
       zh: `${f.provider} 需要密钥，但网关没有得到 ${f.place}。`,
     }),
-    advice: (f) => ({
-      en: `Get a key for ${f.host}. ${putKey(f).en}`,
-      zh: `请先获取 ${f.host} 的密钥。${putKey(f).zh}`,
-    }),
+    advice: (f) =>
+      f.mistyped ?? {
+        en: `Get a key for ${f.host}. ${putKey(f).en}`,
+        zh: `请先获取 ${f.host} 的密钥。${putKey(f).zh}`,
+      },
   },
   key_rejected: {
     case: "key-rejected",
