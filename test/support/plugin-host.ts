@@ -103,16 +103,18 @@ export async function startHost(options = {}) {
     if (ownHarness) forRuns.model_call_started({ runId: context.runId }, {});
     await nextLoop();
 
+    let running: unknown;
     async function begin(toolName, params) {
       const verdict = await forRuns.before_tool_call({ toolName, toolCallId: "same", params }, context);
       const end = async ({ error, native, ...result }) => {
-        forRuns.after_tool_call(
-          { toolName, toolCallId: "same", params: verdict?.params ?? params, result, error, ...native },
-          context,
-        );
+        // OpenClaw keeps params by the call's id, so a refusal ends with those of a call that is running.
+        const ran = (verdict?.block && running) || verdict?.params || params;
+        running = undefined;
+        forRuns.after_tool_call({ toolName, toolCallId: "same", params: ran, result, error, ...native }, context);
         await nextLoop();
       };
       if (verdict?.block) await end({ details: { status: "blocked" }, error: verdict.blockReason });
+      else running = verdict?.params ?? params;
       return { ...verdict, end };
     }
 

@@ -19,15 +19,21 @@ interface Passage {
   sent: Sent[];
 }
 
+type Answer = ToolVerdict | undefined | Promise<ToolVerdict | undefined>;
+
 /** A read is answered at once, with no promise and no I/O. */
-export function beforeCall(
-  guard: Guard,
-  run: AgentRun,
-  event: ToolCallEvent,
-  context: ToolContext,
-): ToolVerdict | undefined | Promise<ToolVerdict | undefined> {
+export function beforeCall(guard: Guard, run: AgentRun, event: ToolCallEvent, context: ToolContext): Answer {
   const call = openCallOf(event);
   run.calls.push(call);
+  function noted(verdict: ToolVerdict | undefined): ToolVerdict | undefined {
+    call.blocked = isBlock(verdict);
+    return verdict;
+  }
+  const answer = answerTo(guard, run, call, event, context);
+  return answer instanceof Promise ? answer.then(noted) : noted(answer);
+}
+
+function answerTo(guard: Guard, run: AgentRun, call: OpenCall, event: ToolCallEvent, context: ToolContext): Answer {
   const again = answerAgain(run, event);
   if (again) return again;
 
@@ -53,19 +59,16 @@ export function beforeCall(
     })
     .then((passed) => (check ? checked(guard, passed, check) : passed));
   call.sent = passage.then(({ sent }) => sent);
-  return passage.then((passed) => {
-    call.blocked = isBlocked(passed);
-    return passed.verdict;
-  });
+  return passage.then(({ verdict }) => verdict);
 }
 
-function isBlocked({ verdict }: Passage): boolean {
+function isBlock(verdict: ToolVerdict | undefined): boolean {
   return verdict !== undefined && "block" in verdict;
 }
 
 /** After the ledger, so that nobody is asked to approve a repeat, and no approval is spent on a call that then stays. */
 async function checked(guard: Guard, passage: Passage, check: Check): Promise<Passage> {
-  const blockReason = isBlocked(passage) ? undefined : await check();
+  const blockReason = isBlock(passage.verdict) ? undefined : await check();
   if (!blockReason) return passage;
   try {
     const outcome = { is: "absent", reason: "it was held for the owner's approval" } as const;

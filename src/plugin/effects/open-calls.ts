@@ -27,14 +27,15 @@ export function openCallOf({ toolCallId, toolName, params }: ToolCallEvent): Ope
 }
 
 /**
- * The id is the model's own, and some models give every call the same. A repeat that we turn away has the params of
- * the call that is still running too, and its end must not be taken for that one's.
+ * The id is the model's own, and OpenClaw makes it unique only within one message. The end of a call that we turned away
+ * may carry the params of one that is still running, and must not be taken for that one's.
  */
 export function takeCall(calls: OpenCall[], { id, tool, params, blocked }: OpenCall): OpenCall | undefined {
   const alike = calls.filter((call) => call.id === id && call.tool === tool);
-  const equal = alike.length > 1 ? alike.filter((one) => isDeepStrictEqual(one.params, params)) : [];
-  const candidates = equal.length > 0 ? equal : alike;
-  const call = candidates.find((one) => Boolean(one.blocked) === blocked) ?? candidates[0];
+  const fitting = alike.filter((call) => Boolean(call.blocked) === blocked);
+  const candidates = fitting.length > 0 ? fitting : alike;
+  const call =
+    (candidates.length > 1 && candidates.find((one) => isDeepStrictEqual(one.params, params))) || candidates[0];
   if (call) calls.splice(calls.indexOf(call), 1);
   return call;
 }
