@@ -109,8 +109,11 @@ describe("cross_check", () => {
     expect((await judge(contract, JSON.stringify({ total }), [answer])).status).toBe(status);
   });
 
-  test("reads the answer after any dialect's reasoning", async () => {
-    const answer = "[THINK]I cannot tell if it is 1235.[/THINK]1234";
+  test.for([
+    "[THINK]I cannot tell if it is 1235.[/THINK]1234",
+    "Okay. <think>I cannot tell if it is 1235.</think> 1234",
+    "<think>Hm.</think>1235<think>I cannot tell.</think>1234",
+  ])("reads the answer after the last reasoning in %j", async (answer) => {
     expect((await judge(on("total", CROSS), OUTPUT, [answer])).status).toBe("valid");
   });
 

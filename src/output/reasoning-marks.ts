@@ -95,6 +95,11 @@ const LONGEST_FIRST = DIALECTS.flatMap((dialect) =>
   ROLES.flatMap((role) => (dialect[role] ?? []).map((text): Mark => ({ text, role, dialect }))),
 ).sort((a, b) => b.text.length - a.text.length);
 
+/** What ends reasoning wherever it stands, and is no ordinary word or element. */
+export const CLOSERS: readonly string[] = DIALECTS.flatMap(({ ordinary, closesUnopened = [] }) =>
+  ordinary ? [] : closesUnopened,
+);
+
 /** By their first character, and by their first two. */
 export const MARKS: ReadonlyMap<string, readonly Mark[]> = new Map(
   [1, 2].flatMap((length) => [...Map.groupBy(LONGEST_FIRST, ({ text }) => text.slice(0, length))]),

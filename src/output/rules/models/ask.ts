@@ -5,6 +5,7 @@ import { oneLine } from "../../../journal/one-line.ts";
 import { redact } from "../../../journal/redact.ts";
 import { messageOf } from "../../../system/message-of.ts";
 import { answerIn } from "../../answer-in.ts";
+import { CLOSERS } from "../../reasoning-marks.ts";
 import { shortened } from "../../values/wording.ts";
 import type { Models } from "../rule.ts";
 
@@ -39,11 +40,17 @@ export async function askAndRead<Reading>(
   read: (answer: string) => Reading | undefined,
 ): Promise<Reading> {
   for (const prompt of [question, `${AGAIN}\n\n${question}`]) {
-    const answer = answerIn((await models.ask(prompt, model)).text).trim();
+    const answer = lastWordIn((await models.ask(prompt, model)).text);
     const reading = answer === "" ? undefined : read(answer);
     if (reading !== undefined) return reading;
   }
   throw new Inconclusive(UNREADABLE);
+}
+
+/** Whatever a model says before it has done thinking is a draft. */
+function lastWordIn(text: string): string {
+  const last = CLOSERS.reduce((rest, closer) => rest.split(closer).at(-1) ?? "", answerIn(text));
+  return answerIn(last).trim();
 }
 
 /** Each text between tags that it cannot close: they hold a hash of all the texts. */
