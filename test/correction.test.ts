@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { inOrder } from "../src/drill/provider.ts";
+import { maskName } from "../src/journal/mask-name.ts";
 import { checkedRelay } from "./support/checked-relay.ts";
 
 const RULES = `
@@ -308,6 +309,14 @@ model_strategy:
     expect(JSON.parse((await send()).text).error.code).toBe("clawmend_next_candidate");
     expect((await send("other/n", { protocol: "messages" })).reply.text).toBe(RIGHT.text);
     expect([relay.models().length, lastWords(relay.other.exchanges[0])]).toEqual([3, expect.stringContaining("K8s")]);
+  });
+
+  test("of OpenClaw's is found for a model whose name looks like a key", async () => {
+    const model = "p/sk-Llama-3-8B-Instruct-v1";
+    const relay = await checkedRelay(() => WRONG, { contracts: { plan: `when: { model: "*" }${RULES}` } });
+    const send = relay.openClawRun({ candidates: [maskName(model), "other/n"] });
+    expect(maskName(model)).not.toBe(model);
+    expect(JSON.parse((await send(model)).text).error.code).toBe("clawmend_next_candidate");
   });
 
   test.for([

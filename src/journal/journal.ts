@@ -118,5 +118,7 @@ function toRow(event: AnyEvent, host: string | null, at: number) {
 /** A rule's field may be one that the model made up. */
 function withNamesMasked(detail: EventDetail): EventDetail {
   const { to, rules } = detail;
-  return to || rules ? { ...detail, to: to && maskName(to), rules: rules?.map(maskName) } : detail;
+  return to || rules
+    ? { ...detail, to: to && maskName(to), rules: rules?.map((rule) => rule.replace(/^.*(?=:)/s, maskName)) }
+    : detail;
 }

@@ -31,10 +31,14 @@ test("a key that a client sends as the model's name is in no table", async () =>
 
 test("nor is one that names a fallback, or a field of an output", async () => {
   await using rig = await journalRig();
-  await rig.write({ detail: { to: `a/${KEY}` } }, { detail: { rules: [`${KEY}:schema`, "api_key:required"] } });
+  await rig.write(
+    { detail: { to: `a/${KEY}` } },
+    { detail: { rules: [`${KEY}:schema`, "api_key:required", "密码:required"] } },
+  );
   const { journal } = await rawRows(rig.store);
   expect(journal).not.toContain(KEY);
   expect(journal).toContain("api_key:required");
+  expect(journal).toContain("密码:required");
 });
 
 test.for(["ollama/top-secret:7b", "openai/ft:gpt-4o:acme:token:9AbCdEfG", "a/claude@20250101", "a/my model"])(

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { fingerprintSecrets, fingerprintShapes } from "./redact.ts";
 import { environmentSecrets } from "./redact-environment.ts";
 
-/** In such a name a colon begins a tag or a rule, and not a value, as in `top-secret:7b` and `api_key:required`. */
+/** In such a name a colon begins a tag, and not a value, as in `top-secret:7b`. */
 const PLAIN_NAME = /^[\w./:@+[\]-]*$/;
 /** A local server's stand-in for a key is often its provider's name, such as `lmstudio`. */
 const SHORTEST_KEY = 20;

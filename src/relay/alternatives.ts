@@ -11,7 +11,7 @@ import type { Turn } from "./turn.ts";
 export type Alternative = "fallback" | "fallback-after-restart" | "its-own";
 
 export function alternativeTo(failure: Failure, turn: Turn): Alternative | undefined {
-  const { facts, target, model, earlier } = turn;
+  const { facts, target, earlier } = turn;
   if (!facts) return target.route?.modelsWithFallback?.includes(turn.request.model) ? "its-own" : undefined;
 
   const throttled = failure.class === "rate_limit";
@@ -19,9 +19,7 @@ export function alternativeTo(failure: Failure, turn: Turn): Alternative | undef
   // A run that comes back after a hand-over has been through its list.
   if (earlier?.endedBy === "hand_over" && !throttled && !facts.fallbacksInDoubt) return undefined;
 
-  const place = facts.candidates.indexOf(model);
-  const later =
-    place < 0 ? [] : facts.candidates.slice(place + 1).filter((next) => !turn.relay.runs.unusable.has(next));
+  const later = turn.laterCandidates?.filter((next) => !turn.relay.runs.unusable.has(next)) ?? [];
   const elsewhere = (candidate: string): boolean => !target.providersOnHost.includes(candidate.split("/")[0] ?? "");
   if (!later.some((candidate) => !isHostDown(failure) || elsewhere(candidate))) return undefined;
   if (facts.fallbacksInDoubt) return "its-own";

@@ -37,9 +37,7 @@ const NOT_FINAL = { headers: NO_RETRY, words: "" };
 /** OpenClaw asks again, or asks another model, after an ending of ours. Another client's next request may be new. */
 export function endAsDecided(client: Client, turn: Turn, { handedTo }: Course): boolean {
   const runaway = turn.fromOpenClaw && turn.earlier?.endedBy === "stop" ? turn.earlier.failures.at(-1) : undefined;
-  const candidates = turn.facts?.candidates ?? [];
-  const place = candidates.indexOf(turn.model);
-  const isSkipped = handedTo && place >= 0 && place < candidates.indexOf(handedTo.model) && !turn.earlier;
+  const isSkipped = handedTo && turn.laterCandidates?.includes(handedTo.model) && !turn.earlier;
   if (runaway) {
     turn.record("stop", turn.attempts, runaway);
     stop(client, turn, runaway);

@@ -134,6 +134,13 @@ export class Turn {
     return this.traceId === undefined ? undefined : this.relay.runs.knownFacts(this.traceId);
   }
 
+  /** The models that OpenClaw would try after this one. Nothing if this one is not in its list. */
+  get laterCandidates(): string[] | undefined {
+    const candidates = this.facts?.candidates ?? [];
+    const place = candidates.indexOf(maskName(this.model));
+    return place < 0 ? undefined : candidates.slice(place + 1);
+  }
+
   async refreshFacts(): Promise<void> {
     if (this.fromOpenClaw && this.traceId !== undefined) await this.relay.runs.readFacts(this.traceId);
   }

@@ -54,12 +54,10 @@ export function optionOf(fallback: Fallback, first: Turn): Option | Skip | undef
 
 /** The later models of OpenClaw's list, up to the first whose replies would not come through the relay. */
 export function openClawsNext(first: Turn): string[] {
-  const { facts, model, relay, client, earlier } = first;
-  const place = facts?.candidates.indexOf(model) ?? -1;
-  if (!facts || place < 0 || facts.fallbacksInDoubt || client.source) return [];
+  const { facts, laterCandidates: later, relay, client, earlier } = first;
+  if (!later || facts?.fallbacksInDoubt || client.source) return [];
   // The one has been through its list, and the list is not the other's.
   if (earlier?.endedBy === "hand_over" || isCompaction(first)) return [];
-  const later = facts.candidates.slice(place + 1);
   const unrouted = later.findIndex((ref) => !isRouted(ref, relay.routes()));
   return (unrouted < 0 ? later : later.slice(0, unrouted)).filter((ref) => !relay.runs.unusable.has(ref));
 }
