@@ -37,7 +37,7 @@ function sourceOf(pattern: string): string {
       source += operator === "!" ? `(?!${group}${rest()}$).*` : group + operator.replace("@", "");
     } else if (members !== undefined) source += `[${negated ? "^" : ""}${classOf(members)}]`;
     else if (stars) source += ".*";
-    else source += plain === "?" ? "." : (escaped ?? plain ?? "").replace(/[$()*+.?[\\\]^{|}]/, "\\$&");
+    else source += plain === "?" ? "." : RegExp.escape(escaped ?? plain ?? "");
   }
   return source;
 }

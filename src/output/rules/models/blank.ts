@@ -44,5 +44,5 @@ export function blankOut(value: unknown, withFieldBlank: string | undefined, sce
 
 function wholeWord(word: string): RegExp | string {
   if (word.length > LONGEST_PATTERN) return word;
-  return new RegExp(`(?<![a-z])${word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?![a-z])`, "gi");
+  return new RegExp(`(?<![a-z])${RegExp.escape(word)}(?![a-z])`, "gi");
 }

@@ -48,9 +48,8 @@ export function compileTerms(terms: readonly string[], aliases: Record<string, s
 
 /** A whole word where words are spaced. A version may follow a name: "MongoDB7". */
 function sourceOf(name: string): string {
-  const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const [first, last] = [name.charAt(0), name.at(-1) ?? ""];
-  const rest = name.slice(1).split(GAP).map(escaped).join(String.raw`[\s_\u2010-\u2015-]{0,3}`);
+  const rest = name.slice(1).split(GAP).map(RegExp.escape).join(String.raw`[\s_\u2010-\u2015-]{0,3}`);
   // Looking behind only after the first character lets the engine skip ahead to it.
   const opening = SPACED.test(first) ? `(?<![${LETTER}\\d].)` : "";
   const closing = /\d/.test(last)
@@ -58,5 +57,5 @@ function sourceOf(name: string): string {
     : name.length === 1
       ? `(?![${LETTER}\\d+#])`
       : `(?![${LETTER}])`;
-  return escaped(first) + opening + rest + (SPACED.test(last) ? closing : "");
+  return RegExp.escape(first) + opening + rest + (SPACED.test(last) ? closing : "");
 }
