@@ -102,9 +102,9 @@ async function hooks() {
     for (const [at, [, work]] of rows.entries()) {
       const [run, samples] = [await host.startRun(), []];
       while (samples.length < HOOK_ROUNDS) {
-        const before = process.threadCpuUsage();
+        const before = process.cpuUsage();
         await work({ host, run });
-        const { user, system } = process.threadCpuUsage(before);
+        const { user, system } = process.cpuUsage(before);
         samples.push((user + system) / 1000);
       }
       const warm = samples.slice(HOOK_ROUNDS / 2);

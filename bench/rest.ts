@@ -1,5 +1,5 @@
 // Resident memory and CPU of `serve` and `watch` at rest, as users start them, beside an idle `node:http` server. Then
-// the memory of 1,000 open streams, beside a bare pipe. It reads /proc, so it needs Linux.
+// the memory of 1,000 different conversations at once, beside a bare pipe. It reads /proc, so it needs Linux.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";

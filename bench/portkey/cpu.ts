@@ -24,7 +24,11 @@ const VENDORS = { chat: "openai", responses: "openai", messages: "anthropic" };
 const { values: options } = parseArgs({
   options: {
     protocol: { type: "string", multiple: true, default: Object.keys(VENDORS) },
-    case: { type: "string", multiple: true, default: ["paced", "one-chunk", "tool-call", "not-streamed", "small"] },
+    case: {
+      type: "string",
+      multiple: true,
+      default: ["paced", "burst", "one-chunk", "tool-call", "not-streamed", "small"],
+    },
     turns: { type: "string", default: "400" },
     "warm-up": { type: "string", default: "2400" },
   },

@@ -6,7 +6,7 @@ import { PAGE_PATH } from "../config/page-url.ts";
 import type { Headers } from "./headers.ts";
 import type { Target } from "./targets.ts";
 
-export const TOKEN_HEADER = "x-clawmend-token";
+const TOKEN_HEADER = "x-clawmend-token";
 /** Followed by a token and the usual path, for clients that can only be given a base URL. */
 export const TOKEN_PATH = `${PAGE_PATH}relay/`;
 export const WITHHELD_PATH = `${PAGE_PATH}redirect-withheld`;
