@@ -14,6 +14,8 @@ const BEAM = 4;
 /** A bracket is looked for this many tokens before the first signs of trouble. */
 const REACH = 120;
 const SIGNS = 3;
+/** A text that needs more mends than this beside its brackets is no config with a slip in it. */
+const MOST_PATCHES = 1000;
 
 /**
  * The nestings that need the fewest brackets added, removed or turned. Where the indentation agrees with some of them
@@ -21,7 +23,7 @@ const SIGNS = 3;
  * out, so those that mend both are added, as no likelier.
  */
 export function nestingsOf(tokens: Piece[]): Nesting[] {
-  let beam = [nestingOf(tokens, [])];
+  let beam = [nestingOf(tokens, [], Infinity)];
   for (let edits = 0; edits < MOST_EDITS && !beam.some(isWhole); edits++) beam = widened(beam);
   const whole = beam.filter(isWhole).sort((a, b) => a.oddities.length - b.oddities.length);
   const [best] = whole;
@@ -34,14 +36,32 @@ export function nestingsOf(tokens: Piece[]): Nesting[] {
 const isWhole = ({ stuckAt }: Nesting): boolean => stuckAt === undefined;
 const isTidy = (nesting: Nesting): boolean => isWhole(nesting) && nesting.oddities.length === 0;
 
+/** Each nesting is as large as the file, so of those that are stuck only the ones to be followed are kept. */
 function widened(beam: Nesting[]): Nesting[] {
-  // Of equals, the later bracket is the likelier: a section is closed after its last member.
-  const furthest = beam.toReversed().sort((a, b) => troubleOf(b) - troubleOf(a) || reachOf(b) - reachOf(a));
-  return furthest.slice(0, BEAM).flatMap(neighboursOf);
+  const kept = new Set<Nesting>();
+  let leading: Nesting[] = [];
+  for (const nesting of furthestOf(beam)) {
+    forEachNeighbour(nesting, (neighbour) => {
+      const contenders = [...leading, neighbour];
+      const furthest = furthestOf(contenders);
+      leading = contenders.filter((one) => furthest.includes(one));
+      kept.add(neighbour);
+      for (const one of contenders) if (!isWhole(one) && !leading.includes(one)) kept.delete(one);
+    });
+  }
+  return [...kept];
 }
 
-function nestingOf(pieces: Piece[], edits: Patch[]): Nesting {
-  return { ...parse(pieces), pieces, edits };
+/** Of equals, the later bracket is the likelier: a section is closed after its last member. */
+function furthestOf(nestings: Nesting[]): Nesting[] {
+  return nestings
+    .toReversed()
+    .sort((a, b) => troubleOf(b) - troubleOf(a) || reachOf(b) - reachOf(a))
+    .slice(0, BEAM);
+}
+
+function nestingOf(pieces: Piece[], edits: Patch[], mostPatches = MOST_PATCHES): Nesting {
+  return { ...parse(pieces, mostPatches), pieces, edits };
 }
 
 /** As offsets in the text, which compare between nestings. */
@@ -49,9 +69,11 @@ const reachOf = ({ pieces, stuckAt = pieces.length }: Nesting): number =>
   pieces[stuckAt]?.start ?? Number.MAX_SAFE_INTEGER;
 const troubleOf = (nesting: Nesting): number => nesting.pieces[nesting.oddities[0] ?? -1]?.start ?? reachOf(nesting);
 
-function neighboursOf({ pieces, edits, oddities, stuckAt = pieces.length }: Nesting): Nesting[] {
+function forEachNeighbour(
+  { pieces, edits, oddities, stuckAt = pieces.length }: Nesting,
+  visit: (neighbour: Nesting) => void,
+): void {
   const signs = [...oddities.slice(0, SIGNS), stuckAt];
-  const neighbours: Nesting[] = [];
   const open: Piece[] = [];
   for (let at = 0; at <= stuckAt; at++) {
     const [previous, piece] = [pieces[at - 1], pieces[at]];
@@ -63,11 +85,12 @@ function neighboursOf({ pieces, edits, oddities, stuckAt = pieces.length }: Nest
       signs.some((sign) => at <= sign && at > sign - REACH) || (pieces.length < 8 * REACH && oddities.length === 0);
     if (!isNear) continue;
 
-    const add = (is: Mark): unknown =>
-      neighbours.push(nestingOf(pieces.toSpliced(at, 0, added(is, previous, piece)), edits));
-    const rewrite = (text: Mark | ""): unknown => {
+    const add = (is: Mark): void => visit(nestingOf(pieces.toSpliced(at, 0, added(is, previous, piece)), edits));
+    const rewrite = (text: Mark | ""): void => {
       const turned = text ? [{ ...(piece as Piece), is: text }] : [];
-      return neighbours.push(nestingOf(pieces.toSpliced(at, 1, ...turned), [...edits, { ...(piece as Piece), text }]));
+      const neighbour = nestingOf(pieces.toSpliced(at, 1, ...turned), [...edits, { ...(piece as Piece), text }]);
+      // An opening bracket is turned only where that alone mends the whole.
+      if (isWhole(neighbour) || (text !== "{" && text !== "[")) visit(neighbour);
     };
     if (opener && previous?.is !== ":" && piece?.is !== ":") add(opener.is === "{" ? "}" : "]");
     const startsMember = pieces[at + 1]?.is === ":" && (!opener || previous?.is === ":" || opener.is === "[");
@@ -79,8 +102,6 @@ function neighboursOf({ pieces, edits, oddities, stuckAt = pieces.length }: Nest
       rewrite(({ "{": "[", "[": "{", "}": "]", "]": "}" } as const)[piece.is as "{"]);
     }
   }
-  // An opening bracket is turned only where that alone mends the whole.
-  return neighbours.filter((one) => isWhole(one) || !["{", "["].includes(one.edits[edits.length]?.text ?? ""));
 }
 
 function added(is: Mark, previous: Piece | undefined, next: Piece | undefined): Piece {

@@ -1,3 +1,4 @@
+import { execa } from "execa";
 import * as fc from "fast-check";
 import JSON5 from "json5";
 import { expect, test } from "vitest";
@@ -118,4 +119,23 @@ test("wherever a config is cut, no reading passes for the whole", () => {
     const passes = isCut ? [] : readings.filter(({ closes }) => closes === "nothing");
     expect(passes, SAMPLE.slice(0, length)).toEqual([]);
   }
+});
+
+test("a large config that lacks three braces is mended in a small heap", async () => {
+  const provider = (at) => [`p${at}`, { models: [{ id: "m", cost: { input: 1, output: 2 }, input: ["text"] }] }];
+  const data = { providers: Object.fromEntries(Array.from({ length: 400 }, (_, at) => provider(at))), port: 1 };
+  let seen = 0;
+  const input = JSON.stringify(data, null, 2).replace(/\n {4}\},/g, (closer) => (++seen % 100 ? closer : ""));
+  const script = `
+    import { punctuate } from ${JSON.stringify(new URL("punctuate.ts", import.meta.url))};
+    console.log(JSON.stringify(punctuate(fs.readFileSync(0, "utf8")).readings.map(({ data }) => data)));`;
+  const args = ["--max-old-space-size=96", "--input-type=module", "-e", script];
+  expect(JSON.parse((await execa(process.execPath, args, { input })).stdout)).toEqual([data]);
+});
+
+test("any number of commas is mended, but no bracket beside thousands of them, or at a depth of thousands", () => {
+  const members = Array.from({ length: 2000 }, (_, at) => `  a${at}: 1\n`).join("");
+  expect(Object.keys(punctuate(`{\n${members}}`).readings[0].data)).toHaveLength(2000);
+  expect(textsOf(`{a: {b: 1${",".repeat(2000)}}`)).toEqual([]);
+  expect(textsOf("[".repeat(20_000))).toEqual([]);
 });
