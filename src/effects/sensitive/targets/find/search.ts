@@ -30,7 +30,9 @@ export function searchOf(command: Command): Search {
   const from = args.findIndex(({ text }) => !/^-[HLPEsx]$/.test(text));
   const expressionAt = args.findIndex(({ text }, at) => at >= from && /^[-(!]/.test(text));
   const words = expressionAt < 0 ? [] : args.slice(expressionAt);
-  const has = (option: RegExp): boolean => args.some(({ text }) => option.test(text));
+  // Asked for each start, of which there may be thousands.
+  const options = [...new Set(args.map(({ text }) => text).filter((text) => /^[-!,]/.test(text)))];
+  const has = (option: RegExp): boolean => options.some((text) => option.test(text));
   return {
     command,
     starts: args.slice(from, expressionAt < 0 ? undefined : expressionAt),
