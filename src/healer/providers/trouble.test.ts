@@ -4,7 +4,10 @@ import { factsOf } from "./facts.ts";
 import { WORDS } from "./trouble.ts";
 
 const url = new URL("https://me:hunter2@api.test/hunter2/v1?key=hunter2");
-const standing = { model: "p/m", endpoint: { id: "p", url, install: { stateDir: "/home/me/.openclaw" } } };
+const standing = {
+  model: "p/m",
+  endpoint: { id: "p", url, install: { userHome: "/nowhere", stateDir: "/home/me/.openclaw" } },
+};
 const proxy = { url: "http://me:hunter2@proxy.test:3128", setting: "HTTPS_PROXY" };
 
 test.for(["models.providers.p.apiKey", "OPENAI_API_KEY", "p:default"])(
