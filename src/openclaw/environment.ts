@@ -10,7 +10,7 @@ import type { Install } from "./install.ts";
 export function gatewayEnvironment(install: Install, configEnv: unknown, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const block = isObject(configEnv) ? { ...configEnv, ...(isObject(configEnv.vars) ? configEnv.vars : {}) } : {};
   const inline = Object.fromEntries(Object.entries(block).filter(([, value]) => typeof value === "string"));
-  const fromFiles = environmentFiles(install).map((file) => variablesIn(textOf(file)));
+  const fromFiles = environmentFiles(install).map((file) => readAsOpenClaw(textOf(file)));
   return Object.assign(passable(inline), ...fromFiles, env);
 }
 
@@ -27,7 +27,7 @@ function textOf(file: string): string {
 }
 
 /** OpenClaw's parser takes `NAME: value` too. Within a quoted value of many lines, that is only text. */
-function variablesIn(text: string): NodeJS.ProcessEnv {
+export function readAsOpenClaw(text: string): NodeJS.ProcessEnv {
   return passable({ ...parseVariables(text.replace(/^([ \t]*[\w.-]+):[ \t]/gm, "$1=")), ...parseVariables(text) });
 }
 

@@ -112,9 +112,13 @@ test.for([
   ["UTF-16", Buffer.from(`\ufeff{ token: "correcthorse" }`, "utf16le"), "correcthorse"],
   ["an include of a broken file", `{ a: { $include: ["more.json5"] } b`, "includedword"],
   ["any variable of .env", "{}", "storedword"],
+  ["one that is written with a colon", "{}", "colonword"],
   ["a variable that the config names", `{ a: "$\{FROM_SHELL}" }`, "shellword"],
 ])("a secret is hidden: %s", ([, config, secret]) => {
-  const files = { ".openclaw/more.json5": `{ token: "includedword" }`, ".openclaw/.env": "WHATEVER=storedword" };
+  const files = {
+    ".openclaw/more.json5": `{ token: "includedword" }`,
+    ".openclaw/.env": "WHATEVER=storedword\nOTHER: colonword",
+  };
   const scrub = scrubberFor(patientWith(config, files, { FROM_SHELL: "shellword" }));
   expect(scrub(`refused ${secret} twice`)).toBe("refused [redacted] twice");
 });

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { parseVariables } from "../../config/variables-file.ts";
 import { redactWith } from "../../journal/redact.ts";
-import { environmentFiles } from "../../openclaw/environment.ts";
+import { environmentFiles, readAsOpenClaw } from "../../openclaw/environment.ts";
 import { readTail } from "../../system/tail.ts";
 import type { Patient } from "../patient.ts";
 import { configTexts, isSecret, valuesIn } from "./config-values.ts";
@@ -38,7 +37,7 @@ export function secretsOf({ install, gatewayEnv }: Patient): string[] {
   const variables = values.flatMap(({ name, text }) =>
     name ? [...text.matchAll(/(?<=\$\{)\w+|^[A-Z][A-Z\d_]+$/g)].map(([variable]) => [name, gatewayEnv[variable]]) : [],
   );
-  const stored = environmentFiles(install).flatMap((file) => Object.entries(parseVariables(readTail(file, 1_000_000))));
+  const stored = environmentFiles(install).flatMap((file) => Object.entries(readAsOpenClaw(readTail(file, 1_000_000))));
   // A placeholder such as `apiKey: "ollama"` is a provider's name too, and the diagnosis needs that.
   const keys = new Set(
     texts.flatMap((text) => [...text.matchAll(/([\w-]{1,40})["']?\s*:\s*\{/g)].map(([, key]) => key)),
