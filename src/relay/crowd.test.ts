@@ -5,6 +5,8 @@ import { WIRES } from "../drill/wire/wires.ts";
 import { chat } from "../protocols/chat.ts";
 import { readRequest, unloaded } from "../protocols/request.ts";
 
+vi.mock("../protocols/request.ts", { spy: true });
+
 test("each of many open requests has its reply repaired against its own tools", async () => {
   const names = Array.from({ length: 120 }, (_, at) => `read_${at}`);
   const everyone = Promise.withResolvers();
@@ -17,6 +19,7 @@ test("each of many open requests has its reply repaired against its own tools", 
   const heard = await Promise.all(names.map((name) => rig.ask({ protocol: "chat", model: "m", body: bodyFor(name) })));
   expect(heard.map(({ text }) => /"name":"(.*?)"/.exec(text)[1])).toEqual(names);
   expect(rig.provider.exchanges).toHaveLength(names.length);
+  expect(unloaded).toHaveBeenCalledTimes(names.length - 101);
 });
 
 test("an unloaded request is parsed again once, and only for its conversation or its tools", () => {
