@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { HOST_HINT, parseHost } from "../config/listen-host.ts";
+import { reporting } from "./declare.ts";
 import { durationOption, integerOption, upstreamOption } from "./options.ts";
 
 function hostOption(text: string): string {
@@ -9,10 +10,7 @@ function hostOption(text: string): string {
 }
 
 export function addServeCommand(program: Command): void {
-  program
-    .command("serve")
-    .description("run the relay and the page")
-    .option("--json", "print JSON")
+  reporting(program, "serve", "run the relay and the page")
     .option("--port <number>", "the port", integerOption(0, 65_535))
     .option("--host <address>", "listen here too, such as 0.0.0.0; other machines need a token", hostOption)
     .option("--upstream <url>", "serve /v1/… from this provider, with no setup", upstreamOption)

@@ -1,4 +1,4 @@
-import { UsageError } from "../config/usage-error.ts";
+import { exitCodeFor } from "../config/usage-error.ts";
 import { createLogger, type Logger, writeOut } from "../journal/log.ts";
 import type { RelayOptions } from "../relay/server.ts";
 import type { Served } from "./serve-banner.ts";
@@ -38,7 +38,7 @@ export function createServeLog(): ServeLog {
       if (!log.isJson) throw error;
       log.error("failed", error.message);
       release();
-      process.exitCode = error instanceof UsageError ? 2 : 1;
+      process.exitCode = exitCodeFor(error);
     },
   };
 }

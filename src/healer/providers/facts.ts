@@ -39,7 +39,7 @@ export function factsOf({ model, endpoint }: Standing, trouble: Trouble) {
     proxy: proxyUrl?.host ? `${proxyUrl.protocol}//${proxyUrl.host}` : "",
     proxySetting: proxy?.setting ?? "",
     envFile: join(install.stateDir, ".env"),
-    mistyped: mistypedInFiles(install, place),
+    mistyped: (): Words | undefined => mistypedInFiles(install, place),
     openclaw,
     restart: `\`${openclaw} gateway restart\``,
     providerArgument: asArgument(id),

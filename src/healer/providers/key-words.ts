@@ -24,7 +24,7 @@ export const KEY_WORDS = {
       zh: `${f.provider} 需要密钥，但网关没有得到 ${f.place}。`,
     }),
     advice: (f) =>
-      f.mistyped ?? {
+      f.mistyped() ?? {
         en: `Get a key for ${f.host}. ${putKey(f).en}`,
         zh: `请先获取 ${f.host} 的密钥。${putKey(f).zh}`,
       },
